@@ -1,0 +1,2 @@
+/** The one way out to the network. It is injected everywhere; the linter forbids the global. */
+export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;

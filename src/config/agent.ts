@@ -1,0 +1,124 @@
+import type { JsonObject } from '../base/json.ts';
+import type { PresenterId } from '../protocol/presenters.ts';
+
+/** `operator` is the operator's own files and flags. Only they may run a command or read the environment. */
+export type Origin = 'operator' | 'network';
+
+/** What every outside format becomes. It is plain JSON, whole: nothing later reads files or variables. */
+export interface Agent {
+  name: string;
+  origin: Origin;
+  avatar: PresenterId;
+  instruction: string;
+  suggestions: string[];
+  /** Null never times out. */
+  idleMinutes: number | null;
+  engine: 'native';
+  /** Rounds of tool calls in one reply. */
+  maxSteps: number;
+  model: ModelChoice;
+  hearing: HearingChoice;
+  voice: VoiceChoice;
+  servers: ServerEntry[];
+  webhooks: WebhookEntry[];
+}
+
+export type ModelChoice = EmbeddedModelChoice | RemoteModelChoice;
+
+export interface EmbeddedModelChoice {
+  provider: 'embedded';
+  /** A built-in model's name or a GGUF file's absolute path. Without it, the best that can be had. */
+  name?: string;
+  maxTokens?: number;
+}
+
+export const REMOTE_PROVIDERS = [
+  'openai',
+  'azure',
+  'anthropic',
+  'google',
+  'groq',
+  'bedrock',
+  'ollama',
+  'compatible',
+] as const;
+export type RemoteProvider = (typeof REMOTE_PROVIDERS)[number];
+
+export interface RemoteModelChoice {
+  provider: RemoteProvider;
+  origin: Origin;
+  /** Only a `compatible` server may leave it out; the first model that it lists is then used. */
+  name?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  maxTokens?: number;
+  azure?: { resourceName?: string; apiVersion?: string };
+  aws?: { region: string; accessKeyId?: string; secretAccessKey?: string; sessionToken?: string };
+}
+
+/** An OpenAI-compatible speech server. */
+export interface SpeechEndpoint {
+  provider: 'compatible';
+  origin: Origin;
+  baseUrl: string;
+  apiKey?: string;
+  model?: string;
+}
+
+export type HearingChoice = { provider: 'embedded' } | SpeechEndpoint;
+export type VoiceChoice = { provider: 'embedded'; voice: string } | (SpeechEndpoint & { voice?: string });
+
+export interface ToolPolicy {
+  origin: Origin;
+  /** Undefined allows all. */
+  allowedTools?: string[];
+  approval: 'never' | 'sometimes' | 'always';
+  /** Seconds that a call may go without a result or progress. */
+  timeout: number;
+}
+
+export interface ServerEntry extends ToolPolicy {
+  /** The namespace. Without it, the server's own name. */
+  name?: string;
+  /** Whether all conversations may use one session or process. */
+  shared: boolean;
+  /** Skips the 2026 probe, for servers that it upsets. */
+  legacy: boolean;
+  transport: StdioTransport | HttpTransport;
+}
+
+export interface StdioTransport {
+  kind: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  /** Absolute. */
+  cwd: string;
+}
+
+export interface HttpTransport {
+  kind: 'http';
+  url: string;
+  /** With `authToken` and `api_key` folded in. */
+  headers: Record<string, string>;
+  oauth?: OAuthSettings;
+}
+
+export interface OAuthSettings {
+  grant: 'authorization_code' | 'client_credentials';
+  clientId?: string;
+  clientSecret?: string;
+  /** The URL of a Client ID Metadata Document. */
+  clientMetadataUrl?: string;
+  scope?: string;
+}
+
+export interface WebhookEntry extends ToolPolicy {
+  name: string;
+  description: string;
+  url: string;
+  /** With `api_key` folded in. */
+  headers: Record<string, string>;
+  /** JSON Schema of the arguments. */
+  parameters: JsonObject;
+}

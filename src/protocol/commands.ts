@@ -1,0 +1,21 @@
+import * as z from 'zod/mini';
+import { Answer } from './questions.ts';
+
+export const MAX_TEXT_LENGTH = 32_000;
+
+/** What a client sends as JSON. */
+export const Command = z.discriminatedUnion('type', [
+  /** A typed turn, or a typed answer to the open question. */
+  z.object({ type: z.literal('text'), text: z.string().check(z.maxLength(MAX_TEXT_LENGTH)) }),
+  z.object({ type: z.literal('answer'), id: z.string(), answer: Answer }),
+  z.object({ type: z.literal('interrupt') }),
+  /** Stops a tool call that is still running. */
+  z.object({ type: z.literal('cancel'), call: z.string() }),
+  /** Whether the client can play sound. Each connection starts with it off, and gets captions alone. */
+  z.object({ type: z.literal('sound'), on: z.boolean() }),
+  /** No more microphone frames for now, so whatever was being said is complete. */
+  z.object({ type: z.literal('microphone_off') }),
+  /** Samples of this reply that have left the speaker. Sent every 100 ms or so, and at each frame's end. */
+  z.object({ type: z.literal('played'), reply: z.int(), samples: z.int() }),
+]);
+export type Command = z.infer<typeof Command>;

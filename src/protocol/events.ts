@@ -1,0 +1,88 @@
+import * as z from 'zod/mini';
+import { Display } from './display.ts';
+import { PRESENTER_IDS } from './presenters.ts';
+import { Question } from './questions.ts';
+
+/** The WebSocket subprotocol. Connect to `LINK/socket?after=SEQ` with it. */
+export const PROTOCOL = 'compere.v1';
+
+/** Close codes after which a client must not reconnect. */
+export const CLOSE = { ended: 4000, replaced: 4001, violation: 4002 } as const;
+
+export const Role = z.enum(['operator', 'visitor']);
+export type Role = z.infer<typeof Role>;
+
+export const Phase = z.enum(['idle', 'listening', 'thinking', 'speaking', 'asking']);
+export type Phase = z.infer<typeof Phase>;
+
+/** `ducked` plays quietly; `held` keeps its place and plays nothing. */
+export const Playback = z.enum(['normal', 'ducked', 'held']);
+export type Playback = z.infer<typeof Playback>;
+
+const event = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const seq = z.int();
+const reply = z.int();
+const call = z.string();
+
+/** Views of the log. `seq` rises, with gaps; a client that reconnects gets all after its last. */
+export const LoggedEvent = z.discriminatedUnion('type', [
+  event('user', { seq, text: z.string() }),
+  /** A run of the reply as written, up to a tool call or the reply's end. */
+  event('text', { seq, reply, text: z.string() }),
+  event('reply_end', {
+    seq,
+    reply,
+    outcome: z.enum(['complete', 'interrupted', 'failed']),
+    /** After an interruption: how many characters of the reply's `text` runs were played. */
+    heard: z.optional(z.int()),
+  }),
+  event('tool_call', { seq, call, tool: z.string(), arguments: z.record(z.string(), z.unknown()) }),
+  event('tool_result', {
+    seq,
+    call,
+    tool: z.string(),
+    ok: z.boolean(),
+    error: z.optional(z.string()),
+    ms: z.number(),
+    displays: z.array(Display),
+  }),
+  /** Several may be open. The oldest is the one being asked. */
+  event('question', { seq, id: z.string(), call, question: Question }),
+  event('question_closed', { seq, id: z.string() }),
+  event('ended', { seq, reason: z.enum(['stopped', 'idle', 'failed']) }),
+]);
+export type LoggedEvent = z.infer<typeof LoggedEvent>;
+
+/** What only matters now. These are never replayed. */
+export const LiveEvent = z.discriminatedUnion('type', [
+  /** First on every connection. Audio queued from an earlier one is stale. */
+  event('hello', {
+    avatar: z.enum(PRESENTER_IDS),
+    role: Role,
+    suggestions: z.array(z.string()),
+    /** Logged events up to here are a replay: show them, but start no media for them. */
+    replayTo: z.int(),
+  }),
+  event('state', { phase: Phase, playback: Playback }),
+  /** The words recognised so far in a turn that is not over. Empty when they are withdrawn. */
+  event('hearing', { text: z.string() }),
+  /** A caption. If `voiced`, speech frames follow; show it when they play. Otherwise show it now. */
+  event('phrase', { reply, phrase: z.int(), text: z.string(), voiced: z.boolean() }),
+  /** Drop this reply's queued sound and mouth shapes. Other replies keep their places. */
+  event('hush', { reply }),
+  event('progress', {
+    call,
+    progress: z.number(),
+    total: z.optional(z.number()),
+    message: z.optional(z.string()),
+  }),
+  /** The answer given was not accepted, and the question is still open. */
+  event('unanswered', { id: z.string(), message: z.string() }),
+  event('notice', { level: z.enum(['warning', 'error']), message: z.string() }),
+]);
+export type LiveEvent = z.infer<typeof LiveEvent>;
+
+export const ServerEvent = z.union([LoggedEvent, LiveEvent]);
+export type ServerEvent = z.infer<typeof ServerEvent>;

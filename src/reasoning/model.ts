@@ -1,0 +1,73 @@
+import type { Stage } from '../base/flow.ts';
+import type { JsonObject } from '../base/json.ts';
+
+/** Provider fields, such as thought signatures, that must go back exactly as they came. */
+export type Opaque = JsonObject;
+
+/** Tools are named `server/tool` on this side of a `Model`. Legal aliases are the adapter's business. */
+export interface OfferedTool {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+}
+
+export interface TextPart {
+  type: 'text';
+  text: string;
+  opaque?: Opaque;
+}
+
+export interface ReasoningPart {
+  type: 'reasoning';
+  text: string;
+  opaque?: Opaque;
+}
+
+export interface CallPart {
+  type: 'call';
+  id: string;
+  tool: string;
+  arguments: JsonObject;
+  /** Set when the arguments were not one JSON object. The call is then answered with this, not run. */
+  fault?: string;
+  opaque?: Opaque;
+}
+
+export type Part = TextPart | ReasoningPart | CallPart;
+
+export interface CallResult {
+  id: string;
+  tool: string;
+  ok: boolean;
+  text: string;
+}
+
+/** An assistant message with calls is always followed by one tool message that answers them all. */
+export type Message =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; parts: Part[] }
+  | { role: 'tool'; results: CallResult[] }
+  /** From Compere itself, such as news that a slow call has finished. No person said it. */
+  | { role: 'note'; text: string };
+
+export interface Prompt {
+  system: string;
+  messages: readonly Message[];
+  tools: readonly OfferedTool[];
+  /** `none` forbids calls but leaves the tools in the prompt, so that caches hold. */
+  toolChoice: 'auto' | 'none';
+}
+
+/** Text comes in pieces. Reasoning comes whole, and each call as soon as its arguments are whole. */
+export type ModelEvent = Part | { type: 'usage'; inputTokens: number; outputTokens: number };
+
+export interface Model {
+  /** For people, as `provider/name`. */
+  readonly name: string;
+  /** How many characters of one tool result it should be given at a time. */
+  readonly resultBudget: number;
+  /** Throws a `CompereError`, or the signal's reason. */
+  generate: Stage<Prompt, ModelEvent>;
+  /** Gets ready for prompts that start like this one. */
+  preload?(prompt: Prompt, signal: AbortSignal): Promise<void>;
+}

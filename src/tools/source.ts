@@ -1,0 +1,76 @@
+import type { JsonObject } from '../base/json.ts';
+import type { ToolPolicy } from '../config/agent.ts';
+import type { FieldValue } from '../protocol/questions.ts';
+
+export interface ToolDefinition {
+  /** As its source knows it, without the namespace. */
+  name: string;
+  title?: string;
+  description: string;
+  /** As the source gave it, since calls are validated against the original. */
+  inputSchema: JsonObject;
+  /** The source's own claim. */
+  readOnly: boolean;
+}
+
+export type Content =
+  | { type: 'text'; text: string }
+  /** An image, audio or binary resource. `data` is base64. */
+  | { type: 'binary'; mediaType: string; data: string }
+  | { type: 'link'; uri: string; name?: string; description?: string; mediaType?: string };
+
+export interface ToolResult {
+  /** False when the tool ran and reported an error. */
+  ok: boolean;
+  content: Content[];
+  structured?: unknown;
+}
+
+export type InputRequest =
+  { kind: 'form'; message: string; schema: JsonObject } | { kind: 'url'; message: string; url: string };
+
+export interface InputResponse {
+  action: 'accept' | 'decline' | 'cancel';
+  content?: Record<string, FieldValue>;
+}
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface CallContext {
+  /** The gate owns the deadline and aborts this when it passes. A source sets no timer on a call. */
+  signal: AbortSignal;
+  progress(update: Progress): void;
+  /** Asks the person. The deadline waits meanwhile. */
+  ask(request: InputRequest): Promise<InputResponse>;
+}
+
+/** One MCP server, or one webhook, as one conversation sees it. Only the gate may call it. */
+export interface ToolSource {
+  /** The namespace it would like: the entry's name, else the server's own, else its host or command. */
+  readonly name: string;
+  /** Where its tools really run (a URL or command line), so that a grant cannot pass to a namesake. */
+  readonly identity: string;
+  readonly policy: ToolPolicy;
+  /** Resolves when the first attempt to connect has ended, either way. Never rejects. */
+  readonly settled: Promise<void>;
+  /** Why it cannot be used at present, in words fit for the model. */
+  readonly fault: string | undefined;
+  readonly instructions: string | undefined;
+  /**
+   * The last known tools, before the allow-list; the same array until they change. Waits for a
+   * refresh that the server has announced, but never for a connection.
+   */
+  tools(): Promise<readonly ToolDefinition[]>;
+  /**
+   * Never sends a call twice unless the first is known not to have run. Throws a `CompereError`
+   * that names the real cause, and says so if the outcome is unknown.
+   */
+  call(tool: string, args: JsonObject, context: CallContext): Promise<ToolResult>;
+  /** Credentials that it holds, which the gate blanks out of whatever comes back. */
+  secrets(): readonly string[];
+  close(): Promise<void>;
+}
