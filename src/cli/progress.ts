@@ -1,0 +1,61 @@
+import { MultiBar } from 'cli-progress';
+import type { AssetContext } from '../assets/types.ts';
+
+type Output = NodeJS.WritableStream & { isTTY?: boolean };
+
+/** How many lines a download writes to a log, besides its first. */
+const STEPS = 4;
+/** Smaller files arrive too quickly for their progress to be worth a line. */
+const SMALL = 10_000_000;
+
+/** Shows downloads and installs: as bars on a terminal, and as a few plain lines anywhere else. */
+export function progressBars(stderr: Output): AssetContext['task'] {
+  return stderr.isTTY ? bars(stderr) : lines(stderr);
+}
+
+function bars(stream: Output): AssetContext['task'] {
+  let display: MultiBar | undefined;
+  let running = 0;
+  return (label, total) => {
+    // `linewrap` cuts long lines instead of switching the terminal's wrapping off, which Ctrl-C would leave off.
+    display ??= new MultiBar({
+      stream,
+      barsize: 24,
+      barCompleteChar: '█',
+      barIncompleteChar: '░',
+      linewrap: true,
+      autopadding: true,
+    });
+    const format = total ? '{bar} {percentage}%  {label}' : '{label}';
+    const bar = display.create(total ?? 1, 0, { label: heading(label, total) }, { format });
+    running++;
+    return {
+      update: (done) => bar.update(done),
+      end() {
+        if (--running > 0) return;
+        display?.stop();
+        display = undefined;
+      },
+    };
+  };
+}
+
+function lines(stream: Output): AssetContext['task'] {
+  return (label, total = 0) => {
+    stream.write(`${heading(label, total)}\n`);
+    let shown = 0;
+    return {
+      update(done) {
+        if (total < SMALL) return;
+        const step = Math.floor((done / total) * STEPS);
+        if (step > shown) stream.write(`${label}: ${(step * 100) / STEPS}%\n`);
+        shown = step;
+      },
+      end() {},
+    };
+  };
+}
+
+function heading(label: string, total: number | undefined): string {
+  return total ? `${label} (${Math.ceil(total / 1e6)} MB)` : `${label}...`;
+}
