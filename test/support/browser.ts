@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+
+function chromiumOnPath(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+/** Launches $COMPERE_CHROMIUM, else the Chromium on PATH, else Playwright's own. The caller closes it. */
+export function launchBrowser(args: string[] = []): Promise<Browser> {
+  return chromium.launch({
+    executablePath: process.env.COMPERE_CHROMIUM || chromiumOnPath(),
+    // Without the second, Chromium spends whole cores on emulating a GPU where there is none.
+    args: ['--disable-background-networking', '--disable-gpu', ...args],
+  });
+}
+
+/** Arguments that grant the microphone and play a WAV file into it, once, from when it is opened. */
+export function fakeMicrophone(wav: string): string[] {
+  return [
+    '--use-fake-ui-for-media-stream',
+    '--use-fake-device-for-media-stream',
+    `--use-file-for-fake-audio-capture=${wav}%noloop`,
+  ];
+}
