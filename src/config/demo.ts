@@ -1,0 +1,34 @@
+import { packageFile } from '../base/package.ts';
+import type { ServerEntry } from './agent.ts';
+import type { Layer } from './layer.ts';
+import { DEFAULT_TIMEOUT } from './tool-entry.ts';
+
+/** What an agent has when no source of tools is named. */
+export function demoLayer(): Layer {
+  return {
+    servers: ['video', 'calculator'].map(demoServer),
+    suggestions: [
+      'Can you show me a fun video?',
+      'What is the ROI if I invest 2000 and get back 2600?',
+      'What is my margin on revenue of 80 with a cost of 50?',
+    ],
+  };
+}
+
+function demoServer(name: string): ServerEntry {
+  return {
+    name,
+    origin: 'operator',
+    approval: 'never',
+    timeout: DEFAULT_TIMEOUT,
+    shared: true,
+    legacy: false,
+    transport: {
+      kind: 'stdio',
+      command: process.execPath,
+      args: [packageFile(`examples/servers/${name}/server.js`)],
+      env: {},
+      cwd: packageFile(`examples/servers/${name}`),
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { createReadStream } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { messageOf, usageError, type Warn } from '../base/errors.ts';
+import type { Source } from './field.ts';
+import { type Environment, homeFolder, resolvePath } from './home.ts';
+
+/** The operator's surroundings. */
+export interface Surroundings {
+  env: Environment;
+  cwd: string;
+  warn: Warn;
+}
+
+const LARGEST_FILE = 1024 * 1024;
+const EDITOR_FOLDERS = ['.vscode', '.cursor'];
+
+/** The file that holds the profiles: the one from `--config`, or else the home's. */
+export function configFile(flag: string | undefined, { env, cwd }: Surroundings): string {
+  return flag === undefined ? join(homeFolder(env), 'config.yml') : resolvePath(cwd, flag);
+}
+
+export function flagSource(flag: string, { cwd, warn }: Surroundings): Source {
+  return { label: flag, origin: 'operator', folder: cwd, warn };
+}
+
+export function fileSource(file: string, around: Surroundings): Source {
+  return { ...flagSource(file, around), folder: baseFolder(dirname(file), around), variables: around.env };
+}
+
+function baseFolder(folder: string, { env, cwd }: Surroundings): string {
+  // The home holds secrets, so a server that is given "." must not start there.
+  if (folder === homeFolder(env)) return cwd;
+  return EDITOR_FOLDERS.includes(basename(folder)) ? dirname(folder) : folder;
+}
+
+export async function readText(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: LARGEST_FILE })).catch((error) => {
+    const cause = error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${messageOf(error)})`;
+    throw usageError(`${file} ${cause}.`, 'Name a file that you can read.');
+  });
+  if (bytes.length > LARGEST_FILE) {
+    throw usageError(
+      `${file} is larger than 1 MB.`,
+      'Check that it is the right file, or copy out the part to use.',
+    );
+  }
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw usageError(`${file} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+  }
+}

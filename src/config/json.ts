@@ -1,0 +1,79 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
+import { usageError } from '../base/errors.ts';
+import {
+  DEEPEST_NESTING,
+  Field,
+  nestedTooDeeply,
+  type Path,
+  position,
+  type Source,
+  type Spot,
+} from './field.ts';
+
+const AS_PEOPLE_WRITE = { allowTrailingComma: true };
+
+/** JSON with comments and trailing commas. */
+export function readJson(text: string, source: Source): Field {
+  checkSyntax(text, source.label);
+  const tree = parseTree(text, [], AS_PEOPLE_WRITE);
+  return Field.root(tree && getNodeValue(tree), {
+    ...source,
+    locate: (path) => tree && locate(text, tree, path),
+  });
+}
+
+function checkSyntax(text: string, label: string): void {
+  const refuse = (offset: number, problem: string, remedy: string) => {
+    throw usageError(`${position(label, spotAt(text, offset))}: ${problem}`, remedy);
+  };
+  const keysOfOpenLevels: Set<string>[] = [];
+  const open = () => {
+    if (keysOfOpenLevels.push(new Set()) > DEEPEST_NESTING) throw nestedTooDeeply(label);
+  };
+  const close = () => void keysOfOpenLevels.pop();
+  visit(
+    text,
+    {
+      onObjectBegin: open,
+      onArrayBegin: open,
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onObjectProperty(key, offset) {
+        const keys = keysOfOpenLevels.at(-1);
+        if (keys?.has(key)) refuse(offset, 'this key is given twice.', 'Remove one of the two.');
+        keys?.add(key);
+      },
+      onError(code, offset) {
+        const cause = printParseErrorCode(code)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase();
+        refuse(
+          offset,
+          `this is not valid JSON (${cause}).`,
+          'Check the commas and brackets there. Keys and text take straight double quotes, and a backslash is written twice.',
+        );
+      },
+    },
+    AS_PEOPLE_WRITE,
+  );
+}
+
+function locate(text: string, tree: Node, path: Path): Spot {
+  const node = findNodeAtLocation(tree, [...path]);
+  if (!node) return locate(text, tree, path.slice(0, -1));
+  const start = node.parent?.type === 'property' ? node.parent : node;
+  const spelling = node.type === 'number' ? text.slice(node.offset, node.offset + node.length) : undefined;
+  return { ...spotAt(text, start.offset), spelling };
+}
+
+function spotAt(text: string, offset: number): Spot {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}

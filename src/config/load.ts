@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import type { Agent } from './agent.ts';
+import { type AssemblyContext, assemble } from './assemble.ts';
+import { demoLayer } from './demo.ts';
+import { Field } from './field.ts';
+import { configFile, fileSource, readText, type Surroundings } from './files.ts';
+import { type AgentOptions, readFlags } from './flags.ts';
+import { resolvePath } from './home.ts';
+import { readJson } from './json.ts';
+import type { Layer } from './layer.ts';
+import { readConfig } from './profiles.ts';
+import { readServerFile } from './servers.ts';
+import { readSettings } from './settings.ts';
+import { withDistinctNames } from './tool-entry.ts';
+
+export type { AgentOptions };
+
+export type LoadContext = Surroundings & AssemblyContext;
+
+/** The agent that the operator's flags, files and environment describe. Throws only usage errors. */
+export async function loadAgent(options: AgentOptions, context: LoadContext): Promise<Agent> {
+  const flags = await readFlags(options, context);
+  const files = await readJsonFiles(options, context);
+  const profile = await readConfig(await openConfig(options.config, context), options.profile);
+
+  const layers = [flags, files, profile.layer];
+  if (!layers.some((layer) => layer.servers || layer.webhooks)) layers.push(demoLayer());
+  return assemble(profile.name, 'operator', layers, context);
+}
+
+/** `--settings` and `--mcp-config` rank alike, so their servers are joined. */
+async function readJsonFiles({ settings, mcpConfig }: AgentOptions, around: Surroundings): Promise<Layer> {
+  const open = async (path: string) => {
+    const file = resolvePath(around.cwd, path);
+    return readJson(await readText(file), fileSource(file, around));
+  };
+  const layer = settings === undefined ? {} : await readSettings(await open(settings));
+  const listed = mcpConfig === undefined ? undefined : await readServerFile(await open(mcpConfig));
+  const servers = listed ? [...(layer.servers ?? []), ...listed] : layer.servers;
+  return { ...layer, servers: servers && withDistinctNames(servers) };
+}
+
+async function openConfig(flag: string | undefined, around: Surroundings): Promise<Field> {
+  const file = configFile(flag, around);
+  const source = fileSource(file, around);
+  if (flag === undefined && !existsSync(file)) return Field.root({}, source);
+  const { readYaml } = await import('./yaml.ts');
+  return readYaml(await readText(file), source).root;
+}

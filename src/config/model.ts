@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import type { EmbeddedModelChoice, ModelChoice, RemoteModelChoice, RemoteProvider } from './agent.ts';
+import type { Field } from './field.ts';
+import { type Environment, resolvePath } from './home.ts';
+import type { Account, ModelLayer } from './layer.ts';
+import { azureUrl, KEY_VARIABLES, PROVIDER_LIST, settingsFrom, splitModelName } from './providers.ts';
+
+const EMBEDDED = /^embedded(\/|$)/;
+const GGUF = /\.gguf$/i;
+
+/**
+ * Settles the model from layers in order of precedence, and keeps the place that chose it. The first
+ * layer to say where the model runs, by a base URL, a provider or an embedded name, decides that.
+ */
+export function chooseModel(layers: ModelLayer[], env: Environment): Field<ModelChoice> | undefined {
+  let name: Field<string> | undefined;
+  for (const [index, layer] of layers.entries()) {
+    if (layer.baseUrl) {
+      const below = layers.slice(index + 1);
+      const account = below.find((other) => other.account?.apiKey)?.account;
+      account?.provider.warn(
+        `has an api_key, which is not sent to the base URL. That takes COMPERE_LLM_API_KEY.`,
+      );
+      name ??= layer.name ?? below.find((other) => other.name && !isEmbedded(other.name))?.name;
+      const server = {
+        provider: layer.baseUrl.holding('compatible' as const),
+        endpoint: layer.baseUrl.value,
+      };
+      return remote(server, name?.value, env);
+    }
+    if (layer.account) {
+      return name ? byName(name, layer.account, env) : remote(layer.account, layer.name?.value, env);
+    }
+    name ??= layer.name;
+    if (name && isEmbedded(name)) return name.holding(embedded(name));
+  }
+  return name && byName(name, undefined, env);
+}
+
+export function isEmbedded({ value }: Field<string>): boolean {
+  return EMBEDDED.test(value) || GGUF.test(value);
+}
+
+/** The environment is the operator's: nothing that came over the network may draw on it. */
+export function environmentFor(field: Field, env: Environment): Environment {
+  return field.source.origin === 'operator' ? env : {};
+}
+
+function embedded(field: Field<string>): EmbeddedModelChoice {
+  const name = field.value.replace(EMBEDDED, '');
+  if (/^[\w.-]*$/.test(name) && !GGUF.test(name)) return { provider: 'embedded', name: name || undefined };
+  if (field.source.origin !== 'operator') {
+    throw field.error('names a file, which cannot be done over the network.', 'Use embedded/NAME.');
+  }
+  const file = resolvePath(field.source.folder, name);
+  if (!existsSync(file))
+    throw field.error(`names ${file}, which does not exist.`, 'Give the path of a GGUF file.');
+  return { provider: 'embedded', name: file };
+}
+
+/** A name that outranks an account uses it unless the name points to another provider. */
+function byName(
+  field: Field<string>,
+  account: Account | undefined,
+  env: Environment,
+): Field<RemoteModelChoice> {
+  const { provider, name } = splitModelName(field.value);
+  const host = account?.provider.value;
+  const isBare = name === field.value;
+  if (account && (host === 'compatible' || (isBare && (host === 'azure' || !provider)))) {
+    return remote(account, field.value, env);
+  }
+  if (!provider) throw unknownProvider(field);
+  return remote(account && host === provider ? account : { provider: field.holding(provider) }, name, env);
+}
+
+export function unknownProvider(name: Field<string>): Error {
+  return name.error(
+    `is "${name.value}", which does not say who serves it.`,
+    `Write PROVIDER/${name.value} (${PROVIDER_LIST}), or give --llm-base-url.`,
+  );
+}
+
+function remote(account: Account, name: string | undefined, env: Environment): Field<RemoteModelChoice> {
+  const { value: provider, source } = account.provider;
+  if (!name && provider !== 'compatible') {
+    throw account.provider.error(
+      'names a provider but no model.',
+      `Add the name of a model that ${provider} serves.`,
+    );
+  }
+  const usual = settingsFrom(environmentFor(account.provider, env), provider);
+  const choice = { ...usual, provider, origin: source.origin, name };
+  choice.apiKey = account.apiKey ?? usual.apiKey;
+  choice.baseUrl = account.endpoint ?? usual.baseUrl;
+  if (provider === 'azure') {
+    choice.baseUrl &&= azureUrl(choice.baseUrl);
+    choice.azure = { ...usual.azure, apiVersion: account.apiVersion ?? usual.azure?.apiVersion };
+  }
+  return account.provider.holding(choice);
+}
+
+/** Fails now, with the remedy, where the first reply would fail later. */
+export function checkAccess(field: Field<ModelChoice>): void {
+  const model = field.value;
+  if (model.provider === 'embedded') return;
+  const lack = whatIsLacking(model);
+  if (!lack) return;
+  const remedy =
+    model.origin === 'operator'
+      ? lack.remedy
+      : "Give it in chat_model_settings: the server's own is not used.";
+  throw field.error(`asks for ${model.provider}, but there is no ${lack.what} for it.`, remedy);
+}
+
+function whatIsLacking(model: RemoteModelChoice): { what: string; remedy: string } | undefined {
+  const { provider, apiKey, baseUrl, azure, aws } = model;
+  if (provider === 'compatible' || provider === 'ollama') {
+    return baseUrl ? undefined : { what: 'address', remedy: 'Give --llm-base-url.' };
+  }
+  if (!apiKey && !(aws?.accessKeyId && aws.secretAccessKey))
+    return { what: 'key', remedy: keyRemedy(provider) };
+  if (azure && !baseUrl && !azure.resourceName)
+    return { what: 'address', remedy: 'Set AZURE_OPENAI_ENDPOINT.' };
+  if (aws && !aws.region) return { what: 'region', remedy: 'Set AWS_REGION.' };
+  return undefined;
+}
+
+function keyRemedy(provider: RemoteProvider): string {
+  const others = provider === 'bedrock' ? ' (or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)' : '';
+  return `Set ${KEY_VARIABLES[provider][0]}${others}, or use --llm-model embedded to run a model here.`;
+}

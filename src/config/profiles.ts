@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Field } from './field.ts';
+import { keys, nested } from './keys.ts';
+import { idleMinutes, type Layer, placed } from './layer.ts';
+import { readServers, Server } from './servers.ts';
+import { withDistinctNames } from './tool-entry.ts';
+import { baseUrl, oneOf, text, texts, tokenLimit, wholeNumber } from './values.ts';
+import { readWebhooks, Webhook } from './webhooks.ts';
+
+export const DEFAULT_PROFILE = 'default';
+
+const Profile = keys(
+  {
+    avatar_id: text.describe('A face from `compere avatar list`.'),
+    voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
+    instruction: text.describe('The system prompt.'),
+    suggestions: texts.describe('Things to say, offered on the page.'),
+    idle_timeout: idleMinutes.describe('Minutes of silence that end a session, or -1 for never. Default 15.'),
+    engine: oneOf('native').describe('How the model uses tools.'),
+    max_steps: wholeNumber(100).describe('Rounds of tool calls in one reply. Default 8.'),
+    llm_model: text.describe('provider/model, a name whose provider is plain, or a .gguf file.'),
+    max_llm_tokens: tokenLimit,
+    llm_base_url: baseUrl.describe('An OpenAI-compatible server for the language model.'),
+    stt_base_url: baseUrl.describe('An OpenAI-compatible server for transcription.'),
+    stt_model: text.describe('The model to ask of stt_base_url.'),
+    tts_base_url: baseUrl.describe('An OpenAI-compatible server for speech.'),
+    tts_model: text.describe('The model to ask of tts_base_url.'),
+    tools: nested(z.array(Server.schema).describe('MCP servers.')),
+    webhooks: nested(z.array(Webhook.schema).describe('Tools that are one HTTP POST.')),
+  },
+  { ignored: ['model', 'use_beta'] },
+);
+
+export const ConfigFile = keys(
+  {
+    interactive_profiles: nested(z.record(z.string(), Profile.schema).describe('Agents, by name.')),
+    default_voice: text.describe('The voice of profiles that name none.'),
+  },
+  { ignored: ['api_token', 'api_url', 'default_save_path', 'default_model', 'debug', 'timeout'] },
+);
+
+/** Mirako lower-cases the names when it saves the file, so case matters only between namesakes. */
+export function findProfile(profiles: Field | undefined, name: string): [string, Field] | undefined {
+  const all = profiles?.entries() ?? [];
+  return all.find(([key]) => key === name) ?? all.find(([key]) => key.toLowerCase() === name.toLowerCase());
+}
+
+/** Reads one profile of `config.yml`, and none of the others. */
+export async function readConfig(
+  root: Field,
+  wanted = DEFAULT_PROFILE,
+): Promise<{ name: string; layer: Layer }> {
+  const config = ConfigFile.read(root);
+  const [name, profile] = findProfile(config.interactive_profiles, wanted) ?? [DEFAULT_PROFILE];
+  if (!profile) {
+    const names = config.interactive_profiles
+      ?.entries()
+      .map(([key]) => key)
+      .join(', ');
+    if (wanted !== DEFAULT_PROFILE) {
+      const remedy = names ? `Choose one of: ${names}.` : 'Add it under "interactive_profiles".';
+      throw root.error(`has no profile "${wanted}".`, remedy);
+    }
+    if (names) root.warn(`has no profile "${DEFAULT_PROFILE}", so none is used. It has: ${names}.`);
+  }
+  const layer = profile?.value == null ? {} : await readProfile(profile);
+  return {
+    name,
+    layer: { ...layer, voice: layer.voice ?? placed(config.at('default_voice'), config.default_voice) },
+  };
+}
+
+async function readProfile(field: Field): Promise<Layer> {
+  const values = Profile.read(field);
+  return {
+    avatar: placed(values.at('avatar_id'), values.avatar_id),
+    voice: placed(values.at('voice_profile_id'), values.voice_profile_id),
+    instruction: values.instruction,
+    suggestions: values.suggestions,
+    // Mirako saves 0 for "not set".
+    idleMinutes: values.idle_timeout || undefined,
+    maxSteps: values.max_steps,
+    maxTokens: values.max_llm_tokens,
+    model: {
+      name: placed(values.at('llm_model'), values.llm_model),
+      baseUrl: placed(values.at('llm_base_url'), values.llm_base_url),
+    },
+    sttBaseUrl: placed(values.at('stt_base_url'), values.stt_base_url),
+    sttModel: values.stt_model,
+    ttsBaseUrl: placed(values.at('tts_base_url'), values.tts_base_url),
+    ttsModel: values.tts_model,
+    servers: values.tools && withDistinctNames(await readServers(values.tools)),
+    webhooks: values.webhooks && readWebhooks(values.webhooks),
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+// The kinds of value that keys take. Each error message finishes the sentence "It takes ...".
+
+/** YAML turns an unquoted `8080` or `true` into something that is not text, but text is what was meant. */
+export const anyText = z.union([z.string(), z.number(), z.boolean()], 'text').transform(String);
+
+export const text = anyText.transform((value) => value.trim());
+
+export const texts = z.array(anyText, 'a list, such as ["one", "two"]');
+
+export const textsByName = z.record(z.string(), anyText, 'names and their values, such as {"NAME": "value"}');
+
+export const yesOrNo = z.union([z.boolean(), z.stringbool()], 'true or false');
+
+export function numeric(expected: string, isValid: (value: number) => boolean) {
+  return z
+    .union([z.number(), z.string()], expected)
+    .transform(Number)
+    .refine((value) => Number.isFinite(value) && isValid(value), expected);
+}
+
+export function wholeNumber(most: number) {
+  return numeric(
+    `a whole number from 1 to ${most}`,
+    (value) => Number.isInteger(value) && value >= 1 && value <= most,
+  );
+}
+
+export const tokenLimit = wholeNumber(10_000_000).describe('The most tokens in one reply.');
+
+const WEB_URL = 'a URL that starts with http:// or https://';
+
+export const webUrl = z
+  .string(WEB_URL)
+  .trim()
+  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), { error: WEB_URL, abort: true });
+
+export const baseUrl = webUrl
+  .refine((url) => !new URL(url).username && !new URL(url).password, 'a URL with no user name or password')
+  .transform((url) => url.replace(/\/+$/, ''));
+
+export function oneOf<const Word extends string>(...words: [Word, ...Word[]]) {
+  return z.enum(words, `one of ${words.join(', ')}`);
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { isObject, type JsonObject } from '../base/json.ts';
+import type { WebhookEntry } from './agent.ts';
+import type { Field } from './field.ts';
+import { keys, nested } from './keys.ts';
+import {
+  isEnabled,
+  readEndpoint,
+  readPolicy,
+  TOOL_ALIASES,
+  TOOL_KEYS,
+  withDistinctNames,
+} from './tool-entry.ts';
+import { oneOf, text, yesOrNo } from './values.ts';
+
+/** The key beside the arguments, in each request, that says who is calling. */
+export const METADATA_KEY = 'session_metadata';
+
+const Parameter = keys(
+  {
+    name: text.describe('Its key in the request.'),
+    description: text.describe('What the model should put in it.'),
+    type: oneOf('string', 'number', 'integer', 'boolean', 'array', 'object').describe('Default string.'),
+    required: yesOrNo.describe('Default true.'),
+    optional: yesOrNo.describe('The opposite of required.'),
+  },
+  { strict: true },
+);
+
+export const Webhook = keys(
+  {
+    name: text.describe('The tool appears as webhook/NAME.'),
+    description: text.describe('What it does. The model chooses by this.'),
+    parameters: nested(
+      z
+        .union([z.array(Parameter.schema), z.looseObject({})])
+        .describe('A list, or the JSON Schema of an object.'),
+    ),
+    ...TOOL_KEYS,
+  },
+  { strict: true, aliases: { ...TOOL_ALIASES, apiKey: 'api_key' } },
+);
+
+export function readWebhooks(list: Field): WebhookEntry[] {
+  const entries = list.items().filter(isEnabled);
+  return withDistinctNames(entries.map((entry) => entry.holding(readWebhook(entry))));
+}
+
+function readWebhook(entry: Field): WebhookEntry {
+  const values = Webhook.read(entry);
+  if (!values.name) throw entry.error('has no "name".', 'Add the name of the tool, such as book_room.');
+  if (!values.url) throw entry.error('has no "url".', 'Add the URL to post its calls to.');
+  if (!values.description) entry.warn('has no "description", so the model must guess when to use it.');
+  return {
+    name: values.name,
+    description: values.description ?? '',
+    ...readPolicy(values),
+    ...readEndpoint(values.url, values),
+    parameters: readParameters(values.parameters ?? entry.holding([])),
+  };
+}
+
+function readParameters(field: Field): JsonObject {
+  const schema = Array.isArray(field.value) ? schemaOfList(field) : readSchema(field);
+  if (Object.hasOwn(Object(schema.properties), METADATA_KEY)) {
+    throw field.error(
+      `includes "${METADATA_KEY}", which Compere fills in.`,
+      'Rename or remove that parameter.',
+    );
+  }
+  return schema;
+}
+
+function schemaOfList(list: Field): JsonObject {
+  const parameters = withDistinctNames(
+    list.items().map((item) => {
+      const { name, description, type = 'string', required = true, optional = false } = Parameter.read(item);
+      if (!name) throw item.error('has no "name".', 'Add the key that the webhook expects.');
+      const schema = { type, ...(description && { description }), ...(type === 'array' && { items: {} }) };
+      return item.holding({ name, schema, required: required && !optional });
+    }),
+  );
+  return {
+    type: 'object',
+    properties: Object.fromEntries(parameters.map(({ name, schema }) => [name, schema])),
+    required: parameters.filter(({ required }) => required).map(({ name }) => name),
+    additionalProperties: false,
+  };
+}
+
+function readSchema(field: Field): JsonObject {
+  const schema = field.value;
+  if (isObject(schema)) {
+    const impliesObject = isObject(schema.properties) || Object.keys(schema).length === 0;
+    if (schema.type === 'object' || (schema.type === undefined && impliesObject)) {
+      return { type: 'object', properties: {}, ...structuredClone(schema) };
+    }
+  }
+  throw field.error(
+    'is neither a list nor the JSON Schema of an object.',
+    'Write [{"name": "day", "description": "..."}], or {"type": "object", "properties": {...}}.',
+  );
+}

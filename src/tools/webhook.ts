@@ -1,0 +1,183 @@
+import type { Clock } from '../base/clock.ts';
+import { CompereError } from '../base/errors.ts';
+import type { Fetch } from '../base/http.ts';
+import { isObject, type JsonObject, parseJson } from '../base/json.ts';
+import type { WebhookEntry } from '../config/agent.ts';
+import { secretsOf } from '../config/secrets.ts';
+import type { ToolResult, ToolSource } from './source.ts';
+
+export interface WebhookContext {
+  fetch: Fetch;
+  /** The conversation's id, which the webhook is told. */
+  conversation: string;
+  /** The agent's name, which the webhook is told. */
+  agent: string;
+  clock: Clock;
+}
+
+const LARGEST_REPLY = 10 * 1024 * 1024;
+const MOST_REDIRECTS = 5;
+const LONGEST_EXCERPT = 2000;
+const MAY_HAVE_RUN = 'It is unknown whether the call took effect.';
+
+/** One tool that is an HTTP POST in UNITH's format. A call is never sent again, since it may have run. */
+export function webhookSource(entry: WebhookEntry, context: WebhookContext): ToolSource {
+  const tools = [
+    { name: entry.name, description: entry.description, inputSchema: entry.parameters, readOnly: false },
+  ];
+  const { origin, allowedTools, approval, timeout } = entry;
+  return {
+    name: 'webhook',
+    identity: entry.url,
+    policy: { origin, allowedTools, approval, timeout },
+    settled: Promise.resolve(),
+    fault: undefined,
+    instructions: undefined,
+    tools: async () => tools,
+    async call(_tool, args, { signal }) {
+      const body = JSON.stringify({ ...args, session_metadata: metadata(context) });
+      try {
+        return await resultOf(await post(entry, body, context.fetch, signal));
+      } catch (error) {
+        signal.throwIfAborted();
+        throw error instanceof CompereError ? error : networkFailure(error);
+      }
+    },
+    secrets: () => secretsOf(entry),
+    close: async () => {},
+  };
+}
+
+/** UNITH's fields, so that a workflow that reads them finds them. Compere has no users or organisations. */
+function metadata({ conversation, agent, clock }: WebhookContext): JsonObject {
+  return {
+    session_id: conversation,
+    user_id: conversation,
+    username: 'anonymous',
+    org_id: 'compere',
+    public_org_id: 'compere',
+    head_id: agent,
+    public_head_id: agent,
+    timestamp: new Date(clock.now()).toISOString().replace(/\.\d+/, ''),
+    request_metadata: { essential: { device_info: {} } },
+  };
+}
+
+/** Follows redirects by hand, because `fetch` would carry every header but Authorization to another origin. */
+async function post(entry: WebhookEntry, body: string, send: Fetch, signal: AbortSignal): Promise<Response> {
+  let url = new URL(entry.url);
+  let request: RequestInit = { method: 'POST', body };
+  const headers = new Headers(entry.headers);
+  if (!headers.has('content-type')) headers.set('content-type', 'application/json');
+  let hasLeftOrigin = false;
+
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const sent = send(url, { ...request, headers: hasLeftOrigin ? {} : headers, redirect: 'manual', signal });
+    const response = await sent.catch((error) => {
+      throw error instanceof CompereError ? error : networkFailure(error, redirects === 0);
+    });
+    const location = response.headers.get('location');
+    if (![301, 302, 303, 307, 308].includes(response.status) || !location) return response;
+    await response.body?.cancel();
+
+    const next = new URL(location, url);
+    hasLeftOrigin ||= next.origin !== url.origin;
+    // 302 and 303 point to the result of a call that has run, as Google Apps Script's do.
+    if (response.status === 302 || response.status === 303) request = { method: 'GET' };
+    if (!/^https?:$/.test(next.protocol) || (hasLeftOrigin && request.body)) {
+      throw new CompereError(
+        'refused',
+        `The webhook has moved to ${next.origin}, and the call was not sent there.`,
+        {
+          remedy: "Put the new address in the webhook's url.",
+        },
+      );
+    }
+    url = next;
+  }
+  throw new CompereError(
+    'failed',
+    `The webhook redirected more than ${MOST_REDIRECTS} times. ${MAY_HAVE_RUN}`,
+  );
+}
+
+async function resultOf(response: Response): Promise<ToolResult> {
+  const bytes = await readBounded(response);
+  const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim() ?? '';
+  if (response.ok && /^(image|audio|video)\//.test(mediaType)) {
+    return { ok: true, content: [{ type: 'binary', mediaType, data: bytes.toString('base64') }] };
+  }
+  const text = new TextDecoder().decode(bytes).trim();
+  if (!response.ok) throw httpFailure(response, mediaType === 'text/html' ? '' : text);
+
+  const reply = parseJson(text);
+  // UNITH's reply is {"result": ...}. Anything beside it, such as an error or a status, must not be lost.
+  const result = isObject(reply) && Object.keys(reply).join() === 'result' ? reply.result : reply;
+  if (typeof result === 'string') return success(result);
+  // The text as sent keeps long numbers, such as order ids, exact.
+  const whole = success(result === reply || typeof result === 'number' ? text : JSON.stringify(result));
+  return typeof result === 'object' && result !== null ? { ...whole, structured: result } : whole;
+}
+
+function success(text: string): ToolResult {
+  return {
+    ok: true,
+    content: [{ type: 'text', text: text || 'The webhook accepted the call and sent no reply.' }],
+  };
+}
+
+async function readBounded(response: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > LARGEST_REPLY) {
+      throw new CompereError('failed', 'The webhook took the call, but its reply is larger than 10 MB.', {
+        remedy: 'Have it send less, or a link.',
+      });
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function httpFailure({ status, statusText }: Response, text: string): CompereError {
+  // A long body is left out, not cut: a cut could halve a secret, which the gate would then miss.
+  const detail = text && text.length <= LONGEST_EXCERPT ? ` It said: ${text}` : '';
+  const answer = `HTTP ${status} ${statusText}`.trim();
+  if (status === 401 || status === 403) {
+    return new CompereError('unauthorized', `The webhook refused our credentials (${answer}).${detail}`, {
+      remedy: 'Check its api_key and headers.',
+    });
+  }
+  if (status >= 500)
+    return new CompereError('failed', `The webhook failed (${answer}). ${MAY_HAVE_RUN}${detail}`);
+  return new CompereError('refused', `The webhook refused the call (${answer}).${detail}`);
+}
+
+/** Failures that come before anything is sent. */
+const NOT_SENT: [RegExp, string][] = [
+  [/^ECONNREFUSED$/, 'the connection was refused'],
+  [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name was not found'],
+  [/^(EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/, 'its host does not answer'],
+  [/CERT|^UNABLE_TO_VERIFY/, 'its certificate is not trusted'],
+];
+
+function networkFailure(error: unknown, isFirstRequest = false): CompereError {
+  const cause = error instanceof Error ? error.cause : undefined;
+  const code = isObject(cause) && typeof cause.code === 'string' ? cause.code : 'no error code';
+  const reason = NOT_SENT.find(([pattern]) => pattern.test(code))?.[1];
+  if (reason && isFirstRequest) {
+    return new CompereError(
+      'unreachable',
+      `The webhook could not be reached: ${reason}. The call was not sent.`,
+      {
+        remedy: 'Check its url, and that it is running.',
+        cause: error,
+      },
+    );
+  }
+  return new CompereError('failed', `The connection to the webhook broke (${code}). ${MAY_HAVE_RUN}`, {
+    cause: error,
+  });
+}
