@@ -1,0 +1,134 @@
+import type { Reading, TextReader } from './text-reader.ts';
+
+// Lengths are in Latin letters, of which a voice says about fifteen a second.
+/** A clause this long lasts until the next phrase has been written and voiced. */
+const SHORTEST_CLAUSE = 12;
+const LONG_ENOUGH_FOR_CONJUNCTION = 20;
+const LONG_ENOUGH_FOR_PREPOSITION = 40;
+/** A later sentence is cut at a clause only when it is this long, or so much longer than the speech ahead of it. */
+const LONG_SENTENCE = 160;
+const LONG_SENTENCE_RATIO = 6;
+export const LONGEST_PHRASE = 240;
+
+const words = (list: string) => new Set(list.split(/\s+/));
+
+const CONJUNCTIONS =
+  words(`and but or because although though unless until while whereas when whenever where if
+  which since before after und aber oder weil wenn dass et mais parce lorsque pero porque cuando aunque perché
+  quando maar omdat но потому если когда чтобы लेकिन क्योंकि और لكن ولكن لأن`);
+const PREPOSITIONS = words('at by during for from in near on through with within without');
+/** Words that lean on the next one, as in "even if", "in which" and "two hundred and five". */
+const LEANING =
+  words(`a an the even only just as right ever not and or but of to is are was were be shortly soon
+  long minutes hours days weeks hundred thousand million one two three four five six seven eight nine ten`);
+/** Abbreviations that something always follows. */
+const TITLES =
+  words(`mr mrs ms mx dr prof st mt sr sra srta rev hon gen capt lt sgt col gov sen messrs mme mlle
+  hr fr dott sig e.g i.e vs cf approx ca incl excl z.b d.h bzw ggf evtl inkl vgl nr ул им डॉ`);
+/** A German ordinal is a number and a point, as in "am 3. März". */
+const BEFORE_ORDINAL = words('am im vom zum zur beim der die das dem den des ab bis');
+
+const SENTENCE_MARK = /[.!?…。！？｡؟۔।॥։።။។]/;
+const CLAUSE_MARK = /[,;:—–，、；：،؛፣]/;
+/** Marks that no space need follow. */
+const SELF_SPACED = /[。！？｡，、；：—।॥]/;
+const OPENER = /[("“„«‘「『（【]/;
+const TRAILER = /[.!?…。！？؟)"'”“’»」』）】]/;
+const SYLLABIC = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
+/** Thai and Lao put a space where other scripts put a comma. */
+const SPACE_IS_COMMA = /[\u0e00-\u0eff]/;
+
+interface Pause {
+  end: number;
+  endsSentence: boolean;
+}
+
+/** How long `text` takes to say, in Latin letters. */
+export function spokenLength(text: string): number {
+  let length = 0;
+  for (const char of text) length += SYLLABIC.test(char) ? 3 : 1;
+  return length;
+}
+
+/** The length of the next phrase of clean text, when speech of length `ahead` has gone before it. */
+export function* phraseEnd(text: TextReader, ahead: number): Reading<number> {
+  const hurried = ahead < SHORTEST_CLAUSE;
+  const shortestClause = hurried ? SHORTEST_CLAUSE : Math.min(ahead * LONG_SENTENCE_RATIO, LONG_SENTENCE);
+  let length = 0;
+  let enclosed = false;
+  let lastClause = 0;
+  let lastSpace = 0;
+  let at = 0;
+  for (; length < LONGEST_PHRASE; at++) {
+    const char = yield* text.peek(at);
+    if (!char || char === '\n') return at;
+    length += spokenLength(char);
+    enclosed ||= OPENER.test(char);
+    const pause = yield* pauseAt(text, at, hurried && !enclosed);
+    if (pause && (pause.endsSentence || length >= shortestClause)) return pause.end;
+    if (pause) lastClause = pause.end;
+    if (char !== ' ') continue;
+    lastSpace = at;
+    if (length <= (hurried ? LONG_ENOUGH_FOR_CONJUNCTION : LONG_SENTENCE)) continue;
+    if (yield* opensClause(text, at, hurried && length > LONG_ENOUGH_FOR_PREPOSITION)) return at;
+  }
+  const fallback = [lastClause, lastSpace].find((end) => end > at / 4);
+  return fallback ?? (yield* text.runEnd(/[\p{M}\udc00-\udfff]/u, at, 8));
+}
+
+/** The pause that the character at `at` makes, if any. */
+function* pauseAt(text: TextReader, at: number, atOnce: boolean): Reading<Pause | undefined> {
+  const mark = text.seen(at, at + 1);
+  if (mark === ' ')
+    return SPACE_IS_COMMA.test(text.seen(at - 1, at)) ? { end: at, endsSentence: false } : undefined;
+  const endsSentence = SENTENCE_MARK.test(mark);
+  if (!endsSentence && !CLAUSE_MARK.test(mark)) return undefined;
+  const before = text.seen(at - 2, at);
+  // After a word, nothing that could follow changes what these marks mean.
+  if (atOnce && !/[.:–…]/.test(mark) && /^[\p{L}\p{M}]{2}$/u.test(before))
+    return { end: at + 1, endsSentence };
+
+  const end = yield* text.runEnd(SELF_SPACED.test(mark) ? /[！？)"”’」』）】]/ : TRAILER, at + 1, 8);
+  const gap = yield* text.peek(end);
+  if (!gap || gap === '\n') return { end, endsSentence };
+  if (gap !== ' ' && !SELF_SPACED.test(mark)) return undefined;
+  const next = gap === ' ' ? end + 1 : end;
+  // "March 4, 2027" and "9 – 5" are each one thing.
+  if (!endsSentence)
+    return /\d ?$/.test(before) && /\d/.test(yield* text.peek(next)) ? undefined : { end, endsSentence };
+  if (mark === '.' && !(yield* pointEndsSentence(text, at, next))) return undefined;
+  // `"Ready?" she asked` and "well… perhaps" go on.
+  const goesOn = (end > at + 1 || mark === '…') && /\p{Ll}/u.test(yield* text.peek(next));
+  return { end, endsSentence: !goesOn };
+}
+
+function* pointEndsSentence(text: TextReader, at: number, next: number): Reading<boolean> {
+  const [word, previous] = wordsBefore(text, at);
+  const lower = word.toLowerCase();
+  if (TITLES.has(lower)) return false;
+  if (/^\d{1,2}$/.test(word) && BEFORE_ORDINAL.has(previous.toLowerCase())) return false;
+  // Initials, as in "J. R. Oak", "U.S. Navy" and "z. B.".
+  if (/^(\p{Lu}\.)*\p{L}$/u.test(word) && !SYLLABIC.test(word) && word !== 'I') return false;
+  // Abbreviations are short, so a long word needs no second look.
+  if (/^\p{L}{6,}$/u.test(word)) return true;
+  const following = yield* text.peek(next);
+  if (/\d/.test(following)) return !/^(\p{Lu}\p{Ll}{1,3}|no|pp|vol|fig|tel|ext|max|min)$/u.test(word);
+  return !/\p{Ll}/u.test(following);
+}
+
+/** Whether a speaker could pause at the space at `at`, for the sake of the word after it. */
+function* opensClause(text: TextReader, at: number, orPhrase: boolean): Reading<boolean> {
+  const previous = wordsBefore(text, at)[0].toLowerCase();
+  if (LEANING.has(previous) || CONJUNCTIONS.has(previous) || PREPOSITIONS.has(previous)) return false;
+  const end = yield* text.runEnd(/[\p{L}\p{M}]/u, at + 1, 12);
+  const word = text.seen(at + 1, end);
+  if (!CONJUNCTIONS.has(word) && !(orPhrase && PREPOSITIONS.has(word))) return false;
+  const joinsPair = /^(and|or)$/.test(word) && /\d$|\b(between|both|either)\b/i.test(text.seen(0, at));
+  return !joinsPair && (yield* text.peek(end)) === ' ';
+}
+
+/** The word that ends at `at`, and the one before it. */
+function wordsBefore(text: TextReader, at: number): [string, string] {
+  const found = text.seen(at - 30, at).split(/[^\p{L}\p{M}\p{N}.'’°]+/u);
+  return [found.at(-1) ?? '', found.at(-2) ?? ''];
+}
