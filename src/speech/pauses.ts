@@ -8,7 +8,7 @@ const LONG_ENOUGH_FOR_PREPOSITION = 40;
 /** A later sentence is cut at a clause only when it is this long, or so much longer than the speech ahead of it. */
 const LONG_SENTENCE = 160;
 const LONG_SENTENCE_RATIO = 6;
-export const LONGEST_PHRASE = 240;
+const LONGEST_PHRASE = 240;
 
 const words = (list: string) => new Set(list.split(/\s+/));
 
