@@ -1,3 +1,10 @@
 import { render } from 'preact';
+import { CompereClient } from './client/client.ts';
+import { Page } from './stage/page.tsx';
+import './stage/styles/base.css';
+import './stage/styles/layout.css';
+import './stage/styles/presenter.css';
+import './stage/styles/cards.css';
+import './stage/styles/transcript.css';
 
-render(<h1>Compere</h1>, document.body);
+render(<Page client={new CompereClient(location.href)} />, document.body);

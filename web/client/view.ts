@@ -1,0 +1,165 @@
+import type { Phase, Playback, Role, ServerEvent } from '../../src/protocol/events.ts';
+import type { PresenterId } from '../../src/protocol/presenters.ts';
+import type { Question } from '../../src/protocol/questions.ts';
+import type { Position } from '../audio/player.ts';
+import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
+import type { ConnectionStatus } from './connection.ts';
+import { type Entry, foldTranscript } from './transcript.ts';
+
+const MAX_PHRASES = 500;
+const MAX_NOTICES = 3;
+
+export interface OpenQuestion {
+  id: string;
+  call: string;
+  question: Question;
+  /** Why the last answer was not accepted. */
+  problem?: string;
+}
+
+export interface Notice {
+  level: 'warning' | 'error';
+  message: string;
+}
+
+/** Everything that a page needs to draw a conversation. It is replaced, never changed. */
+export interface View {
+  connection: ConnectionStatus;
+  endReason?: Extract<ServerEvent, { type: 'ended' }>['reason'];
+  /** Absent until the server has said hello. */
+  session?: { avatar: PresenterId; role: Role; suggestions: string[]; replayTo: number };
+  phase: Phase;
+  playback: Playback;
+  microphone: 'off' | 'opening' | 'on';
+  muted: boolean;
+  transcript: Entry[];
+  /** The calls whose displays are on the screen. Only a `fresh` one may start playing by itself. */
+  shown: { call: string; fresh: boolean }[];
+  /** The user has spoken since, so the next result replaces these, rather than joining them. */
+  shownIsOld: boolean;
+  /** The first is the one being asked. */
+  questions: OpenQuestion[];
+  /** The words of a turn that is not over. */
+  hearing: string;
+  caption?: Caption;
+  phrases: Phrase[];
+  notices: Notice[];
+}
+
+/** What the server sends, and what happens on this side. */
+export type Happening =
+  | ServerEvent
+  | { type: 'connection'; status: ConnectionStatus }
+  | ({ type: 'position' } & Position)
+  | { type: 'typed'; text: string }
+  | { type: 'microphone'; state: View['microphone'] }
+  | { type: 'mute'; muted: boolean }
+  | { type: 'show' | 'hide'; call: string }
+  | { type: 'dismiss'; message: string };
+
+export const EMPTY_VIEW: View = {
+  connection: 'connecting',
+  phase: 'idle',
+  playback: 'normal',
+  microphone: 'off',
+  muted: false,
+  transcript: [],
+  shown: [],
+  shownIsOld: false,
+  questions: [],
+  hearing: '',
+  phrases: [],
+  notices: [],
+};
+
+const AT_REST = { phase: 'idle', playback: 'normal', hearing: '' } as const;
+
+/** Pure. Returns the same view if nothing has changed. */
+export function fold(view: View, happening: Happening): View {
+  const change = changeFor(view, happening);
+  const transcript =
+    'seq' in happening || happening.type === 'progress'
+      ? foldTranscript(view.transcript, happening)
+      : view.transcript;
+  return change || transcript !== view.transcript ? { ...view, ...change, transcript } : view;
+}
+
+/** Whether the client has stopped trying to connect. */
+export function isClosed({ connection }: View): boolean {
+  return connection === 'ended' || connection === 'replaced' || connection === 'violation';
+}
+
+function changeFor(view: View, event: Happening): Partial<View> | undefined {
+  const isReplay = 'seq' in event && event.seq <= (view.session?.replayTo ?? 0);
+  switch (event.type) {
+    case 'hello': {
+      const { type: _, ...session } = event;
+      return { session, phrases: [] };
+    }
+    case 'connection':
+      return { connection: event.status, ...(event.status !== 'open' && AT_REST) };
+    case 'ended':
+      return { connection: 'ended', endReason: event.reason, questions: [], ...AT_REST };
+    case 'state':
+      return { phase: event.phase, playback: event.playback };
+    case 'microphone':
+      return { microphone: event.state };
+    case 'mute':
+      return { muted: event.muted };
+
+    case 'hearing':
+      return { hearing: event.text };
+    case 'typed':
+      return { caption: { speaker: 'user', text: event.text } };
+    case 'user':
+      return { caption: { speaker: 'user', text: event.text }, hearing: '', shownIsOld: true };
+    case 'phrase': {
+      const { type: _, ...phrase } = event;
+      const phrases = [...view.phrases, phrase].slice(-MAX_PHRASES);
+      return { phrases, caption: event.voiced ? view.caption : writtenCaption(phrases, event.reply) };
+    }
+    case 'position': {
+      const caption = voicedCaption(view.phrases, event, view.caption);
+      return caption === view.caption ? undefined : { caption };
+    }
+    case 'hush':
+      return { caption: cutCaption(view.caption, event.reply) };
+    case 'reply_end': {
+      // Phrases are never replayed, so a returning page captions the last thing written.
+      if (!isReplay) return undefined;
+      const last = foldTranscript(view.transcript, event).findLast((entry) => entry.kind === 'reply');
+      if (last?.reply !== event.reply) return undefined;
+      return { caption: writtenCaption([{ ...last, phrase: 0, voiced: false }], last.reply) };
+    }
+
+    case 'tool_result': {
+      if (event.displays.length === 0) return undefined;
+      const kept = view.shownIsOld ? [] : view.shown;
+      return { shown: [...kept, { call: event.call, fresh: !isReplay }], shownIsOld: false };
+    }
+    case 'show':
+      return { shown: [{ call: event.call, fresh: false }], shownIsOld: true };
+    case 'hide':
+      return { shown: view.shown.filter(({ call }) => call !== event.call) };
+
+    case 'question':
+      return { questions: [...view.questions, { id: event.id, call: event.call, question: event.question }] };
+    case 'question_closed':
+      return { questions: view.questions.filter(({ id }) => id !== event.id) };
+    case 'unanswered':
+      return {
+        questions: view.questions.map((open) =>
+          open.id === event.id ? { ...open, problem: event.message } : open,
+        ),
+      };
+
+    case 'notice': {
+      const others = view.notices.filter(({ message }) => message !== event.message);
+      return { notices: [...others, { level: event.level, message: event.message }].slice(-MAX_NOTICES) };
+    }
+    case 'dismiss':
+      return { notices: view.notices.filter(({ message }) => message !== event.message) };
+    default:
+      return undefined;
+  }
+}

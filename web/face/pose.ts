@@ -1,0 +1,57 @@
+/** Each from 0 to 1. */
+export interface Mouth {
+  open: number;
+  wide: number;
+  round: number;
+  /** The lips pressed together, as for p. */
+  press: number;
+  /** The lower lip under the teeth, as for f. */
+  tuck: number;
+  tongue: number;
+  smile: number;
+}
+
+/** A face at one instant, whatever draws it. Left and right are the viewer's. */
+export interface Pose {
+  mouth: Mouth;
+  /** From 0 to 1. */
+  blink: number;
+  squint: number;
+  breath: number;
+  browLeft: number;
+  browRight: number;
+  /** From -1 to 1, positive to the right and down. */
+  gazeX: number;
+  gazeY: number;
+  yaw: number;
+  pitch: number;
+  /** Degrees, clockwise. */
+  roll: number;
+}
+
+/** Anything that can show a pose. */
+export interface Rig {
+  draw(pose: Pose): void;
+}
+
+export const mix = (from: number, to: number, share: number) => from + (to - from) * share;
+export const clamp = (value: number) => Math.max(0, Math.min(1, value));
+
+/** Rises smoothly from 0 to 1 as the value does. */
+export function smooth(value: number): number {
+  const x = clamp(value);
+  return x * x * (3 - 2 * x);
+}
+
+/** Builds a mouth one feature at a time. */
+export function mouthFrom(value: (feature: keyof Mouth) => number): Mouth {
+  return {
+    open: value('open'),
+    wide: value('wide'),
+    round: value('round'),
+    press: value('press'),
+    tuck: value('tuck'),
+    tongue: value('tongue'),
+    smile: value('smile'),
+  };
+}

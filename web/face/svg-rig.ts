@@ -1,0 +1,121 @@
+import type { PresenterId } from '../../src/protocol/presenters.ts';
+import type { Pose, Rig } from './pose.ts';
+import amara from './presenters/amara.svg';
+import leo from './presenters/leo.svg';
+import maya from './presenters/maya.svg';
+import { eyeParts } from './svg-eyes.ts';
+import { JAW_DROP, mouthParts } from './svg-mouth.ts';
+import { type Build, rounded } from './svg-parts.ts';
+
+const ART: Record<PresenterId, Build & { url: string }> = {
+  maya: { url: maya, mouthHalfWidth: 50, upperLip: 13, lowerLip: 19, eyeHeight: 1, longLashes: true },
+  leo: { url: leo, mouthHalfWidth: 54, upperLip: 10.5, lowerLip: 15, eyeHeight: 0.95, longLashes: false },
+  amara: { url: amara, mouthHalfWidth: 53, upperLip: 17, lowerLip: 22, eyeHeight: 1.04, longLashes: true },
+};
+
+// In the drawing's units, with x measured from its centre.
+const WIDTH = 800;
+const HEIGHT = 900;
+const NECK_PIVOT = 540;
+const HAIRLINE = 200;
+const CHIN = 567;
+/** Room around a layer for strokes and moving parts. The mouth needs more, to open. */
+const MARGIN = { mouth: 36, other: 10 };
+
+interface Layer {
+  name: string;
+  element: SVGSVGElement;
+  depth: number;
+  box: DOMRect;
+}
+
+let drawings = 0;
+
+/** Fetches a presenter and puts it in `host`, a positioned element 8 wide to 9 high. */
+export async function loadSvgRig(
+  host: HTMLElement,
+  presenter: PresenterId,
+  signal: AbortSignal,
+): Promise<Rig> {
+  const art = ART[presenter];
+  const response = await fetch(art.url, { signal });
+  if (!response.ok) throw new Error(`The presenter’s picture could not be loaded (${response.status}).`);
+  // Ids are shared by the whole page, which may hold two presenters.
+  const prefix = `face${++drawings}-`;
+  const source = (await response.text()).replace(/ id="|url\(#/g, `$&${prefix}`);
+  const drawing = new DOMParser().parseFromString(source, 'image/svg+xml').documentElement;
+  host.replaceChildren(drawing);
+  const layers = [...drawing.querySelectorAll<SVGGElement>('[data-depth]')]
+    .map((group) => ({ group, bounds: group.getBBox() }))
+    .map(({ group, bounds }) => lift(group, group.id.slice(prefix.length), bounds));
+  host.append(...layers.map(({ element }) => element));
+  // What is left is the gradients and clips, which stop working under `display: none`.
+  Object.assign(drawing.style, { position: 'absolute', width: '0', height: '0' });
+
+  const parts = new Map<string | undefined, SVGElement[]>();
+  for (const element of host.querySelectorAll<SVGElement>('[data-part]')) {
+    parts.set(element.dataset.part, [...(parts.get(element.dataset.part) ?? []), element]);
+  }
+
+  return {
+    draw(pose) {
+      for (const layer of layers) layer.element.style.transform = placement(layer, pose);
+      const changes = { ...mouthParts(pose.mouth, art), ...eyeParts(pose, art) };
+      for (const [part, attributes] of Object.entries(changes)) {
+        for (const element of parts.get(part) ?? []) update(element, attributes);
+      }
+    },
+  };
+}
+
+/**
+ * Moves a group to a picture of its own, cropped to fit. The browser then paints hair and clothes
+ * once and only slides them about, and a moving mouth repaints nothing but itself.
+ */
+function lift(group: SVGGElement, name: string, bounds: DOMRect): Layer {
+  const margin = name === 'mouth' ? MARGIN.mouth : MARGIN.other;
+  const box = new DOMRect(
+    bounds.x - margin,
+    bounds.y - margin,
+    bounds.width + 2 * margin,
+    bounds.height + 2 * margin,
+  );
+  const element = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
+  update(element, {
+    viewBox: `${box.x} ${box.y} ${box.width} ${box.height}`,
+    'stroke-linecap': 'round',
+    'stroke-linejoin': 'round',
+    'aria-hidden': 'true',
+  });
+  Object.assign(element.style, {
+    position: 'absolute',
+    left: percent(box.x + WIDTH / 2, WIDTH),
+    top: percent(box.y, HEIGHT),
+    width: percent(box.width, WIDTH),
+    height: percent(box.height, HEIGHT),
+    transformOrigin: `${percent(-box.x, box.width)} ${percent(NECK_PIVOT - box.y, box.height)}`,
+    willChange: 'transform',
+  });
+  element.append(group);
+  return { name, element, depth: Number(group.dataset.depth), box };
+}
+
+function placement({ name, depth, box }: Layer, pose: Pose): string {
+  const shift = (x: number, y: number) => `translate(${percent(x, box.width)}, ${percent(y, box.height)})`;
+  const turn = shift(22 * pose.yaw * depth, 12 * pose.pitch * depth);
+  if (name === 'body' || name === 'neck') return `${shift(0, -3 * pose.breath)} ${turn}`;
+  const head = `${shift(0, -2 * pose.breath)} rotate(${pose.roll.toFixed(2)}deg) ${turn}`;
+  if (name !== 'face') return head;
+  // The jaw drops by stretching the bare face from the hairline, which needs no repaint either.
+  const stretch = (JAW_DROP * pose.mouth.open) / (CHIN - HAIRLINE);
+  return `${head} ${shift(0, stretch * (NECK_PIVOT - HAIRLINE))} scaleY(${(1 + stretch).toFixed(4)})`;
+}
+
+function update(element: Element, attributes: Record<string, string | number>): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    const text = rounded(value);
+    if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+  }
+}
+
+const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(3)}%`;

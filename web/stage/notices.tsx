@@ -1,0 +1,76 @@
+import type { View } from '../client/view.ts';
+import type { Props } from './hooks.ts';
+import { Icon, IconButton } from './icon.tsx';
+
+const CONNECTION_TROUBLE: Partial<Record<View['connection'], string>> = {
+  reconnecting: 'The connection was lost. Trying again; what you type will be sent when it is back.',
+  blocked:
+    'The server answers, but its live connection will not open. A proxy or firewall may be blocking WebSockets.',
+};
+
+export function Notices({ client, view }: Props) {
+  const trouble = CONNECTION_TROUBLE[view.connection];
+  return (
+    <div class="notices" aria-live="polite">
+      {view.notices.map(({ level, message }) => (
+        <div class="notice" key={message} data-level={level}>
+          <Icon name="alert" />
+          <p>{message}</p>
+          <IconButton icon="close" label="Dismiss" onClick={() => client.dismissNotice(message)} />
+        </div>
+      ))}
+      {trouble && (
+        <div class="notice" data-level="warning">
+          <Icon name="alert" />
+          <p>{trouble}</p>
+        </div>
+      )}
+      <p class="unseen">{announcement(view)}</p>
+    </div>
+  );
+}
+
+/** For screen readers: what has appeared that the presenter's voice does not already tell. */
+function announcement({ questions, caption, phase }: View): string {
+  const [asked] = questions;
+  if (asked) {
+    const { kind, tool } = asked.question;
+    return kind === 'approval' ? `${tool} needs your approval.` : `${tool} has a question for you.`;
+  }
+  return caption?.speaker === 'presenter' && !caption.voiced && phase === 'idle' ? caption.text : '';
+}
+
+const ENDINGS = {
+  stopped: 'This conversation has ended.',
+  idle: 'This conversation ended after a long silence.',
+  failed: 'This conversation ended because of a fault on the server.',
+  unknown: 'This link has ended, or is incomplete.',
+};
+
+/** Takes the composer's place once the client has stopped trying to connect. */
+export function Closed({ client, view }: Props) {
+  if (view.connection === 'ended') {
+    return (
+      <div class="closed" role="alert">
+        <p>{ENDINGS[view.endReason ?? 'unknown']} You need a new link to start another.</p>
+      </div>
+    );
+  }
+  const replaced = view.connection === 'replaced';
+  return (
+    <div class="closed" role="alert">
+      <p>
+        {replaced
+          ? 'This conversation is open in another window.'
+          : 'The server refused what this page sent.'}
+      </p>
+      <button
+        type="button"
+        class="button filled"
+        onClick={() => (replaced ? client.reconnect() : location.reload())}
+      >
+        {replaced ? 'Continue here' : 'Reload'}
+      </button>
+    </div>
+  );
+}

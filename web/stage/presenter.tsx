@@ -1,0 +1,68 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { isClosed, type View } from '../client/view.ts';
+import { animate } from '../face/animate.ts';
+import { Driver } from '../face/driver.ts';
+import type { Rig } from '../face/pose.ts';
+import { loadSvgRig } from '../face/svg-rig.ts';
+import type { Props } from './hooks.ts';
+import { Icon, type IconName } from './icon.tsx';
+
+export function Presenter({ client, view, name }: Props & { name: string }) {
+  const figure = useRef<HTMLDivElement>(null);
+  const [driver] = useState(() => new Driver());
+  const [rig, setRig] = useState<Rig>();
+  const [failed, setFailed] = useState(false);
+  const avatar = view.session?.avatar;
+  const closed = isClosed(view);
+
+  useEffect(() => {
+    if (!avatar || !figure.current) return;
+    const loading = new AbortController();
+    loadSvgRig(figure.current, avatar, loading.signal).then(setRig, () => setFailed(!loading.signal.aborted));
+    return () => loading.abort();
+  }, [avatar]);
+
+  useEffect(() => {
+    if (!rig) return;
+    if (!closed) return animate(rig, driver, () => ({ phase: client.view.phase, shapes: client.shapes() }));
+    rig.draw(new Driver().advance(0, { phase: 'idle', shapes: [], calm: true }));
+  }, [rig, closed]);
+
+  const newest = view.questions[0]?.id ?? view.shown.findLast(({ fresh }) => fresh)?.call;
+  useEffect(() => {
+    const own = figure.current?.closest('.scene')?.getBoundingClientRect();
+    const panel = figure.current?.closest('main')?.querySelector('.panel:not([hidden])');
+    if (!newest || !own || !panel) return;
+    const isBelow = panel.getBoundingClientRect().top >= own.bottom;
+    driver.glance(isBelow ? 0.1 : 0.9, isBelow ? 0.9 : 0.15);
+  }, [newest]);
+
+  const [icon, status] = badge(view);
+  return (
+    <div class="scene" data-closed={closed}>
+      <div class="set">
+        <div class="arch" />
+        <div class="arch" />
+        <div class="arch" />
+        <div class="figure" ref={figure} role="img" aria-label={name} data-ready={rig !== undefined} />
+      </div>
+      {failed && <p class="scene-fault">The presenter’s picture did not load. Reload the page to see it.</p>}
+      <p class="badge" data-live={view.microphone === 'on'}>
+        <Icon name={icon} />
+        {status}
+      </p>
+    </div>
+  );
+}
+
+function badge(view: View): [IconName, string] {
+  if (isClosed(view)) return ['microphoneOff', view.connection === 'ended' ? 'Ended' : 'Disconnected'];
+  if (view.connection === 'connecting') return ['spinner', 'Connecting'];
+  if (view.connection !== 'open') return ['spinner', 'Reconnecting'];
+  if (view.phase === 'speaking') return ['wave', 'Speaking'];
+  if (view.phase === 'thinking') return ['dots', 'Thinking'];
+  if (view.phase === 'asking') return ['dots', 'Waiting for you'];
+  if (view.phase === 'listening') return ['wave', 'Hearing you'];
+  if (view.microphone === 'opening') return ['spinner', 'Opening the microphone'];
+  return view.microphone === 'on' ? ['microphone', 'Listening'] : ['microphoneOff', 'Microphone off'];
+}

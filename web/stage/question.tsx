@@ -1,0 +1,84 @@
+import type { Answer } from '../../src/protocol/questions.ts';
+import type { CompereClient } from '../client/client.ts';
+import { webUrl } from '../client/urls.ts';
+import type { OpenQuestion } from '../client/view.ts';
+import { Approval } from './approval.tsx';
+import type { AskingProps } from './asking.ts';
+import { Address, Fault } from './display.tsx';
+import { Form } from './form.tsx';
+import { Icon } from './icon.tsx';
+
+interface QuestionProps {
+  client: CompereClient;
+  asked: OpenQuestion;
+  name: string;
+  /** How many questions wait behind this one. */
+  more: number;
+}
+
+export function QuestionCard({ client, asked: { id, question, problem }, name, more }: QuestionProps) {
+  const answer = (given: Answer) => client.answer(id, given);
+  const fault = problem && <Fault>{problem}</Fault>;
+  return (
+    <section class="panel card question" aria-label="Question">
+      <div class="asker">
+        <Icon name="tool" />
+        <div>
+          <strong>{question.tool.split('/')[0]}</strong>
+          <code>{question.tool}</code>
+        </div>
+        {more > 0 && <span class="hint">{more} more to come</span>}
+        {question.kind === 'approval' && (
+          <span class="tag" data-warn={!question.readOnly}>
+            {question.readOnly ? 'Says it only reads' : 'May make a change'}
+          </span>
+        )}
+      </div>
+      {question.kind === 'approval' && (
+        <Approval question={question} name={name} fault={fault} answer={answer} />
+      )}
+      {question.kind === 'form' && <Form question={question} fault={fault} answer={answer} />}
+      {question.kind === 'url' && <Visit question={question} fault={fault} answer={answer} />}
+    </section>
+  );
+}
+
+function Visit({ question, fault, answer }: AskingProps<'url'>) {
+  const url = webUrl(question.url);
+  return (
+    <>
+      <div class="question-body">
+        <h2>Open this page?</h2>
+        <p class="text" dir="auto">
+          {question.message}
+        </p>
+        {url ? (
+          <div class="link">
+            <Address url={url} />
+          </div>
+        ) : (
+          <Fault>This cannot be opened, because its address is not a web address.</Fault>
+        )}
+        <p class="hint">It opens in a new tab. Go on only if you trust that site.</p>
+      </div>
+      {fault}
+      <div class="choices">
+        {url && (
+          <a
+            class="button filled"
+            href={url.href}
+            target="_blank"
+            rel="noopener noreferrer"
+            onClick={() => answer({ action: 'accept' })}
+          >
+            Open the page
+            <Icon name="external" />
+          </a>
+        )}
+        <button type="button" class="button refuse" onClick={() => answer({ action: 'decline' })}>
+          Decline
+        </button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Props } from './hooks.ts';
+import { IconButton } from './icon.tsx';
+import { ToolChip } from './tool-chip.tsx';
+
+/** Within this many pixels of the end, the reader is following along and not looking back. */
+const FOLLOWING = 48;
+
+export function Transcript({ client, view, name, onClose }: Props & { name: string; onClose(): void }) {
+  const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => log.current?.focus(), []);
+  useLayoutEffect(() => {
+    if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [view.transcript]);
+
+  const show = (call: string) => {
+    client.showResult(call);
+    const coversResult =
+      log.current?.parentElement && getComputedStyle(log.current.parentElement).position === 'absolute';
+    if (coversResult) onClose();
+  };
+
+  return (
+    <section class="drawer" aria-label="Transcript">
+      <div class="drawer-head">
+        <h2>Transcript</h2>
+        <IconButton icon="close" label="Close" onClick={onClose} />
+      </div>
+      <div
+        class="entries"
+        ref={log}
+        role="log"
+        aria-label="Messages"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can reach
+        tabIndex={0}
+        onScroll={({ currentTarget: list }) => {
+          following.current = list.scrollHeight - list.scrollTop - list.clientHeight < FOLLOWING;
+        }}
+      >
+        {view.transcript.length === 0 && <p class="hint">What you and {name} say will appear here.</p>}
+        {view.transcript.map((entry) => (
+          <div key={entry.seq} class={`entry-${entry.kind}`}>
+            {entry.kind === 'tool' ? (
+              <ToolChip entry={entry} onShow={() => show(entry.call)} />
+            ) : (
+              <>
+                <p class={entry.kind === 'user' ? 'unseen' : 'hint'}>
+                  {entry.kind === 'user' ? 'You' : name}
+                </p>
+                <p class="text" dir="auto">
+                  {entry.text.trim()}
+                  {entry.kind === 'reply' && entry.interrupted && <span class="hint">… interrupted</span>}
+                </p>
+              </>
+            )}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
