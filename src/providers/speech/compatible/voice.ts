@@ -1,0 +1,73 @@
+import type { Flow } from '../../../base/flow.ts';
+import type { Fetch } from '../../../base/http.ts';
+import type { SpeechEndpoint } from '../../../config/agent.ts';
+import { toSamples } from '../../../protocol/audio.ts';
+import { CueEstimator } from '../../../speech/estimated-cues.ts';
+import type { Voice } from '../../../speech/voice.ts';
+import { isWav, parseWav } from '../../../speech/wav.ts';
+import { SpeechServer } from './server.ts';
+
+const DEFAULTS = { model: 'tts-1', voice: 'alloy', sampleRate: 24_000 };
+/** Enough to hold a WAV header, and 21 ms of sound. */
+const HEAD_BYTES = 1024;
+/** Cues are estimated from runs of 10 ms, so shorter pieces are gathered. */
+const LEAST_BYTES = 960;
+const NOT_PCM = /mpeg|mp3|mp4|ogg|opus|aac|flac|webm|json|text/;
+
+export function compatibleVoice(endpoint: SpeechEndpoint & { voice?: string }, fetch: Fetch): Voice {
+  const server = new SpeechServer('tts', endpoint, fetch);
+  const { model = DEFAULTS.model, voice = DEFAULTS.voice } = endpoint;
+  return {
+    async *speak(input, signal) {
+      const request = JSON.stringify({ model, voice, input, response_format: 'pcm' });
+      const reply = server.post(new Blob([request], { type: 'application/json' }), signal);
+      let cues: CueEstimator | undefined;
+      for await (const { samples, sampleRate, isLast } of soundOf(reply, server)) {
+        cues ??= new CueEstimator(input, sampleRate);
+        yield { samples, sampleRate, ...cues.next(samples, isLast) };
+      }
+    },
+  };
+}
+
+async function* soundOf(reply: Flow<{ bytes: Uint8Array; type: string }>, server: SpeechServer) {
+  let held: Uint8Array = new Uint8Array();
+  let sampleRate: number | undefined;
+  let contentType = '';
+  const readHead = () => {
+    const head = openSound(held, contentType, server);
+    held = head.sound;
+    return head.sampleRate;
+  };
+
+  for await (const { bytes, type } of reply) {
+    held = Buffer.concat([held, bytes]);
+    contentType = type;
+    if (held.length < (sampleRate ? LEAST_BYTES : HEAD_BYTES)) continue;
+    sampleRate ??= readHead();
+    // One sample stays behind, so that the closing cues always have sound to travel with.
+    const ready = Math.max(0, held.length - (held.length % 2) - 2);
+    if (ready > 0) yield { samples: toSamples(held.subarray(0, ready)), sampleRate, isLast: false };
+    held = held.subarray(ready);
+  }
+  sampleRate ??= readHead();
+  if (held.length < 2) throw server.failure('sent no sound');
+  yield { samples: toSamples(held), sampleRate, isLast: true };
+}
+
+/** Bare samples were asked for, but some servers send a WAV whatever is asked. */
+function openSound(
+  head: Uint8Array,
+  type: string,
+  server: SpeechServer,
+): { sound: Uint8Array; sampleRate: number } {
+  if (isWav(head)) {
+    const { fmt, bitDepth } = parseWav(head);
+    if (bitDepth !== '16' || fmt.numChannels !== 1)
+      throw server.failure('sent a WAV that is not 16-bit mono');
+    // The length in the header is ignored: a server that streams cannot know it.
+    return { sound: head.subarray(Buffer.from(head).indexOf('data', 12) + 8), sampleRate: fmt.sampleRate };
+  }
+  if (NOT_PCM.test(type)) throw server.failure(`sent ${type} instead of PCM or WAV`);
+  return { sound: head, sampleRate: Number(/rate=([1-9]\d{3,4})\b/.exec(type)?.[1] ?? DEFAULTS.sampleRate) };
+}

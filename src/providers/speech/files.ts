@@ -1,0 +1,124 @@
+import { cachedHubFile, hubFile } from '../../assets/download.ts';
+import { engine } from '../../assets/engines.ts';
+import type { AssetContext, HubFile } from '../../assets/types.ts';
+import { cachedWheelFile, type WheelFile, wheelFile } from '../../assets/wheel.ts';
+import { CompereError, explain, usageError } from '../../base/errors.ts';
+import { isVoiceId, VOICES, type VoiceId } from './voices.ts';
+
+const SILERO_ON_HUB: HubFile = {
+  repo: 'onnx-community/silero-vad',
+  revision: 'e71cae966052b992a7eca6b17738916ce0eca4ec',
+  path: 'onnx/model.onnx',
+  sha256: 'a4a068cd6cf1ea8355b84327595838ca748ec29a25bc91fc82e6c299ccdc5808',
+  bytes: 2_243_022,
+};
+
+const SILERO_IN_WHEEL: WheelFile = {
+  project: 'silero-vad',
+  version: '6.3',
+  path: 'silero_vad/data/silero_vad_16k_op15.onnx',
+  sha256: '59892301a48e373121ff29ef512598b4e5ff7ebba1a461e05d490fb3c21b354b',
+  bytes: 1_250_932,
+};
+
+const MOONSHINE = {
+  repo: 'onnx-community/moonshine-base-ONNX',
+  revision: 'b1e9b6aae3c3c7298f10c3798393fdf38e8fbbad',
+};
+
+const ENCODER: HubFile = {
+  ...MOONSHINE,
+  path: 'onnx/encoder_model_quantized.onnx',
+  sha256: '1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751',
+  bytes: 20_513_063,
+};
+
+const DECODER: HubFile = {
+  ...MOONSHINE,
+  path: 'onnx/decoder_model_merged_quantized.onnx',
+  sha256: 'cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3',
+  bytes: 42_498_870,
+};
+
+const TOKENIZER: HubFile = {
+  ...MOONSHINE,
+  path: 'tokenizer.json',
+  sha256: '7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f',
+  bytes: 3_761_754,
+};
+
+const PIPER = { repo: 'rhasspy/piper-voices', revision: '787e2bde51f316fdd6727dbe37b765f37c766413' };
+const PIPER_MODEL_BYTES = 63_531_379;
+
+/** The SHA-256 of each voice's model and of its settings, and the size of the settings. */
+const PIPER_PINS: Record<VoiceId, [model: string, settings: string, bytes: number]> = {
+  kristin: [
+    '5849957f929cbf720c258f8458692d6103fff2f0e3d3b19c8259474bb06a18d4',
+    '5681426d4aead22195de70531eeeeddb46493cfaffc5764b2ea3db73428b651c',
+    4968,
+  ],
+  john: [
+    '789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988',
+    'af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a',
+    4965,
+  ],
+  ljspeech: [
+    '6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22',
+    '141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860',
+    4972,
+  ],
+  norman: [
+    'b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71',
+    '6c2db7f558a4a8deb9fe822583c1c5105f6c4e834dd0f9de8ad17a888ee9fe1d',
+    4968,
+  ],
+};
+
+export type SileroFiles = Awaited<ReturnType<typeof sileroFiles>>;
+export type MoonshineFiles = Awaited<ReturnType<typeof moonshineFiles>>;
+export type PiperFiles = Awaited<ReturnType<typeof piperFiles>>;
+
+export async function sileroFiles(assets: AssetContext) {
+  const [runtime, model] = await Promise.all([engine('onnx', assets), sileroModel(assets)]);
+  return { runtime, model };
+}
+
+/** From the hub, or failing that from the makers' own package. */
+async function sileroModel(assets: AssetContext): Promise<string> {
+  const cached =
+    (await cachedHubFile(SILERO_ON_HUB, assets)) ?? (await cachedWheelFile(SILERO_IN_WHEEL, assets));
+  if (cached) return cached;
+  try {
+    return await hubFile(SILERO_ON_HUB, assets);
+  } catch (refusal) {
+    if (!(refusal instanceof CompereError && refusal.code === 'refused')) throw refusal;
+    return wheelFile(SILERO_IN_WHEEL, assets).catch((cause) => {
+      assets.signal.throwIfAborted();
+      throw new CompereError('refused', refusal.message, { remedy: explain(cause), cause });
+    });
+  }
+}
+
+export async function moonshineFiles(assets: AssetContext) {
+  const [runtime, encoder, decoder, tokenizer] = await Promise.all([
+    engine('onnx', assets),
+    hubFile(ENCODER, assets),
+    hubFile(DECODER, assets),
+    hubFile(TOKENIZER, assets),
+  ]);
+  return { runtime, encoder, decoder, tokenizer };
+}
+
+export async function piperFiles(voice: string, assets: AssetContext) {
+  if (!isVoiceId(voice)) {
+    throw usageError(`There is no voice "${voice}".`, `Choose one of ${Object.keys(VOICES).join(', ')}.`);
+  }
+  const path = `en/en_US/${voice}/medium/en_US-${voice}-medium.onnx`;
+  const [modelHash, settingsHash, bytes] = PIPER_PINS[voice];
+  const [runtime, model, settings] = await Promise.all([
+    engine('onnx', assets),
+    hubFile({ ...PIPER, path, sha256: modelHash, bytes: PIPER_MODEL_BYTES }, assets),
+    hubFile({ ...PIPER, path: `${path}.json`, sha256: settingsHash, bytes }, assets),
+  ]);
+  return { runtime, model, settings };
+}

@@ -1,0 +1,70 @@
+import { createRequire } from 'node:module';
+import { dictionary } from 'cmu-pronouncing-dictionary';
+import { BEFORE_PARTICIPLE, BEFORE_VERB, HETERONYMS, LEXICON } from './lexicon.ts';
+
+// The package's ES module build does not load in Node.
+const { toIPA }: typeof import('phonemize') = createRequire(import.meta.url)('phonemize');
+
+/** Longer than any word. */
+const MOST_LETTERS = 40;
+
+// biome-ignore format: a table
+const FROM_IPA: Record<string, string> = {
+  aɪ: 'AY', aʊ: 'AW', eɪ: 'EY', oʊ: 'OW', ɔɪ: 'OY', tʃ: 'CH', dʒ: 'JH', ɑ: 'AA', æ: 'AE', a: 'AE', ʌ: 'AH', ə: 'AH',
+  ɔ: 'AO', ɛ: 'EH', e: 'EH', ɝ: 'ER', ɚ: 'ER', ɪ: 'IH', i: 'IY', o: 'OW', ʊ: 'UH', u: 'UW', ð: 'DH', θ: 'TH',
+  ŋ: 'NG', ʃ: 'SH', ʒ: 'ZH', ɡ: 'G', h: 'HH', j: 'Y', ɫ: 'L', ɹ: 'R',
+};
+
+/**
+ * A word's American sounds in ARPAbet, each vowel with its stress (0, 1 or 2). Empty for other scripts.
+ * `previous` is the word before it in its clause.
+ */
+export function pronounce(written: string, previous: string | undefined): string[] {
+  const word = written
+    .normalize('NFKD')
+    .toLowerCase()
+    .replaceAll('ß', 'ss')
+    .replace(/[^a-z'.]/g, '')
+    .slice(0, MOST_LETTERS);
+  if (!/[a-z]/.test(word)) return [];
+  if (word === 'read' && BEFORE_PARTICIPLE.test(previous ?? '')) return ['R', 'EH1', 'D'];
+  const heteronym = HETERONYMS.get(word)?.[previous === undefined || BEFORE_VERB.test(previous) ? 0 : 1];
+  return heteronym?.split(' ') ?? lookUp(word) ?? inflected(word) ?? unknown(word, written);
+}
+
+function lookUp(word: string): string[] | undefined {
+  const entry = LEXICON.get(word) ?? (Object.hasOwn(dictionary, word) ? dictionary[word] : undefined);
+  return entry?.replace(/ #.*/, '').split(' ');
+}
+
+/** A plural or possessive of a known word. */
+function inflected(word: string): string[] | undefined {
+  const stem = lookUp(word.replace(/'?s$/, ''));
+  const last = stem?.at(-1) ?? '';
+  return stem?.concat(
+    /^(S|Z|SH|ZH|CH|JH)$/.test(last) ? ['IH0', 'Z'] : /^(P|T|K|F|TH)$/.test(last) ? 'S' : 'Z',
+  );
+}
+
+function unknown(word: string, written: string): string[] {
+  const letters = word.replace(/[^a-z]/g, '');
+  if (/^[A-Z]{4,5}s?$/.test(written) || !/[aeiouy]/.test(letters)) {
+    return [...letters].flatMap((letter) => lookUp(`${letter}.`) ?? []);
+  }
+  return fromIpa(toIPA(letters));
+}
+
+function fromIpa(ipa: string): string[] {
+  const sounds: string[] = [];
+  // Words of one syllable come without a mark.
+  let stress = ipa.includes('ˈ') ? 0 : 1;
+  for (const [symbol] of ipa.matchAll(/a[ɪʊ]|eɪ|oʊ|ɔɪ|tʃ|dʒ|./gu)) {
+    const sound = FROM_IPA[symbol] ?? symbol.toUpperCase();
+    if (symbol === 'ˈ' || symbol === 'ˌ') stress = symbol === 'ˈ' ? 1 : 2;
+    else if (/^[AEIOU]/.test(sound)) {
+      sounds.push(sound + stress);
+      stress = 0;
+    } else if (/^[A-Z]+$/.test(sound)) sounds.push(sound);
+  }
+  return sounds;
+}

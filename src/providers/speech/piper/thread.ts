@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { workerData } from 'node:worker_threads';
+import { z } from 'zod';
+import type { SpokenWord } from '../../../speech/spoken-words.ts';
+import type { SpeechChunk } from '../../../speech/voice.ts';
+import type { PiperFiles } from '../files.ts';
+import { floatOutput, loadOnnx } from '../workers/onnx.ts';
+import { serve } from '../workers/serve.ts';
+import { toChunk, toUnits } from './alignment.ts';
+import { toPhonemes } from './phonemes.ts';
+
+const Settings = z.object({
+  audio: z.object({ sample_rate: z.number() }),
+  inference: z.object({ noise_scale: z.number(), length_scale: z.number(), noise_w: z.number() }),
+  phoneme_id_map: z.record(z.string(), z.array(z.number())),
+});
+
+/** The tensor inside the model that holds how many frames each id lasts. */
+const DURATIONS = '/Ceil_output_0';
+const FRAME = 256;
+const PAD = '_';
+
+const files: PiperFiles = workerData;
+const settings = Settings.parse(JSON.parse(await readFile(files.settings, 'utf8')));
+const { noise_scale, length_scale, noise_w } = settings.inference;
+const onnx = await loadOnnx(files.runtime);
+const session = await onnx.open(
+  withOutput(await readFile(files.model), DURATIONS),
+  Math.min(2, availableParallelism()),
+);
+
+await serve(async (words: SpokenWord[]): Promise<SpeechChunk> => {
+  const units = toUnits(words, toPhonemes(words));
+  const ids = units.flatMap(({ symbol }) => [idOf(symbol), idOf(PAD)]).slice(0, -1);
+  const outputs = await session.run({
+    input: onnx.integers(ids, [1, ids.length]),
+    input_lengths: onnx.integers([ids.length], [1]),
+    scales: onnx.floats(Float32Array.of(noise_scale, length_scale, noise_w), [3]),
+  });
+  const frames = floatOutput(outputs, DURATIONS);
+  const timed = units.map((unit, index) => ({
+    ...unit,
+    samples: ((frames[2 * index] ?? 0) + (frames[2 * index + 1] ?? 0)) * FRAME,
+  }));
+  return toChunk(floatOutput(outputs, 'output'), settings.audio.sample_rate, timed);
+});
+await onnx.release();
+
+function idOf(symbol: string): number {
+  return settings.phoneme_id_map[symbol]?.[0] ?? 0;
+}
+
+/** Protobuf merges repeated messages, so appending `graph { output { name } }` exposes one more tensor. */
+function withOutput(model: Uint8Array, name: string): Uint8Array {
+  const field = (number: number, body: number[]) => [(number << 3) | 2, body.length, ...body];
+  return Buffer.concat([model, Uint8Array.from(field(7, field(12, field(1, [...Buffer.from(name)]))))]);
+}

@@ -1,0 +1,44 @@
+import { packageFile } from '../../../base/package.ts';
+import { isMark, type SpokenWord, spokenWords } from '../../../speech/spoken-words.ts';
+import type { SpeechChunk, Voice } from '../../../speech/voice.ts';
+import type { PiperFiles } from '../files.ts';
+import { type Closable, ModelWorker } from '../workers/model-worker.ts';
+
+/** A stretch is voiced whole before any of it sounds, and other conversations wait meanwhile. */
+const ENOUGH_WORDS = 10;
+const MOST_WORDS = 40;
+
+export async function piperVoice(files: PiperFiles): Promise<Voice & Closable> {
+  const script = packageFile('dist/providers/speech/piper/thread.js');
+  const worker = new ModelWorker<SpokenWord[], SpeechChunk>('The voice', script, files);
+  await worker.warmUp(spokenWords('Hello there.'));
+
+  return {
+    close: () => worker.close(),
+
+    async *speak(text, signal) {
+      signal.throwIfAborted();
+      const stretches = toStretches(spokenWords(text));
+      for (const stretch of stretches) {
+        const chunk = await worker.run(stretch, signal);
+        const last = chunk.words.at(-1);
+        // Closing quotes and the like are voiced with the last word.
+        if (last && stretch === stretches.at(-1)) last.end = text.length;
+        yield chunk;
+      }
+    },
+  };
+}
+
+/** Cuts after each sentence, and at a lesser mark once there are enough words to keep their melody. */
+function toStretches(words: SpokenWord[]): SpokenWord[][] {
+  const stretches: SpokenWord[][] = [[]];
+  for (const word of words) {
+    const stretch = stretches.at(-1) ?? [];
+    if (!isMark(word) && stretch.length >= MOST_WORDS) stretches.push([word]);
+    else stretch.push(word);
+    if (isMark(word) && (/[.?!]/.test(word.text) || stretch.length > ENOUGH_WORDS)) stretches.push([]);
+  }
+  // These voices know only the Latin script.
+  return stretches.filter((stretch) => stretch.some(({ text }) => /[a-z]/i.test(text.normalize('NFKD'))));
+}

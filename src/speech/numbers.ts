@@ -1,0 +1,39 @@
+import { toCardinal, toOrdinal } from 'n2words/en-US';
+
+/** A longer run of digits is a code, not an amount. */
+const LONGEST_AMOUNT = 15;
+
+export function sayDigits(digits: string): string {
+  return [...digits.replace(/\D/g, '')].map((digit) => toCardinal(digit)).join(' ');
+}
+
+/** Takes digits, with or without commas and a decimal point. */
+export function sayNumber(written: string): string {
+  const [whole = '', fraction] = written.replaceAll(',', '').split('.');
+  const isCode = whole.length > LONGEST_AMOUNT || /^0\d/.test(whole);
+  const said = isCode ? sayDigits(whole) : whole && toCardinal(whole);
+  return fraction ? `${said} point ${sayDigits(fraction)}` : said;
+}
+
+export function sayOrdinal(written: string): string {
+  const number = Number(written.replaceAll(',', ''));
+  return number > 0 && Number.isSafeInteger(number) ? toOrdinal(number) : sayNumber(written);
+}
+
+/** Four digits, in pairs where people say them so. */
+export function sayYear(year: string): string {
+  if (/^\d00\d$/.test(year)) return sayNumber(year);
+  return `${sayNumber(year.slice(0, 2))} ${sayPair(year.slice(2)) || 'hundred'}`;
+}
+
+/** The second half of a year or a time: "oh five", "thirty", or nothing for "00". */
+export function sayPair(digits: string): string {
+  if (digits === '00') return '';
+  return digits.startsWith('0') ? `oh ${sayNumber(digits.slice(1))}` : sayNumber(digits);
+}
+
+export function sayFraction(above: string, below: string): string {
+  const plural = above !== '1';
+  if (below === '2') return `${sayNumber(above)} ${plural ? 'halves' : 'half'}`;
+  return `${sayNumber(above)} ${below === '4' ? 'quarter' : sayOrdinal(below)}${plural ? 's' : ''}`;
+}

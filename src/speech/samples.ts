@@ -1,0 +1,32 @@
+const FULL_SCALE = 32_768;
+
+/** From 16 bits to the range -1 to 1. */
+export function toFloats(samples: Int16Array): Float32Array {
+  const floats = new Float32Array(samples);
+  for (let i = 0; i < floats.length; i++) floats[i] = (floats[i] ?? 0) / FULL_SCALE;
+  return floats;
+}
+
+/** From the range -1 to 1 to 16 bits. What lies outside is clipped. */
+export function toIntegers(floats: Float32Array | Float64Array, gain = 1): Int16Array {
+  return new Int16Array(floats.length).map((_, i) => {
+    const sample = Math.round((floats[i] ?? 0) * gain * FULL_SCALE);
+    return Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, sample));
+  });
+}
+
+/** The root mean square of each run of `size` samples, in the samples' own scale. */
+export function levels(samples: Int16Array | Float32Array, size: number): number[] {
+  return Array.from({ length: Math.ceil(samples.length / size) }, (_, index) => {
+    const run = samples.subarray(index * size, (index + 1) * size);
+    let sum = 0;
+    for (const sample of run) sum += sample * sample;
+    return Math.sqrt(sum / run.length);
+  });
+}
+
+export function largest(values: Iterable<number>): number {
+  let most = 0;
+  for (const value of values) most = Math.max(most, Math.abs(value));
+  return most;
+}
