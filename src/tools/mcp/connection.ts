@@ -1,0 +1,186 @@
+import { ProtocolError, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/client';
+import { sleep } from '../../base/clock.ts';
+import { CompereError } from '../../base/errors.ts';
+import { isObject, type JsonObject } from '../../base/json.ts';
+import type { CallContext, InputResponse, ToolResult } from '../source.ts';
+import { Catalog } from './catalog.ts';
+import { elicit } from './elicitation.ts';
+import { HttpFault, RpcFault, Undelivered, undelivered } from './faults.ts';
+import type { LinkKind, LinkServices } from './link.ts';
+import { type OpenCall, OpenCalls } from './open-calls.ts';
+import { headerValues } from './param-headers.ts';
+import { UNSUPPORTED_VERSION } from './probe.ts';
+import { readResult } from './results.ts';
+import type { Method, Session } from './session.ts';
+
+const MOST_ROUNDS = 20;
+const MOST_OPEN_QUESTIONS = 64;
+/** The pause before a server that is not ready, and asks nothing, is tried again. */
+const POLL_MS = 250;
+const HEADER_MISMATCH = -32020;
+
+export interface ServerFacts {
+  name: string | undefined;
+  instructions: string | undefined;
+  transport: LinkKind;
+  revision: string | undefined;
+}
+
+/** The tools of one live session, and the calls to them. */
+export class Connection {
+  readonly catalog: Catalog;
+  readonly facts: ServerFacts;
+  /** Resolves when it takes no more calls. */
+  readonly lost: Promise<CompereError>;
+
+  readonly #session: Session;
+  readonly #services: LinkServices;
+  readonly #calls: OpenCalls;
+  readonly #life = new AbortController();
+  /** For each question of the server's that is about to be handled, the call on whose stream it came. */
+  readonly #streams = new Map<unknown, RequestId>();
+  #openQuestions = 0;
+  #closing: Promise<void> | undefined;
+
+  constructor(session: Session, services: LinkServices) {
+    const { client, link } = session;
+    this.#session = session;
+    this.#services = services;
+    this.#calls = new OpenCalls(services.clock);
+    this.catalog = new Catalog(session, services, this.#life.signal);
+    this.lost = session.lost;
+    this.facts = {
+      name: client.getServerVersion()?.name || undefined,
+      instructions: client.getInstructions(),
+      transport: link.kind,
+      revision: client.getNegotiatedProtocolVersion(),
+    };
+    session.onquestion = (id, during) => this.#streams.set(id, during);
+    // A handler of its own would make the client refuse every form that is not perfectly written.
+    client.fallbackRequestHandler = async ({ id, method, params }) => {
+      if (method === 'elicitation/create') return { ...(await this.#answer(id, params)) };
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
+    };
+  }
+
+  get usable(): boolean {
+    return !this.#session.fault;
+  }
+
+  async call(name: string, args: JsonObject, owner: object, context: CallContext): Promise<ToolResult> {
+    const { warn } = this.#services;
+    const call = await this.#calls.begin(name, owner, context);
+    try {
+      const tool = this.catalog.find(name);
+      if (!tool) throw new CompereError('failed', `The server has no tool named "${name}".`);
+      if ('run' in tool) return await tool.run(args, this.#converse.bind(this, call, {}), warn);
+      const headers = headerValues(tool.headers, args);
+      return readResult(await this.#converse(call, headers, 'tools/call', { name, arguments: args }), warn);
+    } finally {
+      this.#calls.end(call);
+    }
+  }
+
+  /** Closes it once the calls that are under way have settled. */
+  async retire(): Promise<void> {
+    await this.#calls.drained();
+    await this.close();
+  }
+
+  close(): Promise<void> {
+    this.#life.abort();
+    return (this.#closing ??= this.#session.close());
+  }
+
+  /** Sends a request, and again with the answers for as long as the server says that it needs some. */
+  async #converse(call: OpenCall, headers: Record<string, string>, method: Method, params: JsonObject) {
+    const { context } = call;
+    const { signal } = context;
+    const options = {
+      signal,
+      headers,
+      relatedRequestId: call.id,
+      onprogress: ({ progress, total, message }: Parameters<CallContext['progress']>[0]) =>
+        context.progress({ progress, total, message }),
+    };
+    let answers: JsonObject = {};
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      let result: JsonObject;
+      try {
+        result = await this.#session.request(method, { ...params, ...answers }, options);
+      } catch (error) {
+        if (signal.aborted) throw error;
+        const pages = requiredPages(error);
+        if (pages.length === 0) throw this.#verdict(error, round > 0);
+        await visit(pages, context);
+        continue;
+      }
+      if (result.resultType !== 'input_required') return result;
+      const inputResponses = await answerAll(result.inputRequests, context);
+      if (!inputResponses) await sleep(this.#services.clock, POLL_MS, signal);
+      answers = { inputResponses, requestState: result.requestState };
+    }
+    throw new CompereError('failed', `The server still wanted more input after ${MOST_ROUNDS} rounds.`);
+  }
+
+  /** What a failed request means for the call: that it did not run, that it failed, or that nobody knows. */
+  #verdict(error: unknown, begun: boolean): unknown {
+    if (!(error instanceof CompereError)) return error;
+    if (error instanceof RpcFault) {
+      if (error.rpcCode === HEADER_MISMATCH) this.catalog.changed();
+      if (error.rpcCode !== UNSUPPORTED_VERSION) return error;
+      this.#session.lose(error);
+      return begun ? error : undelivered(error);
+    }
+    const turnedAway =
+      error.code === 'unauthorized' || (error instanceof HttpFault && error.code === 'refused');
+    if (turnedAway || (error instanceof Undelivered && !begun)) return error;
+    return new CompereError(error.code, `${error.message} The outcome is unknown: the call may have run.`);
+  }
+
+  /** Answers a question that came as a request, which is how they come before 2026. */
+  async #answer(id: RequestId, params: unknown): Promise<InputResponse> {
+    const during = this.#streams.get(id);
+    this.#streams.delete(id);
+    if (this.#openQuestions >= MOST_OPEN_QUESTIONS) return { action: 'cancel' };
+    this.#openQuestions++;
+    const call = during === undefined ? await this.#calls.asker() : this.#calls.get(during);
+    try {
+      if (call) return await elicit(params, call.context);
+      this.#services.warn('It asked a question that could not be tied to one call, so it was cancelled.');
+      return { action: 'cancel' };
+    } catch {
+      return { action: 'cancel' };
+    } finally {
+      this.#openQuestions--;
+      if (call && during === undefined) call.questions--;
+    }
+  }
+}
+
+/** The pages that a server of 2025 wants visited before it will run a call. */
+function requiredPages(error: unknown): JsonObject[] {
+  if (!(error instanceof RpcFault) || error.rpcCode !== ProtocolErrorCode.UrlElicitationRequired) return [];
+  return isObject(error.data) ? [error.data.elicitations].flat().filter(isObject) : [];
+}
+
+async function visit(pages: JsonObject[], context: CallContext): Promise<void> {
+  for (const page of pages) {
+    if ((await elicit({ ...page, mode: 'url' }, context)).action === 'accept') continue;
+    throw new CompereError(
+      'refused',
+      'The tool did not run: it needs a visit to a web page, which was declined.',
+    );
+  }
+}
+
+async function answerAll(requests: unknown, context: CallContext): Promise<JsonObject | undefined> {
+  const answers: [string, InputResponse][] = [];
+  for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
+    if (!isObject(request) || request.method !== 'elicitation/create') {
+      throw new CompereError('failed', 'The tool needs sampling or roots, which Compere does not offer.');
+    }
+    answers.push([key, await elicit(request.params, context)]);
+  }
+  return answers.length > 0 ? Object.fromEntries(answers) : undefined;
+}

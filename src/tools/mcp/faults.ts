@@ -1,0 +1,63 @@
+import { CompereError, messageOf } from '../../base/errors.ts';
+import { isObject } from '../../base/json.ts';
+
+/** The server is known not to have acted on the request, so a new connection may send it again. */
+export class Undelivered extends CompereError {}
+
+/** The server answered with an HTTP error. */
+export class HttpFault extends CompereError {}
+
+/** The server answered with a JSON-RPC error. */
+export class RpcFault extends CompereError {
+  readonly rpcCode: number;
+  readonly data: unknown;
+
+  constructor(error: { code: number; message: string; data?: unknown }) {
+    super('failed', `The server reported an error: ${excerpt(error.message, 2000)}`);
+    this.rpcCode = error.code;
+    this.data = error.data;
+  }
+}
+
+export function faultOf(error: unknown): CompereError {
+  return error instanceof CompereError ? error : new CompereError('failed', excerpt(messageOf(error)));
+}
+
+export function undelivered(fault: CompereError): Undelivered {
+  return new Undelivered(fault.code, fault.message, { remedy: fault.remedy });
+}
+
+/** Outside text on one line and of bounded length. It is cut between words, so no secret is halved. */
+export function excerpt(text: string, length = 300): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length <= length ? line : `${line.slice(0, line.lastIndexOf(' ', length) + 1)}…`;
+}
+
+/** Failures that come before any byte of a request is sent. */
+const BEFORE_SENDING: [code: RegExp, what: string][] = [
+  [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name was not found'],
+  [/^UND_ERR_CONNECT_TIMEOUT$/, 'the attempt to connect timed out'],
+  [/CERT|^UNABLE_TO_VERIFY/, 'its TLS certificate is not trusted'],
+  [/^ERR_SSL_WRONG_VERSION_NUMBER$/, 'it does not speak TLS'],
+];
+
+/** Names the cause of a failed fetch. */
+export function networkFault(error: unknown, url: string | URL): CompereError {
+  if (error instanceof CompereError) return error;
+  const cause = error instanceof Error ? (error.cause ?? error) : error;
+  const { code, syscall } = isObject(cause) ? cause : {};
+  const { host } = new URL(url);
+  if (code === 'ECONNREFUSED') {
+    return new Undelivered('refused', `The server at ${host} refused the connection.`, {
+      remedy: 'Check that it is running.',
+    });
+  }
+  const known = BEFORE_SENDING.find(([pattern]) => pattern.test(String(code)));
+  if (known || syscall === 'connect') {
+    return new Undelivered('unreachable', `The server at ${host} is unreachable: ${known?.[1] ?? code}.`);
+  }
+  if (error instanceof Error && error.name === 'TimeoutError') {
+    return new CompereError('timeout', `The request to ${host} timed out.`);
+  }
+  return new CompereError('unreachable', `The connection to ${host} broke: ${excerpt(messageOf(cause))}.`);
+}

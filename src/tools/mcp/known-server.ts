@@ -1,0 +1,118 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import type { Clock } from '../../base/clock.ts';
+import { CompereError, type Warn } from '../../base/errors.ts';
+import type { Fetch } from '../../base/http.ts';
+import type { ServerEntry } from '../../config/agent.ts';
+import type { Vault } from '../../store/vault.ts';
+import type { ToolDefinition } from '../source.ts';
+import type { Connection, ServerFacts } from './connection.ts';
+import { withDeadline } from './deadline.ts';
+import { dial, type Route } from './dial.ts';
+import { faultOf } from './faults.ts';
+import { Credentials } from './oauth/credentials.ts';
+import { scrub, secretsOf } from './secrets.ts';
+
+export interface McpServices {
+  fetch: Fetch;
+  clock: Clock;
+  warn: Warn;
+  vault: Vault;
+}
+
+/** A command may first have to download itself. An entry's `timeout` above 30 raises both. */
+const CONNECT_SECONDS = { stdio: 30, http: 10 };
+const MOST_WARNINGS = 200;
+
+/** The name of an entry before its server has given one. */
+export function labelOf({ name, transport }: ServerEntry): string {
+  if (name) return name;
+  if (transport.kind === 'stdio') return basename(transport.command);
+  return URL.canParse(transport.url) ? new URL(transport.url).hostname : 'server';
+}
+
+/** What all connections to one entry have in common: credentials, and what earlier ones have learnt. */
+export class KnownServer {
+  readonly entry: ServerEntry;
+  readonly identity: string;
+  /** As the last new connection found them, so they hold nothing that a conversation has changed. */
+  facts: ServerFacts | undefined;
+  tools: readonly ToolDefinition[] = [];
+
+  readonly #services: McpServices;
+  readonly #credentials: Credentials | undefined;
+  readonly #configured: string[];
+  readonly #warned = new Set<string>();
+  #route: Route | undefined;
+
+  constructor(entry: ServerEntry, services: McpServices) {
+    const { transport } = entry;
+    this.entry = entry;
+    this.#services = services;
+    this.#configured = secretsOf(entry);
+    this.#credentials =
+      transport.kind === 'http'
+        ? new Credentials(transport, entry.origin, labelOf(entry), services)
+        : undefined;
+    // The hash keeps apart what the readable part leaves out.
+    const [readable, rest] =
+      transport.kind === 'http'
+        ? [transport.url, '']
+        : [[transport.command, ...transport.args].join(' '), transport.cwd];
+    const hash = createHash('sha256')
+      .update(JSON.stringify([readable, rest]))
+      .digest('hex');
+    this.identity = `${scrub(readable, this.#configured)} #${hash.slice(0, 24)}`;
+  }
+
+  secrets(): readonly string[] {
+    const tokens = this.#credentials?.tokens;
+    return tokens?.length ? [...this.#configured, ...tokens] : this.#configured;
+  }
+
+  /** Says each thing once, however many conversations meet it. */
+  readonly warn: Warn = (message) => {
+    if (this.#warned.has(message) || this.#warned.size >= MOST_WARNINGS) return;
+    this.#warned.add(message);
+    const name = this.entry.name ?? this.facts?.name ?? labelOf(this.entry);
+    this.#services.warn(scrub(`MCP server ${name}: ${message}`, this.secrets()));
+  };
+
+  /** The error as others may see it: without credentials, and without the causes that might hold some. */
+  publish(error: unknown): CompereError {
+    const { code, message, remedy } = faultOf(error);
+    return new CompereError(code, scrub(message, this.secrets()), { remedy });
+  }
+
+  async connect(parent: AbortSignal): Promise<Connection> {
+    const { entry } = this;
+    const { clock } = this.#services;
+    const services = { clock, warn: this.warn, fetch: this.#credentials?.fetch ?? this.#services.fetch };
+    const seconds = entry.timeout > 30 ? entry.timeout : CONNECT_SECONDS[entry.transport.kind];
+    return withDeadline(clock, seconds * 1000, parent, async (signal) => {
+      const known = this.#route;
+      // A route that fails is forgotten, in case the server has been replaced.
+      const { session, route } = await dial(entry, known, services, signal).catch((error) => {
+        if (!parent.aborted) this.#route = undefined;
+        throw error;
+      });
+      this.#route = route;
+      const { Connection } = await import('./connection.ts');
+      const connection = new Connection(session, services);
+      this.facts = connection.facts;
+      try {
+        await connection.catalog.start(signal);
+      } catch (error) {
+        await connection.close();
+        throw error;
+      }
+      this.tools = connection.catalog.definitions;
+      return connection;
+    });
+  }
+
+  /** Waits for a token that is being renewed to be saved. */
+  async close(): Promise<void> {
+    await this.#credentials?.settled();
+  }
+}

@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { until } from '../../base/abort.ts';
+import type { Clock, Ms } from '../../base/clock.ts';
+import { CompereError, explain } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { CallContext, ToolDefinition, ToolResult } from '../source.ts';
+import type { Connection } from './connection.ts';
+import { Undelivered } from './faults.ts';
+import type { KnownServer } from './known-server.ts';
+
+const BACK_OFF_MS = { first: 250, longest: 30_000 };
+/** A connection that lasts this long starts the back-off afresh. */
+const STEADY_MS = 10_000;
+
+/** Keeps one connection to a server alive until it is closed. */
+export class Supervisor {
+  readonly settled: Promise<void>;
+  /** Why the last attempt to connect failed, until one succeeds. */
+  fault: CompereError | undefined;
+
+  readonly #server: KnownServer;
+  readonly #clock: Clock;
+  readonly #life = new AbortController();
+  /** The present connection, and lost ones whose calls have not yet settled. */
+  readonly #open = new Set<Connection>();
+  #latest: Connection | undefined;
+  #connecting: Promise<Connection> | undefined;
+  #cancelRetry: (() => void) | undefined;
+  #backOff: Ms = BACK_OFF_MS.first;
+  #tools: readonly ToolDefinition[] = [];
+  #toolsSeen: readonly ToolDefinition[] | undefined;
+
+  constructor(server: KnownServer, clock: Clock) {
+    this.#server = server;
+    this.#clock = clock;
+    this.settled = this.#connect().then(ignore, ignore);
+  }
+
+  get facts() {
+    return this.#latest?.facts ?? this.#server.facts;
+  }
+
+  async tools(): Promise<readonly ToolDefinition[]> {
+    const tools = (await this.#latest?.catalog.current()) ?? this.#server.tools;
+    if (tools !== this.#toolsSeen && !isDeepStrictEqual(tools, this.#tools)) this.#tools = tools;
+    this.#toolsSeen = tools;
+    return this.#tools;
+  }
+
+  /** A call does not wait out the back-off: the server may be back. */
+  async call(tool: string, args: JsonObject, owner: object, context: CallContext): Promise<ToolResult> {
+    const { signal } = context;
+    for (let retried = false; ; retried = true) {
+      try {
+        const connection = this.#latest?.usable ? this.#latest : await until(this.#connect(), signal);
+        return await connection.call(tool, args, owner, context);
+      } catch (error) {
+        if (signal.aborted) throw signal.reason;
+        if (retried || !(error instanceof Undelivered)) throw this.#server.publish(error);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#life.abort(new CompereError('failed', 'The connection was closed.'));
+    this.#cancelRetry?.();
+    await this.#connecting?.catch(ignore);
+    await Promise.all([...this.#open].map((connection) => connection.close()));
+  }
+
+  #connect(): Promise<Connection> {
+    this.#cancelRetry?.();
+    return (this.#connecting ??= this.#attempt().finally(() => (this.#connecting = undefined)));
+  }
+
+  async #attempt(): Promise<Connection> {
+    const { signal } = this.#life;
+    signal.throwIfAborted();
+    try {
+      const connection = await this.#server.connect(signal);
+      this.#open.add((this.#latest = connection));
+      this.fault = undefined;
+      void this.#watch(connection);
+      return connection;
+    } catch (error) {
+      const fault = (this.fault = this.#server.publish(error));
+      if (fault.code !== 'usage') this.#retryLater();
+      throw fault;
+    }
+  }
+
+  async #watch(connection: Connection): Promise<void> {
+    const since = this.#clock.now();
+    const fault = await connection.lost;
+    if (!this.#life.signal.aborted) this.#server.warn(`${explain(fault)} Connecting again.`);
+    if (this.#clock.now() - since >= STEADY_MS) this.#backOff = BACK_OFF_MS.first;
+    this.#retryLater();
+    await connection.retire();
+    this.#open.delete(connection);
+  }
+
+  #retryLater(): void {
+    if (this.#life.signal.aborted) return;
+    this.#cancelRetry?.();
+    this.#cancelRetry = this.#clock.after(this.#backOff, () => {
+      if (!this.#latest?.usable) this.#connect().catch(ignore);
+    });
+    this.#backOff = Math.min(this.#backOff * 2, BACK_OFF_MS.longest);
+  }
+}
+
+function ignore(): void {}
