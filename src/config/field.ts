@@ -97,7 +97,7 @@ export function nestedTooDeeply(label: string): CompereError {
 
 /** A slip such as `authToken:abc` makes the secret part of the key, so a key is cut where it turns odd. */
 function pathStep(step: string | number): string {
-  return typeof step === 'number' ? `[${step}]` : `.${step.replace(/[:=].*/s, '…').slice(0, 80)}`;
+  return typeof step === 'number' ? `[${step}]` : `.${step.replace(/[:=\s].*/s, '…').slice(0, 80)}`;
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {

@@ -31,6 +31,8 @@ export interface AgentOptions {
 export async function readFlags(options: AgentOptions, around: Surroundings): Promise<Layer> {
   const read = <Value>(flag: string, typed: string | undefined, schema: z.ZodType<Value>) => {
     const field = Field.root(typed, flagSource(flag, around));
+    // An unset shell variable must not send a conversation meant for a local server to the cloud.
+    if (typed?.trim() === '') throw field.error('is blank.', 'Give it a value, or leave it out.');
     return placed(field, readValue(schema, field));
   };
   const engine = read('--engine', options.engine, text);

@@ -17,6 +17,13 @@ export type { AgentOptions };
 
 export type LoadContext = Surroundings & AssemblyContext;
 
+const TELLING_KEYS = {
+  '--config': ['interactive_profiles'],
+  '--settings': ['conversationSettings', 'chat_model_settings', 'mcp_servers'],
+  '--mcp-config': ['mcpServers', 'servers'],
+};
+type FileFlag = keyof typeof TELLING_KEYS;
+
 /** The agent that the operator's flags, files and environment describe. Throws only usage errors. */
 export async function loadAgent(options: AgentOptions, context: LoadContext): Promise<Agent> {
   const flags = await readFlags(options, context);
@@ -30,12 +37,13 @@ export async function loadAgent(options: AgentOptions, context: LoadContext): Pr
 
 /** `--settings` and `--mcp-config` rank alike, so their servers are joined. */
 async function readJsonFiles({ settings, mcpConfig }: AgentOptions, around: Surroundings): Promise<Layer> {
-  const open = async (path: string) => {
+  const open = async (flag: FileFlag, path: string) => {
     const file = resolvePath(around.cwd, path);
-    return readJson(await readText(file), fileSource(file, around));
+    return ofKind(flag, readJson(await readText(file), fileSource(file, around)));
   };
-  const layer = settings === undefined ? {} : await readSettings(await open(settings));
-  const listed = mcpConfig === undefined ? undefined : await readServerFile(await open(mcpConfig));
+  const layer = settings === undefined ? {} : await readSettings(await open('--settings', settings));
+  const listed =
+    mcpConfig === undefined ? undefined : await readServerFile(await open('--mcp-config', mcpConfig));
   const servers = listed ? [...(layer.servers ?? []), ...listed] : layer.servers;
   return { ...layer, servers: servers && withDistinctNames(servers) };
 }
@@ -45,5 +53,16 @@ async function openConfig(flag: string | undefined, around: Surroundings): Promi
   const source = fileSource(file, around);
   if (flag === undefined && !existsSync(file)) return Field.root({}, source);
   const { readYaml } = await import('./yaml.ts');
-  return readYaml(await readText(file), source).root;
+  return ofKind('--config', readYaml(await readText(file), source).root);
+}
+
+/** Otherwise a file given to the wrong flag would be one warning, and the demo tools would run in its place. */
+function ofKind(flag: FileFlag, root: Field): Field {
+  const present = root.entries().map(([key]) => key);
+  const fitting = Object.entries(TELLING_KEYS).filter(([, keys]) =>
+    keys.some((key) => present.includes(key)),
+  );
+  const flags = fitting.map(([other]) => other);
+  if (flags.length === 0 || flags.includes(flag)) return root;
+  throw root.error(`is not a file for ${flag}.`, `Give it to ${flags[0]}.`);
 }

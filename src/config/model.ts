@@ -3,7 +3,7 @@ import type { EmbeddedModelChoice, ModelChoice, RemoteModelChoice, RemoteProvide
 import type { Field } from './field.ts';
 import { type Environment, resolvePath } from './home.ts';
 import type { Account, ModelLayer } from './layer.ts';
-import { azureUrl, KEY_VARIABLES, PROVIDER_LIST, settingsFrom, splitModelName } from './providers.ts';
+import { KEY_VARIABLES, PROVIDER_LIST, settingsFrom, splitModelName } from './providers.ts';
 
 const EMBEDDED = /^embedded(\/|$)/;
 const GGUF = /\.gguf$/i;
@@ -94,7 +94,6 @@ function remote(account: Account, name: string | undefined, env: Environment): F
   choice.apiKey = account.apiKey ?? usual.apiKey;
   choice.baseUrl = account.endpoint ?? usual.baseUrl;
   if (provider === 'azure') {
-    choice.baseUrl &&= azureUrl(choice.baseUrl);
     choice.azure = { ...usual.azure, apiVersion: account.apiVersion ?? usual.azure?.apiVersion };
   }
   return account.provider.holding(choice);

@@ -76,8 +76,3 @@ function ollamaUrl(host = ''): string {
   const [, name, port = '11434'] = /^(.*?)(?::(\d+))?$/.exec(host) ?? [];
   return `http://${name && name !== '0.0.0.0' ? name : '127.0.0.1'}:${port}/v1`;
 }
-
-/** Azure's portal shows the endpoint bare, with `/openai/v1`, or as a whole request. */
-export function azureUrl(endpoint: string): string {
-  return `${endpoint.replace(/(?<!\/)(\/openai([/?].*)?|\/)$/, '')}/openai`;
-}

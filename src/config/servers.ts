@@ -58,10 +58,7 @@ export const ServerFileSchema = z
 export function readServerFile(root: Field): Promise<Field<ServerEntry>[]> {
   const groups = root.entries().filter(([key]) => Object.hasOwn(ServerFileSchema.shape, key));
   if (groups.length === 0) {
-    throw root.error(
-      'has neither "mcpServers" nor "servers".',
-      'Put the servers under one of those keys. A file with "mcp_servers" goes with --settings.',
-    );
+    throw root.error('has neither "mcpServers" nor "servers".', 'Put the servers under one of those keys.');
   }
   return readEach(groups.flatMap(([, group]) => group.entries()));
 }

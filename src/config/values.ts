@@ -34,6 +34,7 @@ const WEB_URL = 'a URL that starts with http:// or https://';
 export const webUrl = z
   .string(WEB_URL)
   .trim()
+  .max(8192, { error: 'a URL of at most 8192 characters', abort: true })
   .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), { error: WEB_URL, abort: true });
 
 export const baseUrl = webUrl

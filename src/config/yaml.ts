@@ -7,6 +7,7 @@ import {
   isScalar,
   isSeq,
   LineCounter,
+  type Pair,
   parseDocument,
   visit,
 } from 'yaml';
@@ -73,13 +74,15 @@ function locate(document: Document, path: Path, spotAt: (offset: number) => Spot
   let node: unknown = document.contents;
   let offset = 0;
   for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
-      : undefined;
+    const pair = pairOf(node, String(step));
     node = isSeq(node) ? node.items[Number(step)] : pair?.value;
     const start = pair?.key ?? node;
     if (isNode(start)) offset = start.range?.[0] ?? offset;
     if (isAlias(node)) node = node.resolve(document);
   }
   return { ...spotAt(offset), spelling: isScalar(node) ? node.source : undefined };
+}
+
+export function pairOf(node: unknown, name: string): Pair | undefined {
+  return isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === name) : undefined;
 }

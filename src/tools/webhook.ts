@@ -4,6 +4,8 @@ import type { Fetch } from '../base/http.ts';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import type { WebhookEntry } from '../config/agent.ts';
 import { secretsOf } from '../config/secrets.ts';
+import { METADATA_KEY } from '../config/webhooks.ts';
+import { excerpt, networkFault, Undelivered } from './mcp/faults.ts';
 import type { ToolResult, ToolSource } from './source.ts';
 
 export interface WebhookContext {
@@ -16,8 +18,9 @@ export interface WebhookContext {
 }
 
 const LARGEST_REPLY = 10 * 1024 * 1024;
+const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 5;
-const LONGEST_EXCERPT = 2000;
+const LONGEST_EXCERPT = 1000;
 const MAY_HAVE_RUN = 'It is unknown whether the call took effect.';
 
 /** One tool that is an HTTP POST in UNITH's format. A call is never sent again, since it may have run. */
@@ -35,12 +38,12 @@ export function webhookSource(entry: WebhookEntry, context: WebhookContext): Too
     instructions: undefined,
     tools: async () => tools,
     async call(_tool, args, { signal }) {
-      const body = JSON.stringify({ ...args, session_metadata: metadata(context) });
+      const body = JSON.stringify({ ...args, [METADATA_KEY]: metadata(context) });
       try {
         return await resultOf(await post(entry, body, context.fetch, signal));
       } catch (error) {
         signal.throwIfAborted();
-        throw error instanceof CompereError ? error : networkFailure(error);
+        throw connectionFailure(error, new URL(entry.url));
       }
     },
     secrets: () => secretsOf(entry),
@@ -74,10 +77,11 @@ async function post(entry: WebhookEntry, body: string, send: Fetch, signal: Abor
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     const sent = send(url, { ...request, headers: hasLeftOrigin ? {} : headers, redirect: 'manual', signal });
     const response = await sent.catch((error) => {
-      throw error instanceof CompereError ? error : networkFailure(error, redirects === 0);
+      throw connectionFailure(error, url, redirects === 0);
     });
     const location = response.headers.get('location');
-    if (![301, 302, 303, 307, 308].includes(response.status) || !location) return response;
+    if (!REDIRECTS.includes(response.status) || !location)
+      return request.body ? response : unlessPage(response);
     await response.body?.cancel();
 
     const next = new URL(location, url);
@@ -101,9 +105,26 @@ async function post(entry: WebhookEntry, body: string, send: Fetch, signal: Abor
   );
 }
 
+/** A redirect that ends at a web page is most often a sign-in form, whose 200 is no success. */
+async function unlessPage(response: Response): Promise<Response> {
+  if (response.ok && mediaTypeOf(response) !== 'text/html') return response;
+  await response.body?.cancel();
+  throw new CompereError(
+    'failed',
+    `The webhook redirected to a web page or an error, not a result. ${MAY_HAVE_RUN}`,
+    {
+      remedy: 'Check its url, and that it asks for no sign-in.',
+    },
+  );
+}
+
+function mediaTypeOf(response: Response): string {
+  return response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
+}
+
 async function resultOf(response: Response): Promise<ToolResult> {
   const bytes = await readBounded(response);
-  const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim() ?? '';
+  const mediaType = mediaTypeOf(response);
   if (response.ok && /^(image|audio|video)\//.test(mediaType)) {
     return { ok: true, content: [{ type: 'binary', mediaType, data: bytes.toString('base64') }] };
   }
@@ -142,8 +163,7 @@ async function readBounded(response: Response): Promise<Buffer> {
 }
 
 function httpFailure({ status, statusText }: Response, text: string): CompereError {
-  // A long body is left out, not cut: a cut could halve a secret, which the gate would then miss.
-  const detail = text && text.length <= LONGEST_EXCERPT ? ` It said: ${text}` : '';
+  const detail = text && ` It said: ${excerpt(text, LONGEST_EXCERPT)}`;
   const answer = `HTTP ${status} ${statusText}`.trim();
   if (status === 401 || status === 403) {
     return new CompereError('unauthorized', `The webhook refused our credentials (${answer}).${detail}`, {
@@ -155,29 +175,9 @@ function httpFailure({ status, statusText }: Response, text: string): CompereErr
   return new CompereError('refused', `The webhook refused the call (${answer}).${detail}`);
 }
 
-/** Failures that come before anything is sent. */
-const NOT_SENT: [RegExp, string][] = [
-  [/^ECONNREFUSED$/, 'the connection was refused'],
-  [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name was not found'],
-  [/^(EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/, 'its host does not answer'],
-  [/CERT|^UNABLE_TO_VERIFY/, 'its certificate is not trusted'],
-];
-
-function networkFailure(error: unknown, isFirstRequest = false): CompereError {
-  const cause = error instanceof Error ? error.cause : undefined;
-  const code = isObject(cause) && typeof cause.code === 'string' ? cause.code : 'no error code';
-  const reason = NOT_SENT.find(([pattern]) => pattern.test(code))?.[1];
-  if (reason && isFirstRequest) {
-    return new CompereError(
-      'unreachable',
-      `The webhook could not be reached: ${reason}. The call was not sent.`,
-      {
-        remedy: 'Check its url, and that it is running.',
-        cause: error,
-      },
-    );
-  }
-  return new CompereError('failed', `The connection to the webhook broke (${code}). ${MAY_HAVE_RUN}`, {
-    cause: error,
-  });
+function connectionFailure(error: unknown, url: URL, isFirstRequest = false): CompereError {
+  if (error instanceof CompereError) return error;
+  const fault = networkFault(error, url);
+  const outcome = isFirstRequest && fault instanceof Undelivered ? 'The call was not sent.' : MAY_HAVE_RUN;
+  return new CompereError(fault.code, `${fault.message} ${outcome}`, { remedy: fault.remedy, cause: error });
 }

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { assemble } from '../../src/config/assemble.ts';
+import { Field } from '../../src/config/field.ts';
+import { readSettings } from '../../src/config/settings.ts';
+import { refusalOf, VOICES } from './support.ts';
+
+const env = {
+  OPENAI_API_KEY: 'operator-key',
+  COMPERE_LLM_API_KEY: 'operator-key',
+  AZURE_API_KEY: 'operator-key',
+};
+
+async function fromNetwork(body: object) {
+  const source = {
+    label: 'The request',
+    origin: 'network' as const,
+    folder: '/',
+    warn: () => {},
+    variables: env,
+  };
+  const { servers, ...layer } = await readSettings(Field.root(body, source));
+  return assemble('api', 'network', [{ ...layer, servers: servers?.map(({ value }) => value) }], {
+    env,
+    voices: VOICES,
+  });
+}
+
+test('nothing is expanded, and every part knows where it came from', async () => {
+  const entry = { name: 'a', url: 'https://a.test', api_key: '${OPENAI_API_KEY}' };
+  const headers = { 'X-API-KEY': '${OPENAI_API_KEY}' };
+  const agent = await fromNetwork({ base_url: 'https://llm.test', mcp_servers: [entry], tools: [entry] });
+  expect(agent).toMatchObject({
+    model: { origin: 'network' },
+    servers: [{ origin: 'network', transport: { headers } }],
+    webhooks: [{ origin: 'network', headers }],
+  });
+  expect(JSON.stringify(agent)).not.toContain('operator-key');
+});
+
+test.each([
+  [
+    { mcp_servers: [{ command: 'node' }] },
+    'The request: mcp_servers[0].command cannot be given over the network',
+  ],
+  [{ mcp_servers: [{ url: 'https://a.test', envFile: '.env' }] }, 'does not go with "url"'],
+  [{ llm_name: 'models/own.gguf' }, 'cannot be done over the network'],
+  [{ llm_name: 'embedded/../own' }, 'cannot be done over the network'],
+  [{ llm_name: 'gpt-4o' }, 'there is no key'],
+  [{ provider: 'azure', llm_name: 'x', base_url: 'https://llm.test' }, 'there is no key'],
+])('refuses %j', async (body, message) => {
+  expect(await refusalOf(fromNetwork(body))).toContain(message);
+});
