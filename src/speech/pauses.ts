@@ -25,6 +25,10 @@ const LEANING =
 const TITLES =
   words(`mr mrs ms mx dr prof st mt sr sra srta rev hon gen capt lt sgt col gov sen messrs mme mlle
   hr fr dott sig e.g i.e vs cf approx ca incl excl z.b d.h bzw ggf evtl inkl vgl nr ул им डॉ`);
+/** Abbreviations that may also end a sentence. Those with no vowel, or with points inside, need no listing. */
+const ABBREVIATIONS =
+  words(`etc inc co corp dept govt ave no vol fig tel ext max min sec oz in mi est esp misc
+  jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun al usw env ej pág`);
 /** A German ordinal is a number and a point, as in "am 3. März". */
 const BEFORE_ORDINAL = words('am im vom zum zur beim der die das dem den des ab bis');
 
@@ -109,11 +113,10 @@ function* pointEndsSentence(text: TextReader, at: number, next: number): Reading
   if (/^\d{1,2}$/.test(word) && BEFORE_ORDINAL.has(previous.toLowerCase())) return false;
   // Initials, as in "J. R. Oak", "U.S. Navy" and "z. B.".
   if (/^(\p{Lu}\.)*\p{L}$/u.test(word) && !SYLLABIC.test(word) && word !== 'I') return false;
-  // Abbreviations are short, so a long word needs no second look.
-  if (/^\p{L}{6,}$/u.test(word)) return true;
+  const mayBeShortened = ABBREVIATIONS.has(lower) || /\p{L}\.|^[^aeiouy]{0,4}$/u.test(lower);
+  if (!mayBeShortened) return true;
   const following = yield* text.peek(next);
-  if (/\d/.test(following)) return !/^(\p{Lu}\p{Ll}{1,3}|no|pp|vol|fig|tel|ext|max|min)$/u.test(word);
-  return !/\p{Ll}/u.test(following);
+  return !/\p{Ll}/u.test(following) && (/\d/.test(word) || !/\d/.test(following));
 }
 
 /** Whether a speaker could pause at the space at `at`, for the sake of the word after it. */

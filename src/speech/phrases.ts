@@ -73,11 +73,11 @@ class Passage {
       if (clean.take(yield* this.#strayLength())) continue;
       const start = clean.offset;
       const raw = clean.take(yield* phraseEnd(clean, ahead)).trimEnd();
-      const text = closeGaps(raw);
-      if (!/[\p{L}\p{N}]/u.test(text)) continue;
+      if (!/[\p{L}\p{N}]/u.test(raw)) continue;
       const from = this.#origins[start] ?? 0;
-      const last = this.#origins[start + raw.length - 1] ?? from;
-      this.#phrases.push({ text, from, to: last + 1 });
+      const to = (this.#origins[start + raw.length - 1] ?? from) + 1;
+      const text = to - from > raw.length ? closeGaps(raw) : raw;
+      this.#phrases.push({ text, from, to });
       ahead += spokenLength(text);
     }
   }
@@ -94,7 +94,7 @@ class Passage {
 function closeGaps(text: string): string {
   return text
     .replace(/ ?\( ?\)/g, '')
-    .replace(/[:,]? ([.,])(?= |$)/g, '$1')
+    .replace(/[:,]? ([.,!?])(?= |$)/g, '$1')
     .replace(/ {2,}/g, ' ')
     .trim();
 }

@@ -32,8 +32,10 @@ export class Speakable {
       if (char === '\n') {
         this.#replace(1, '\n');
         yield* this.#lineStart();
-      } else if (/\s/.test(char)) this.#replace(1, ' ');
-      else if (/[a-z]/i.test(char)) yield* this.#word();
+      } else if (/\s/.test(char)) {
+        const padsCell = this.#inTableRow && /[ |]/.test(yield* this.#input.peek(1));
+        this.#replace(1, padsCell ? '' : ' ');
+      } else if (/[a-z]/i.test(char)) yield* this.#word();
       else yield* this.#symbol(char);
     }
   }
@@ -53,7 +55,11 @@ export class Speakable {
     const char = yield* input.peek();
     if (/[ \t•◦▪‣]/.test(char)) return 1;
     if (/[-*+>]/.test(char)) return /[ >]/.test(yield* input.peek(1)) ? 1 : 0;
-    if (char === '[') return (yield* input.has('[ ] ')) || (yield* input.has('[x] ')) ? 4 : 0;
+    if (char === '[') {
+      const end = yield* input.runEnd(/[\dx ]/, 1, 3);
+      if (yield* input.has(']: ', end)) return end + 3;
+      return /^[x ]$/.test(input.seen(1, end)) && (yield* input.has('] ', end)) ? end + 2 : 0;
+    }
     if (char === '#') {
       const end = yield* input.runEnd(/#/);
       return (yield* input.peek(end)) === ' ' ? end : 0;
@@ -73,7 +79,7 @@ export class Speakable {
     const end = yield* input.runEnd(/[\w./-]/);
     if ((yield* input.has('://', end)) || (yield* input.has('www.'))) return yield* skipUrl(input);
     if ((yield* input.has('mailto:')) || (yield* input.has('data:image/'))) return yield* skipUrl(input);
-    if (yield* opensArguments(input, end)) {
+    if ((yield* input.has('[args]', end)) || (yield* opensArguments(input, end))) {
       input.take(end);
       return yield* skipBracketed(input);
     }
@@ -95,8 +101,7 @@ export class Speakable {
         return yield* this.#openingBracket();
       case ']':
         input.take(1);
-        if ((yield* input.peek()) === '(') yield* skipBracketed(input);
-        else if ((yield* input.peek()) === '[') yield* skipBracketed(input);
+        if (/[([]/.test(yield* input.peek())) yield* skipBracketed(input);
         return;
       case '{':
         return (yield* opensObject(input, 0)) ? yield* skipBracketed(input) : this.#keep(1);
@@ -158,7 +163,7 @@ export class Speakable {
     if (yield* opensObject(input, yield* input.runEnd(/\s/, 1))) return yield* skipBracketed(input);
     const end = yield* input.runEnd(/[\^\dA-Z_]/, 1, 12);
     const label = (yield* input.peek(end)) === ']' ? input.seen(1, end) : '';
-    if (/^(\^\d+|TOOL_CALLS|ARGS)$/.test(label)) input.take(end + 1);
+    if (/^(\^\d+|TOOL_CALLS)$/.test(label)) input.take(end + 1);
     else this.#replace(1, /\w/.test(this.#last) ? ' ' : '');
   }
 

@@ -34,6 +34,8 @@ export function* skipTag(input: TextReader): Reading<'' | ' ' | '\n' | undefined
   const tag = input.seen(0, end + 1);
   const [isElement, closes, name = '', isEmpty] = TAG.exec(tag.toLowerCase()) ?? [];
   if (!isElement && !/^<([|｜]\S+[|｜]|\w+:\/\/\S+)>$/.test(tag)) return undefined;
+  // As in "press <Enter>" and "List<String>".
+  if (/^<[A-Z][a-z]+>$/.test(tag)) return undefined;
   input.take(tag.length);
   if (HIDDEN_ELEMENT.test(name) && !closes && !isEmpty) {
     yield* input.skipPast(`</${name}>`);
@@ -55,7 +57,7 @@ export function* opensObject(input: TextReader, at: number): Reading<boolean> {
 export function* opensArguments(input: TextReader, at: number): Reading<boolean> {
   if ((yield* input.peek(at)) !== '(') return yield* opensObject(input, at);
   const first = yield* input.runEnd(/\s/, at + 1);
-  if (/[)"]/.test(yield* input.peek(first))) return true;
+  if (/[)"]/.test(yield* input.peek(first))) return /^[a-z]/.test(input.seen(0, 1));
   const keyEnd = yield* input.runEnd(/\w/, first);
   if (keyEnd === first) return yield* opensObject(input, first);
   // A one-letter name is more likely mathematics, as in "P(X=2)".

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, parseJson } from '../../base/json.ts';
 
 const LONGEST_ARGUMENTS = 1_000_000;
@@ -45,10 +46,10 @@ export class ArgumentText {
     if (typeof whole === 'string') return new ArgumentText(whole).read();
     if (whole !== undefined) return isObject(whole) ? whole : whole === null ? {} : undefined;
     if (this.text.slice(this.#ends.at(-1) ?? 0).trim()) return undefined;
-    const pieces = this.#ends.map((end, index) => this.text.slice(this.#ends[index - 1] ?? 0, end).trim());
-    const [only = '{}', ...others] = new Set(pieces.slice(pieces[0] === '{}' ? 1 : 0));
-    const value = others.length === 0 ? parseJson(only) : undefined;
-    return isObject(value) ? value : undefined;
+    const objects = this.#ends.map((end, at) => parseJson(this.text.slice(this.#ends[at - 1] ?? 0, end)));
+    const last = objects.at(-1);
+    const meant = isDeepStrictEqual(objects[0], {}) ? objects.slice(1) : objects;
+    return isObject(last) && meant.every((object) => isDeepStrictEqual(object, last)) ? last : undefined;
   }
 }
 

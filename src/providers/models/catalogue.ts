@@ -2,7 +2,7 @@ import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import type { Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import type { OfferedTool } from '../../reasoning/model.ts';
-import { toolAlias } from './names.ts';
+import { toolAlias, wellFormed } from './names.ts';
 import { repairSchema } from './schema.ts';
 import type { Quirks } from './types.ts';
 
@@ -21,7 +21,6 @@ export type ShownTools = ReadonlyMap<string, ShownTool>;
 export class Catalogue {
   /** Null for a tool that the provider cannot be shown. */
   readonly #prepared = new WeakMap<OfferedTool, ShownTool | null>();
-  readonly #warned = new Set<string>();
   readonly #modelName: string;
   readonly #quirks: Quirks;
   readonly #warn: Warn;
@@ -40,14 +39,13 @@ export class Catalogue {
       const prepared = this.#prepared.get(tool);
       if (!prepared) continue;
       if (shown.size === mostTools) {
-        this.#warnOnce(
+        this.#warn(
           `${this.#modelName} is shown only the first ${mostTools} tools. Choose with allowed_tools.`,
         );
         break;
       }
       const alias = prepared.declaration.name;
-      if (shown.has(alias))
-        this.#warnOnce(`${tool.name} is left out, since another tool is called ${alias}.`);
+      if (shown.has(alias)) this.#warn(`${tool.name} is left out, since another tool is called ${alias}.`);
       else shown.set(alias, prepared);
     }
     return shown;
@@ -55,7 +53,7 @@ export class Catalogue {
 
   leaveOut(tool: OfferedTool, reason: string): void {
     this.#prepared.set(tool, null);
-    this.#warnOnce(`${tool.name} is not offered to ${this.#modelName}: ${reason}.`);
+    this.#warn(`${tool.name} is not offered to ${this.#modelName}: ${reason}.`);
   }
 
   #prepare(tool: OfferedTool): void {
@@ -66,7 +64,7 @@ export class Catalogue {
     }
     const { schema, renamed, repairs } = repaired;
     if (repairs.size > 0) {
-      this.#warnOnce(
+      this.#warn(
         `The schema of ${tool.name} was repaired for ${this.#modelName}: ${[...repairs].join('; ')}.`,
       );
     }
@@ -83,17 +81,6 @@ export class Catalogue {
     };
     this.#prepared.set(tool, { original: tool, declaration, renamed });
   }
-
-  #warnOnce(message: string): void {
-    if (this.#warned.has(message)) return;
-    this.#warned.add(message);
-    this.#warn(message);
-  }
-}
-
-/** Text that was cut in the middle of an emoji is not valid JSON to some providers. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, '\ufffd');
 }
 
 export function renameKeys(object: JsonObject, names: ReadonlyMap<string, string>): JsonObject {

@@ -44,11 +44,18 @@ function messageIn(said: unknown): string | undefined {
 
 function networkCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
-  if ('code' in error && /^(E[A-Z_]+|UND_ERR_\w+|\w*CERT\w*)$/.test(String(error.code)))
+  if (
+    'code' in error &&
+    /^(E[A-Z]+|EAI_\w+|ERR_(SSL|TLS)\w+|UND_ERR_\w+|\w*CERT\w*)$/.test(String(error.code))
+  )
     return String(error.code);
   return (
     networkCode(error.cause) ?? (/fetch failed|^Cannot connect/.test(error.message) ? 'no answer' : undefined)
   );
+}
+
+export function isOverContext({ status, detail }: Fault): boolean {
+  return status === 413 || CONTEXT_TOO_LONG.test(detail);
 }
 
 interface Diagnosis {
@@ -88,7 +95,7 @@ const DIAGNOSES: Diagnosis[] = [
     retryable: true,
   },
   {
-    applies: ({ status, detail }) => status === 413 || CONTEXT_TOO_LONG.test(detail),
+    applies: isOverContext,
     code: 'refused',
     cause: 'found the conversation too long for its context',
     remedy: 'Start a new conversation, offer fewer tools, or use a model with a larger context.',

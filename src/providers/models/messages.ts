@@ -1,7 +1,7 @@
 import type { LanguageModelV3Message, SharedV3ProviderOptions } from '@ai-sdk/provider';
 import type { CallPart, CallResult, Message, Opaque, Part, Prompt } from '../../reasoning/model.ts';
-import { renameKeys, type ShownTools, wellFormed } from './catalogue.ts';
-import { digest, toolAlias } from './names.ts';
+import { renameKeys, type ShownTools } from './catalogue.ts';
+import { digest, toolAlias, wellFormed } from './names.ts';
 import type { Quirks } from './types.ts';
 
 type AssistantMessage = Extract<LanguageModelV3Message, { role: 'assistant' }>;

@@ -36,6 +36,11 @@ export function propertyAlias(name: string): string {
   return `${legalPart(name).slice(0, LONGEST_NAME - TAG_LENGTH - 1)}_${digest(name)}`;
 }
 
+/** Text that was cut in the middle of an emoji is not valid JSON to some providers. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\ufffd');
+}
+
 function legalPart(text: string): string {
   return text
     .normalize('NFKD')

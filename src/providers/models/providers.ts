@@ -17,7 +17,12 @@ type Create = (name: string, settings: Settings, choice: RemoteModelChoice) => P
 
 const compatible: Create = async (name, settings) => {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  return createOpenAICompatible({ ...settings, name: 'compatible', includeUsage: true })(name);
+  return createOpenAICompatible({
+    ...settings,
+    name: 'compatible',
+    // The SDK overwrites `stream_options`, so ours gets past it under another name.
+    transformRequestBody: ({ streamOptions, ...body }) => ({ ...body, stream_options: streamOptions }),
+  })(name);
 };
 
 const CREATE: Record<RemoteProvider, Create> = {
@@ -53,16 +58,6 @@ const USUAL_URLS = {
 export async function connect(choice: RemoteModelChoice, context: ModelContext): Promise<Connection> {
   const { provider, apiKey = '' } = choice;
   const baseUrl = baseUrlOf(choice).replace(/\/+$/, '');
-  const signs = choice.aws?.accessKeyId && choice.aws.secretAccessKey;
-  if (!apiKey && !signs && !choice.baseUrl && provider !== 'ollama') {
-    throw usageError(
-      `There is no key for ${provider}.`,
-      'Set its usual variable, or api_key in the settings.',
-    );
-  }
-  if (!choice.name && provider !== 'compatible') {
-    throw usageError(`No ${provider} model is named.`, `Name one, as in --llm-model ${provider}/NAME.`);
-  }
   const name = choice.name ?? (await firstListedModel(choice, baseUrl, context));
   const model = await CREATE[provider](name, { baseURL: baseUrl, apiKey, fetch: context.fetch }, choice);
   return { model, baseUrl, quirks: (datedAzureVersion(choice) ? datedAzureQuirks : QUIRKS[provider])(name) };
@@ -77,12 +72,10 @@ function baseUrlOf({ provider, baseUrl, azure, aws }: RemoteModelChoice): string
     case 'compatible':
       if (baseUrl) return baseUrl;
       throw usageError('A compatible server needs an address.', 'Give it with --llm-base-url.');
-    case 'azure': {
-      const url = new URL(
-        baseUrl ?? `https://${hostLabel(azure?.resourceName, 'Azure resource name')}.openai.azure.com`,
+    case 'azure':
+      return (
+        baseUrl ?? `https://${hostLabel(azure?.resourceName, 'Azure resource name')}.openai.azure.com/openai`
       );
-      return `${url.origin}${url.pathname.replace(/(\/openai(\/.*)?|\/)$/, '')}/openai`;
-    }
     case 'bedrock':
       return baseUrl ?? `https://bedrock-runtime.${hostLabel(aws?.region, 'AWS region')}.amazonaws.com`;
     default: {

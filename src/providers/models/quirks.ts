@@ -72,6 +72,7 @@ function compatible(name: string): Quirks {
     ...USUAL,
     namespace: 'compatible',
     leastThinking: byName(name, COMPATIBLE_THINKING),
+    usageOption: { streamOptions: { include_usage: true } },
     otherCapOption: 'max_completion_tokens',
     chatCompletions: true,
     schemaStyle: isGemini ? 'openapi' : 'json-schema',
@@ -104,6 +105,8 @@ export const QUIRKS: Record<RemoteProvider, (name: string) => Quirks> = {
   anthropic: (name) => ({
     ...USUAL,
     namespace: 'anthropic',
+    // A call is of no use until it is whole, and eager streaming skips the provider's check of its JSON.
+    options: { toolStreaming: false },
     leastThinking: CLAUDE_THAT_THINKS.test(name)
       ? { thinking: { type: 'disabled' }, effort: 'low' }
       : undefined,

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../base/json.ts';
-import { propertyAlias } from './names.ts';
+import { propertyAlias, wellFormed } from './names.ts';
 import {
   allowedValues,
   declaredTypes,
@@ -147,6 +147,8 @@ class Repair {
     const result = this.#shape(schema, type, place);
     const told = typeof schema.description === 'string' ? [schema.description] : [];
     const state = (keyword: string, value: unknown, isAccepted: boolean) => {
+      // Nested values have no bound on their depth, and the gate still checks them.
+      if ([value].flat().some((item) => typeof item === 'object' && item)) return;
       if (isAccepted) result[keyword] = value;
       else told.push(`(${keyword}: ${JSON.stringify(value)})`);
     };
@@ -161,7 +163,7 @@ class Repair {
     }
     if (schema.default !== undefined && schema.default !== null)
       state('default', schema.default, !this.#isNarrow);
-    if (told.length > 0) result.description = told.join(' ').slice(0, LONGEST_DESCRIPTION);
+    if (told.length > 0) result.description = wellFormed(told.join(' ').slice(0, LONGEST_DESCRIPTION));
     return result;
   }
 

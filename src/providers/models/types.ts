@@ -19,9 +19,13 @@ export interface Quirks {
   /** Sent with every request. */
   options: JSONObject;
   /** Turns thinking off or down. Given up if the provider rejects it. */
-  leastThinking?: JSONObject | undefined;
+  leastThinking?: JSONObject;
   /** Marks the end of a prefix that is worth caching. Given up if the provider rejects it. */
-  cachePoint?: SharedV3ProviderOptions | undefined;
+  cachePoint?: SharedV3ProviderOptions;
+  /** Asks for token counts. Given up if the provider rejects it. */
+  usageOption?: JSONObject;
+  /** The most tokens in a reply, and the option that carries it if the usual one was refused. */
+  cap?: { tokens: number; option?: string };
   /** The option that carries the cap on a reply, for models that refuse the usual one. */
   otherCapOption?: string;
   lowestCap: number;
