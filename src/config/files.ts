@@ -46,7 +46,8 @@ export async function readText(file: string): Promise<string> {
     );
   }
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    // To the YAML parser a lone CR ends no comment, so one comment would swallow the file.
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, '\n');
   } catch {
     throw usageError(`${file} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
   }

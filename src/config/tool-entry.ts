@@ -55,10 +55,10 @@ export function readEndpoint(
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
       throw field.error('is not a legal header name.', 'Use letters, digits and hyphens.');
     }
-    if (/[^\t\x20-\x7e\x80-\xff]/.test(value)) {
+    if (/[^\t\x20-\x7e]/.test(value)) {
       throw field.error(
-        'holds a line break or a character that HTTP cannot carry.',
-        'Paste the value again.',
+        'holds a line break or a character that is not ASCII.',
+        'Type or paste the value again as plain text.',
       );
     }
     if (headers.has(name.toLowerCase())) {

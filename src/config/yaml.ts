@@ -23,7 +23,7 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
   RESOURCE_EXHAUSTION: 'It is nested too deeply: flatten it.',
 };
 const USUAL_REMEDY =
-  'Check the indentation, and put quotes around a value that holds ": " or braces, or starts with a symbol.';
+  'Indent with ordinary spaces, and put quotes around a value that holds ": " or braces, or starts with a symbol.';
 
 /** Also returns the document, which keeps comments and layout for those who edit it. */
 export function readYaml(text: string, source: Source): { root: Field; document: Document } {

@@ -231,6 +231,7 @@ interactive_profiles:
     'as they are': (text: string) => text,
     'with a byte-order mark': (text: string) => `\ufeff${text}`,
     'with CRLF': (text: string) => text.replaceAll('\n', '\r\n'),
+    'with CR': (text: string) => text.replaceAll('\n', '\r'),
     'with quoted values': (text: string) => text.replace(/: (\d|true)/g, ': "$1"'),
     'with trailing commas': (text: string) => text.replace(/[\]}]/g, ',$&'),
   };

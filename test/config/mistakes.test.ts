@@ -49,6 +49,7 @@ test.each([
   [`url: ${url}`, 'config.yml:5:9: this is not valid YAML. This key is given twice'],
   ['oauth: {grant: client_credentials}', '"client_id" and "client_secret"'],
   [`authToken: "${SECRET}\\nmore"`, 'holds a line break'],
+  [`headers: {Authorization: Bearer\u00a0${SECRET}}`, 'not ASCII'],
   [`authToken: [${SECRET}]`, 'authToken is not valid. It takes text.'],
   [`authToken: *${SECRET}`, 'config.yml:5:20: this is not valid YAML'],
   [`authToken: !${SECRET}`, 'config.yml:5:20: this is not valid YAML'],
