@@ -52,7 +52,7 @@ export class Player {
   #waiting: Clip[] = [];
   #stream: { reply: number; resampler: Resampler; viseme: Viseme } | undefined;
   #playback: Playback = 'normal';
-  #muted = false;
+
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(context: BaseAudioContext, report: (position: Position) => void) {
@@ -96,12 +96,12 @@ export class Player {
     this.#hushed.clear();
   }
 
-  adjust(playback: Playback, muted: boolean): void {
-    if (playback === this.#playback && muted === this.#muted) return;
+  adjust(playback: Playback): void {
+    if (playback === this.#playback) return;
     this.#playback = playback;
-    this.#muted = muted;
+
     // Held stays low, so that the last few milliseconds of a ducked voice do not jump out.
-    const gain = muted ? 0 : playback === 'normal' ? 1 : DUCKED_GAIN;
+    const gain = playback === 'normal' ? 1 : DUCKED_GAIN;
     this.#volume.gain.setTargetAtTime(gain, this.#context.currentTime, FADE);
     if (playback === 'held') this.#recall(() => true);
     else this.#schedule();

@@ -29,12 +29,11 @@ export class Speaker {
 
   close(): void {
     clearTimeout(this.#timer);
+    this.#context.onstatechange = null;
     void this.#context.close();
   }
 
   #check(): void {
-    const running = this.#context.state === 'running';
-    if (!running) this.player.clear();
-    this.#onAudible(running);
+    this.#onAudible(this.#context.state === 'running');
   }
 }

@@ -27,7 +27,7 @@ export class CompereClient {
     this.link = origin + pathname.replace(/\/$/, '');
     this.#connection = new Connection(this.link, {
       status: (status) => this.#connectionChanged(status),
-      speech: (frame) => this.#audible && this.#speaker?.player.enqueue(frame),
+      speech: (frame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
       event: (event) => {
         if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
         this.#apply(event);
@@ -154,14 +154,18 @@ export class CompereClient {
         this.#tellSound();
       },
     );
-    this.#speaker.player.adjust(this.#view.playback, this.#view.muted);
+    this.#speaker.player.adjust(this.#view.playback);
     return this.#speaker.unlock();
   }
 
   #tellSound(): void {
     const on = this.#audible && !this.#view.muted;
-    if (on !== this.#soundOn) this.#connection.send({ type: 'sound', on });
+    if (on === this.#soundOn) return;
     this.#soundOn = on;
+    this.#connection.send({ type: 'sound', on });
+    if (on) return;
+    this.#speaker?.player.clear();
+    this.#apply({ type: 'silenced' });
   }
 
   #deliver(command: Command): boolean {
@@ -188,7 +192,7 @@ export class CompereClient {
     const view = fold(this.#view, happening);
     if (view === this.#view) return;
     this.#view = view;
-    this.#speaker?.player.adjust(view.playback, view.muted);
+    this.#speaker?.player.adjust(view.playback);
     for (const listener of this.#listeners) listener(view);
   }
 }

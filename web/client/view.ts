@@ -51,6 +51,7 @@ export type Happening =
   | ServerEvent
   | { type: 'connection'; status: ConnectionStatus }
   | ({ type: 'position' } & Position)
+  | { type: 'silenced' }
   | { type: 'typed'; text: string }
   | { type: 'microphone'; state: View['microphone'] }
   | { type: 'mute'; muted: boolean }
@@ -116,11 +117,19 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
     case 'phrase': {
       const { type: _, ...phrase } = event;
       const phrases = [...view.phrases, phrase].slice(-MAX_PHRASES);
-      return { phrases, caption: event.voiced ? view.caption : writtenCaption(phrases, event.reply) };
+      return {
+        phrases,
+        caption: event.voiced && !view.muted ? view.caption : writtenCaption(phrases, event.reply),
+      };
     }
     case 'position': {
       const caption = voicedCaption(view.phrases, event, view.caption);
       return caption === view.caption ? undefined : { caption };
+    }
+    case 'silenced': {
+      // What was still to be voiced counts as read, so it must be there to read.
+      const reply = view.phase === 'speaking' ? view.phrases.at(-1)?.reply : undefined;
+      return reply === undefined ? undefined : { caption: writtenCaption(view.phrases, reply) };
     }
     case 'hush':
       return { caption: cutCaption(view.caption, event.reply) };

@@ -60,7 +60,7 @@ export class Driver {
   /** Whether anything moves faster than breathing does, now or in a moment. */
   get lively(): boolean {
     const settled = Math.max(this.#phaseSince + LOOK_AWAY_AFTER, this.#glance.until) + SETTLING;
-    return this.#talking > 0.02 || this.#time < settled || this.#time > this.#blinkAt - 0.1;
+    return this.#talking > 0.02 || this.#time < settled || this.#time > this.#blinkAt - 0.2;
   }
 
   /** The pose `elapsed` seconds after the last. */

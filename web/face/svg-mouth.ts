@@ -73,7 +73,7 @@ export function mouthParts(mouth: Mouth, build: Build): Parts {
       transform: svg`translate(${outer} ${corner})`,
       'fill-opacity': percent(0.45 * clamp(smile + 0.6 * press)),
     },
-    'smile-line': { 'fill-opacity': percent(0.36 * smile) },
+    'smile-line': { 'fill-opacity': percent(0.036 * Math.round(10 * smile)) },
     jaw: { transform: svg`translate(0 ${JAW_DROP * open})` },
   };
 }

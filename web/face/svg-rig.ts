@@ -19,8 +19,10 @@ const HEIGHT = 900;
 const NECK_PIVOT = 540;
 const HAIRLINE = 200;
 const CHIN = 567;
-/** Room around a layer for strokes and moving parts. The mouth needs more, to open. */
-const MARGIN = { mouth: 36, other: 10 };
+/** Room around a layer for strokes and moving parts. Those that follow the jaw need more. */
+const MARGIN = { jaw: 36, other: 10 };
+/** Moving the layers is the dearest part of a frame, so they wait until they are this far behind. */
+const SLACK = 0.7;
 
 interface Layer {
   name: string;
@@ -57,9 +59,11 @@ export async function loadSvgRig(
     parts.set(element.dataset.part, [...(parts.get(element.dataset.part) ?? []), element]);
   }
 
+  let placed: Pose | undefined;
   return {
     draw(pose) {
-      for (const layer of layers) layer.element.style.transform = placement(layer, pose);
+      if (!placed || travel(placed, pose) > SLACK) placed = pose;
+      for (const layer of layers) layer.element.style.transform = placement(layer, placed, pose.mouth.open);
       const changes = { ...mouthParts(pose.mouth, art), ...eyeParts(pose, art) };
       for (const [part, attributes] of Object.entries(changes)) {
         for (const element of parts.get(part) ?? []) update(element, attributes);
@@ -73,7 +77,7 @@ export async function loadSvgRig(
  * once and only slides them about, and a moving mouth repaints nothing but itself.
  */
 function lift(group: SVGGElement, name: string, bounds: DOMRect): Layer {
-  const margin = name === 'mouth' ? MARGIN.mouth : MARGIN.other;
+  const margin = name === 'mouth' || name === 'cheeks' ? MARGIN.jaw : MARGIN.other;
   const box = new DOMRect(
     bounds.x - margin,
     bounds.y - margin,
@@ -100,14 +104,24 @@ function lift(group: SVGGElement, name: string, bounds: DOMRect): Layer {
   return { name, element, depth: Number(group.dataset.depth), box };
 }
 
-function placement({ name, depth, box }: Layer, pose: Pose): string {
+/** About how far the fastest part of the figure moves between two poses. */
+function travel(from: Pose, to: Pose): number {
+  return Math.hypot(
+    22 * (to.yaw - from.yaw),
+    12 * (to.pitch - from.pitch),
+    6 * (to.roll - from.roll),
+    3 * (to.breath - from.breath),
+  );
+}
+
+function placement({ name, depth, box }: Layer, pose: Pose, mouthOpen: number): string {
   const shift = (x: number, y: number) => `translate(${percent(x, box.width)}, ${percent(y, box.height)})`;
   const turn = shift(22 * pose.yaw * depth, 12 * pose.pitch * depth);
   if (name === 'body' || name === 'neck') return `${shift(0, -3 * pose.breath)} ${turn}`;
   const head = `${shift(0, -2 * pose.breath)} rotate(${pose.roll.toFixed(2)}deg) ${turn}`;
   if (name !== 'face') return head;
   // The jaw drops by stretching the bare face from the hairline, which needs no repaint either.
-  const stretch = (JAW_DROP * pose.mouth.open) / (CHIN - HAIRLINE);
+  const stretch = (JAW_DROP * mouthOpen) / (CHIN - HAIRLINE);
   return `${head} ${shift(0, stretch * (NECK_PIVOT - HAIRLINE))} scaleY(${(1 + stretch).toFixed(4)})`;
 }
 

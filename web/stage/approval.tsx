@@ -1,6 +1,6 @@
 import { APPROVAL_CHOICES, type ApprovalChoice } from '../../src/protocol/questions.ts';
 import { Arguments, exactJson, inWords, revealed } from './arguments.tsx';
-import type { AskingProps } from './asking.ts';
+import { type AskingProps, nameParts } from './asking.ts';
 import { useShownFor, useWindowEvent } from './hooks.ts';
 import { Icon } from './icon.tsx';
 
@@ -30,8 +30,8 @@ export function Approval({ question, name, fault, answer }: AskingProps<'approva
     <>
       <div class="question-body">
         <h2>
-          Allow {name} to use “
-          <bdi>{revealed(question.title ?? inWords(question.tool.replace(/^.*?\//, '')))}</bdi>”?
+          Allow {name} to use “<bdi>{revealed(question.title ?? inWords(nameParts(question.tool).tool))}</bdi>
+          ”?
         </h2>
         <p class="lede">Nothing happens until you choose.</p>
         <Arguments values={question.arguments} />
@@ -62,12 +62,10 @@ export function Approval({ question, name, fault, answer }: AskingProps<'approva
         })}
       </div>
       <p class="hint">
-        {offered.includes('always') && '“Always” covers this tool only. '}
-        You can also say or type your answer
+        {offered.includes('always') ? '“Always” covers this tool only. ' : 'You can also say yes or no. '}
         <span class="keys">
-          , or press <kbd>Alt+Y</kbd> to allow and <kbd>Alt+N</kbd> to deny
+          <kbd>Alt+Y</kbd> allows once, <kbd>Alt+N</kbd> denies.
         </span>
-        .
       </p>
     </>
   );

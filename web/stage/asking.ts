@@ -8,3 +8,9 @@ export interface AskingProps<Kind extends Question['kind']> {
   fault: ComponentChild;
   answer(answer: Answer): void;
 }
+
+/** The two halves of `server/tool`. */
+export function nameParts(name: string): { server: string; tool: string } {
+  const [server = '', ...rest] = name.split('/');
+  return { server, tool: rest.join('/') };
+}

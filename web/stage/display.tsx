@@ -21,12 +21,19 @@ export function DisplayBody({ display, link, autoplay }: DisplayProps) {
   }
   const url = mediaUrl(addressOf(display), link);
   if (!url) return <Fault>This cannot be shown, because its address is not a web address.</Fault>;
-  if (display.operation === 'show_link') return <Link url={url} />;
+  const anchor = (
+    <a class="link" href={url.href} target="_blank" rel="noopener noreferrer">
+      {/* A blob's address holds the conversation's secret, which has no place on a screen. */}
+      {url.href.startsWith(link) ? <strong>Open the file</strong> : <Address url={url} />}
+      <Icon name="external" />
+    </a>
+  );
+  if (display.operation === 'show_link') return anchor;
   if (failed) {
     return (
       <>
         <Fault>This did not load. It may have moved, or be in a format that this browser cannot show.</Fault>
-        <Link url={url} />
+        {anchor}
       </>
     );
   }
@@ -87,15 +94,6 @@ function Media({ Tag, src, label, autoplay, onError }: MediaProps) {
       preload="metadata"
       onError={onError}
     />
-  );
-}
-
-function Link({ url }: { url: URL }) {
-  return (
-    <a class="link" href={url.href} target="_blank" rel="noopener noreferrer">
-      <Address url={url} />
-      <Icon name="external" />
-    </a>
   );
 }
 

@@ -39,7 +39,7 @@ export function Presenter({ client, view, name }: Props & { name: string }) {
 
   const [icon, status] = badge(view);
   return (
-    <div class="scene" data-closed={closed}>
+    <div class="scene">
       <div class="set">
         <div class="arch" />
         <div class="arch" />

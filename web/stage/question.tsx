@@ -3,7 +3,7 @@ import type { CompereClient } from '../client/client.ts';
 import { webUrl } from '../client/urls.ts';
 import type { OpenQuestion } from '../client/view.ts';
 import { Approval } from './approval.tsx';
-import type { AskingProps } from './asking.ts';
+import { type AskingProps, nameParts } from './asking.ts';
 import { Address, Fault } from './display.tsx';
 import { Form } from './form.tsx';
 import { Icon } from './icon.tsx';
@@ -18,14 +18,15 @@ interface QuestionProps {
 
 export function QuestionCard({ client, asked: { id, question, problem }, name, more }: QuestionProps) {
   const answer = (given: Answer) => client.answer(id, given);
+  const { server, tool } = nameParts(question.tool);
   const fault = problem && <Fault>{problem}</Fault>;
   return (
     <section class="panel card question" aria-label="Question">
       <div class="asker">
         <Icon name="tool" />
         <div>
-          <strong>{question.tool.split('/')[0]}</strong>
-          <code>{question.tool}</code>
+          <strong>{server}</strong>
+          <code>{tool}</code>
         </div>
         {more > 0 && <span class="hint">{more} more to come</span>}
         {question.kind === 'approval' && (
