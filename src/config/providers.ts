@@ -1,5 +1,7 @@
+import { usageError } from '../base/errors.ts';
 import { REMOTE_PROVIDERS, type RemoteModelChoice, type RemoteProvider } from './agent.ts';
 import type { Environment } from './home.ts';
+import { webUrl } from './values.ts';
 
 /** Each provider's usual variables for its key. The first is the one to recommend. */
 export const KEY_VARIABLES: Record<RemoteProvider, readonly string[]> = {
@@ -11,6 +13,16 @@ export const KEY_VARIABLES: Record<RemoteProvider, readonly string[]> = {
   bedrock: ['AWS_BEARER_TOKEN_BEDROCK'],
   ollama: [],
   compatible: ['COMPERE_LLM_API_KEY'],
+};
+
+/** Where each provider's own client looks for a gateway or a private endpoint. */
+const ADDRESS_VARIABLES: Partial<Record<RemoteProvider, string>> = {
+  openai: 'OPENAI_BASE_URL',
+  azure: 'AZURE_OPENAI_ENDPOINT',
+  anthropic: 'ANTHROPIC_BASE_URL',
+  google: 'GOOGLE_GEMINI_BASE_URL',
+  groq: 'GROQ_BASE_URL',
+  bedrock: 'AWS_ENDPOINT_URL_BEDROCK_RUNTIME',
 };
 
 export const PROVIDER_LIST = REMOTE_PROVIDERS.filter((name) => name !== 'compatible').join(', ');
@@ -45,17 +57,20 @@ export function splitModelName(whole: string): { provider?: RemoteProvider; name
 /** What the environment says of one provider. */
 export function settingsFrom(env: Environment, provider: RemoteProvider): Partial<RemoteModelChoice> {
   const first = (...names: readonly string[]) => names.map((name) => env[name]?.trim()).find(Boolean);
-  const apiKey = first(...KEY_VARIABLES[provider]);
+  const variable = ADDRESS_VARIABLES[provider];
+  const usual = { apiKey: first(...KEY_VARIABLES[provider]), baseUrl: variable && first(variable) };
+  if (usual.baseUrl && !webUrl.safeParse(usual.baseUrl).success) {
+    throw usageError(`${variable} is not a URL.`, 'Start it with http:// or https://, or unset it.');
+  }
   switch (provider) {
     case 'azure':
       return {
-        apiKey,
-        baseUrl: first('AZURE_OPENAI_ENDPOINT'),
+        ...usual,
         azure: { resourceName: first('AZURE_RESOURCE_NAME'), apiVersion: first('AZURE_OPENAI_API_VERSION') },
       };
     case 'bedrock':
       return {
-        apiKey,
+        ...usual,
         aws: {
           region: first('AWS_REGION', 'AWS_DEFAULT_REGION') ?? '',
           accessKeyId: first('AWS_ACCESS_KEY_ID'),
@@ -66,7 +81,7 @@ export function settingsFrom(env: Environment, provider: RemoteProvider): Partia
     case 'ollama':
       return { baseUrl: ollamaUrl(first('OLLAMA_HOST')) };
     default:
-      return { apiKey };
+      return usual;
   }
 }
 

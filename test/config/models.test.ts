@@ -43,6 +43,12 @@ test.each([
   expect(model).toMatchObject({ provider: 'ollama', name: 'qwen3:8b', baseUrl });
 });
 
+test("a provider's usual address variable moves that provider alone", async () => {
+  const { load } = workspace({}, { ...KEYS, OPENAI_BASE_URL: LOCAL });
+  expect((await load({ llmModel: 'gpt-4o' })).model).toMatchObject({ provider: 'openai', baseUrl: LOCAL });
+  expect((await load({ llmModel: 'gemini-2.5-flash' })).model).toMatchObject({ baseUrl: undefined });
+});
+
 describe('a base URL', () => {
   test.each(['gpt-4o-mini', 'openai/gpt-4o', 'Qwen/Qwen3-8B', 'qwen.gguf', undefined])(
     "passes %s through, with no provider's key",
@@ -147,6 +153,7 @@ test.each([
   ['gpt-4o', { OPENAI_API_KEY: ' ' }, 'Set OPENAI_API_KEY'],
   ['azure/x', { AZURE_API_KEY: 'k' }, 'Set AZURE_OPENAI_ENDPOINT'],
   ['bedrock/x', { AWS_ACCESS_KEY_ID: 'a', AWS_SECRET_ACCESS_KEY: 'b' }, 'Set AWS_REGION'],
+  ['gpt-4o', { OPENAI_BASE_URL: 'gateway' }, 'OPENAI_BASE_URL is not a URL'],
   ['llama3', KEYS, 'does not say who serves it'],
   ['gpt-oss-20b', KEYS, 'does not say who serves it'],
   ['openai/', KEYS, 'names a provider but no model'],
