@@ -21,8 +21,11 @@ const HAIRLINE = 200;
 const CHIN = 567;
 /** Room around a layer for strokes and moving parts. Those that follow the jaw need more. */
 const MARGIN = { jaw: 36, other: 10 };
-/** Moving the layers is the dearest part of a frame, so they wait until they are this far behind. */
-const SLACK = 0.7;
+/**
+ * Moving the layers is the dearest part of a frame, so they wait until they are this far behind:
+ * further if they moved in the frame before, so that only a real turn of the head moves them in each.
+ */
+const SLACK = { still: 0.7, moving: 2 };
 
 interface Layer {
   name: string;
@@ -60,9 +63,11 @@ export async function loadSvgRig(
   }
 
   let placed: Pose | undefined;
+  let moving = false;
   return {
     draw(pose) {
-      if (!placed || travel(placed, pose) > SLACK) placed = pose;
+      if (!placed || travel(placed, pose) > (moving ? SLACK.moving : SLACK.still)) placed = pose;
+      moving = placed === pose;
       for (const layer of layers) layer.element.style.transform = placement(layer, placed, pose.mouth.open);
       const changes = { ...mouthParts(pose.mouth, art), ...eyeParts(pose, art) };
       for (const [part, attributes] of Object.entries(changes)) {

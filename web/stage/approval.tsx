@@ -1,7 +1,7 @@
 import { APPROVAL_CHOICES, type ApprovalChoice } from '../../src/protocol/questions.ts';
 import { Arguments, exactJson, inWords, revealed } from './arguments.tsx';
 import { type AskingProps, nameParts } from './asking.ts';
-import { useShownFor, useWindowEvent } from './hooks.ts';
+import { useWindowEvent } from './hooks.ts';
 import { Icon } from './icon.tsx';
 
 const CHOICES: Record<ApprovalChoice, { label: string; look?: string; key?: string }> = {
@@ -11,11 +11,13 @@ const CHOICES: Record<ApprovalChoice, { label: string; look?: string; key?: stri
   deny: { label: 'Deny', look: 'refuse', key: 'N' },
 };
 
-/** A click this soon after the card appears was meant for whatever was there before. */
-const ARMING_MS = 500;
-
-export function Approval({ question, name, fault, answer }: AskingProps<'approval'> & { name: string }) {
-  const armed = useShownFor(ARMING_MS);
+export function Approval({
+  question,
+  name,
+  fault,
+  armed,
+  answer,
+}: AskingProps<'approval'> & { name: string }) {
   const offered = APPROVAL_CHOICES.filter((choice) => question.choices.includes(choice));
   const choose = (choice: ApprovalChoice) => armed && answer({ choice });
 

@@ -6,6 +6,8 @@ export interface AskingProps<Kind extends Question['kind']> {
   question: Extract<Question, { kind: Kind }>;
   /** Why the last answer was not accepted, to be shown above the buttons. */
   fault: ComponentChild;
+  /** False at first, when a click was meant for whatever was there before. */
+  armed: boolean;
   answer(answer: Answer): void;
 }
 

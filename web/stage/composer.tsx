@@ -9,11 +9,11 @@ export function Composer({ client, view }: Props) {
   const replying = view.phase === 'thinking' || view.phase === 'speaking';
   const empty = text.trim() === '';
 
-  // Be ready for typing at the start and after each question. On a phone that would raise the keyboard.
+  // Be ready for typing at the start and when a card has gone. On a phone that would raise the keyboard.
   useLayoutEffect(() => {
     const unclaimed = document.activeElement === document.body;
     if (unclaimed && matchMedia('(pointer: fine)').matches) box.current?.focus();
-  }, [view.questions.length]);
+  }, [view.questions.length, view.shown.length]);
 
   const submit = (event: Event) => {
     event.preventDefault();

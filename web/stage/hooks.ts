@@ -10,7 +10,8 @@ export interface Props {
 
 export function useView(client: CompereClient): View {
   const [view, setView] = useState(client.view);
-  useLayoutEffect(() => client.subscribe(setView), [client]);
+  // Once a frame at most, so that a replay does not draw every step of the past and load all its media.
+  useLayoutEffect(() => client.subscribe(() => requestAnimationFrame(() => setView(client.view))), [client]);
   return view;
 }
 

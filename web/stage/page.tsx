@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { PRESENTERS } from '../../src/protocol/presenters.ts';
 import type { CompereClient } from '../client/client.ts';
 import { isClosed } from '../client/view.ts';
@@ -11,7 +11,7 @@ import { Presenter } from './presenter.tsx';
 import { QuestionCard } from './question.tsx';
 import { Results } from './results.tsx';
 import { RunningTools } from './tool-chip.tsx';
-import { Transcript } from './transcript.tsx';
+import { drawerCoversStage, Transcript } from './transcript.tsx';
 
 export function Page({ client }: { client: CompereClient }) {
   const view = useView(client);
@@ -28,6 +28,9 @@ export function Page({ client }: { client: CompereClient }) {
     setDrawer(false);
     drawerButton.current?.focus();
   };
+  useLayoutEffect(() => {
+    if (asked && drawerCoversStage()) setDrawer(false);
+  }, [asked?.id]);
   useWindowEvent('keydown', ({ key }) => {
     if (key !== 'Escape') return;
     if (document.activeElement?.closest('.drawer')) closeDrawer();

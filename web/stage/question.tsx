@@ -6,7 +6,10 @@ import { Approval } from './approval.tsx';
 import { type AskingProps, nameParts } from './asking.ts';
 import { Address, Fault } from './display.tsx';
 import { Form } from './form.tsx';
+import { useShownFor } from './hooks.ts';
 import { Icon } from './icon.tsx';
+
+const ARMING_MS = 500;
 
 interface QuestionProps {
   client: CompereClient;
@@ -17,9 +20,12 @@ interface QuestionProps {
 }
 
 export function QuestionCard({ client, asked: { id, question, problem }, name, more }: QuestionProps) {
-  const answer = (given: Answer) => client.answer(id, given);
   const { server, tool } = nameParts(question.tool);
-  const fault = problem && <Fault>{problem}</Fault>;
+  const common = {
+    fault: problem && <Fault>{problem}</Fault>,
+    armed: useShownFor(ARMING_MS),
+    answer: (given: Answer) => client.answer(id, given),
+  };
   return (
     <section class="panel card question" aria-label="Question">
       <div class="asker">
@@ -35,16 +41,14 @@ export function QuestionCard({ client, asked: { id, question, problem }, name, m
           </span>
         )}
       </div>
-      {question.kind === 'approval' && (
-        <Approval question={question} name={name} fault={fault} answer={answer} />
-      )}
-      {question.kind === 'form' && <Form question={question} fault={fault} answer={answer} />}
-      {question.kind === 'url' && <Visit question={question} fault={fault} answer={answer} />}
+      {question.kind === 'approval' && <Approval question={question} name={name} {...common} />}
+      {question.kind === 'form' && <Form question={question} {...common} />}
+      {question.kind === 'url' && <Visit question={question} {...common} />}
     </section>
   );
 }
 
-function Visit({ question, fault, answer }: AskingProps<'url'>) {
+function Visit({ question, fault, armed, answer }: AskingProps<'url'>) {
   const url = webUrl(question.url);
   return (
     <>
@@ -70,7 +74,8 @@ function Visit({ question, fault, answer }: AskingProps<'url'>) {
             href={url.href}
             target="_blank"
             rel="noopener noreferrer"
-            onClick={() => answer({ action: 'accept' })}
+            aria-disabled={!armed}
+            onClick={(event) => (armed ? answer({ action: 'accept' }) : event.preventDefault())}
           >
             Open the page
             <Icon name="external" />

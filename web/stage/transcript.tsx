@@ -1,10 +1,14 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Entry, ToolEntry } from '../client/transcript.ts';
 import type { Props } from './hooks.ts';
 import { IconButton } from './icon.tsx';
 import { ToolChip } from './tool-chip.tsx';
 
 /** Within this many pixels of the end, the reader is following along and not looking back. */
 const FOLLOWING = 48;
+
+/** The same width as in the style sheet. */
+export const drawerCoversStage = () => matchMedia('(width < 1100px)').matches;
 
 export function Transcript({ client, view, name, onClose }: Props & { name: string; onClose(): void }) {
   const log = useRef<HTMLDivElement>(null);
@@ -16,10 +20,23 @@ export function Transcript({ client, view, name, onClose }: Props & { name: stri
 
   const show = (call: string) => {
     client.showResult(call);
-    const coversResult =
-      log.current?.parentElement && getComputedStyle(log.current.parentElement).position === 'absolute';
-    if (coversResult) onClose();
+    if (drawerCoversStage()) onClose();
   };
+
+  // The view changes with every spoken word, and the list may be long.
+  const entries = useMemo(
+    () =>
+      view.transcript.map((entry) => (
+        <div key={entry.seq} class={`entry-${entry.kind}`}>
+          {entry.kind === 'tool' ? (
+            <ToolChip entry={entry} onShow={() => show(entry.call)} />
+          ) : (
+            <Said entry={entry} name={name} />
+          )}
+        </div>
+      )),
+    [view.transcript, name],
+  );
 
   return (
     <section class="drawer" aria-label="Transcript">
@@ -39,24 +56,20 @@ export function Transcript({ client, view, name, onClose }: Props & { name: stri
         }}
       >
         {view.transcript.length === 0 && <p class="hint">What you and {name} say will appear here.</p>}
-        {view.transcript.map((entry) => (
-          <div key={entry.seq} class={`entry-${entry.kind}`}>
-            {entry.kind === 'tool' ? (
-              <ToolChip entry={entry} onShow={() => show(entry.call)} />
-            ) : (
-              <>
-                <p class={entry.kind === 'user' ? 'unseen' : 'hint'}>
-                  {entry.kind === 'user' ? 'You' : name}
-                </p>
-                <p class="text" dir="auto">
-                  {entry.text.trim()}
-                  {entry.kind === 'reply' && entry.interrupted && <span class="hint">… interrupted</span>}
-                </p>
-              </>
-            )}
-          </div>
-        ))}
+        {entries}
       </div>
     </section>
+  );
+}
+
+function Said({ entry, name }: { entry: Exclude<Entry, ToolEntry>; name: string }) {
+  return (
+    <>
+      {entry.kind === 'user' ? <p class="unseen">You</p> : <p class="hint">{name}</p>}
+      <p class="text" dir="auto">
+        {entry.text.trim()}
+        {entry.kind === 'reply' && entry.interrupted && <span class="hint">… interrupted</span>}
+      </p>
+    </>
   );
 }
