@@ -18,6 +18,7 @@ export class Speakable {
   readonly #output: (text: string, offset: number) => void;
   /** The last character passed on. */
   #last = '\n';
+  #inSentence = false;
   #inTableRow = false;
   #highestItem = 0;
 
@@ -80,7 +81,11 @@ export class Speakable {
     if ((yield* input.has('://', end)) || (yield* input.has('www.'))) return yield* skipUrl(input);
     if ((yield* input.has('mailto:')) || (yield* input.has('data:image/'))) return yield* skipUrl(input);
     if ((yield* input.has('[args]', end)) || (yield* opensArguments(input, end))) {
-      input.take(end);
+      // A call may be run on to the end of a sentence, as in "One moment.dim({…})".
+      const name = input.seen(0, end);
+      const said = this.#inSentence || /^[A-Z]/.test(name) ? name.indexOf('.') + 1 : 0;
+      this.#keep(said);
+      input.take(end - said);
       return yield* skipBracketed(input);
     }
     // Underscores that no letter follows close an emphasis.
@@ -176,6 +181,7 @@ export class Speakable {
     this.#input.take(length);
     if (!text || (text === ' ' && /\s/.test(this.#last))) return;
     this.#last = text.slice(-1);
+    if (this.#last !== ' ') this.#inSentence = /[^.!?:\n]/.test(this.#last);
     // What stands for longer markup is placed at that markup's end.
     this.#output(text, offset + Math.max(length - text.length, 0));
   }

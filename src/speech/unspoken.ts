@@ -37,8 +37,8 @@ export function* skipTag(input: TextReader): Reading<'' | ' ' | '\n' | undefined
   // As in "press <Enter>" and "List<String>".
   if (/^<[A-Z][a-z]+>$/.test(tag)) return undefined;
   input.take(tag.length);
-  if (HIDDEN_ELEMENT.test(name) && !closes && !isEmpty) {
-    yield* input.skipPast(`</${name}>`);
+  if (HIDDEN_ELEMENT.test(name)) {
+    if (!closes && !isEmpty) yield* input.skipPast(`</${name}>`);
     return ' ';
   }
   return BLOCK_ELEMENT.test(name) ? '\n' : '';

@@ -126,6 +126,8 @@ describe('what is spoken', () => {
     ['Okay. <tool_call>{"name":"dim"}</tool_call> Done.', 'Okay. Done.'],
     ['Okay. <function=dim>{"to":2}</function>', 'Okay.'],
     ['Dimming. dim({"to":2})', 'Dimming.'],
+    ['One moment.dim({"to":2})', 'One moment.'],
+    ['Okay.dim({"to":2})', 'Okay.'],
     ['[lamp.dim(to=2)] lamp/off() Done.', 'Done.'],
     ['[TOOL_CALLS]dim[ARGS]{"to":2}', ''],
     ['Here {"a": {"b": "}\\""}} and [{"c": 1}, {"d": 2}] there.', 'Here and there.'],

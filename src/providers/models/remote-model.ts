@@ -1,5 +1,5 @@
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import { branch, onAbort, until } from '../../base/abort.ts';
+import { onAbort, until } from '../../base/abort.ts';
 import { type Ms, sleep } from '../../base/clock.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
 import type { RemoteModelChoice } from '../../config/agent.ts';
@@ -16,7 +16,6 @@ import { Watchdog } from './watchdog.ts';
 const RETRY_DELAYS: Ms[] = [250, 750];
 const LONGEST_RETRY_AFTER: Ms = 2000;
 const MOST_CONCESSIONS = 8;
-const REQUEST_OVER = new DOMException('The request is over.', 'AbortError');
 
 interface Attempt {
   prompt: Prompt;
@@ -83,7 +82,9 @@ export class RemoteModel implements Model {
 
   async *#stream(attempt: Attempt, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     const { prompt, tools, quirks } = attempt;
-    const request = branch(signal);
+    const request = new AbortController();
+    const unlink = onAbort(signal, () => request.abort(signal.reason));
+    let isRead = false;
     const watchdog = new Watchdog(this.#clock, quirks.patience, (waited) => {
       const message = `${this.name} sent nothing for ${waited / 1000} seconds.`;
       request.abort(new CompereError('timeout', message, { remedy: 'Try again, or choose a faster model.' }));
@@ -106,12 +107,15 @@ export class RemoteModel implements Model {
           watchdog.heard();
         }
       }
+      isRead = true;
       yield* round.end();
     } catch (error) {
       throw request.signal.aborted ? request.signal.reason : error;
     } finally {
       watchdog.stop();
-      request.abort(REQUEST_OVER);
+      unlink();
+      // Aborting costs CPU, so it is kept for a response that is still open.
+      if (!isRead) request.abort();
     }
   }
 
