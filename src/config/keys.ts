@@ -22,6 +22,8 @@ export type Values<S extends Shape> = { [Key in keyof S]?: z.output<S[Key]> } & 
 
 export interface Keys<S extends Shape> {
   read(field: Field): Values<S>;
+  /** Finds one key under any of its spellings, and checks nothing. */
+  peek(field: Field, key: keyof S & string): [spelling: string, Field] | undefined;
   /** The same keys for editors, aliases and nested parts included. */
   schema: z.ZodType;
 }
@@ -71,12 +73,18 @@ export function keys<S extends Shape>(shape: S, rules: Rules<keyof S & string> =
     return values as Values<S>;
   }
 
+  const peek: Keys<S>['peek'] = (field, key) =>
+    isObject(field.value)
+      ? field.entries().find(([spelling]) => known.get(spelling.toLowerCase()) === key)
+      : undefined;
+
   const forEditors = [
     ...spellings.map(([spelling, key]) => [spelling, nestedSchemas.get(schemaOf(key)) ?? schemaOf(key)]),
     ...(rules.ignored ?? []).map((key) => [key, z.unknown().describe('Accepted, with no effect.')]),
   ];
   return {
     read,
+    peek,
     schema: z.strictObject({ $schema: z.string(), ...Object.fromEntries(forEditors) }).partial(),
   };
 }

@@ -9,7 +9,7 @@ import { readWebhooks, Webhook } from './webhooks.ts';
 
 export const DEFAULT_PROFILE = 'default';
 
-const Profile = keys(
+export const Profile = keys(
   {
     avatar_id: text.describe('A face from `compere avatar list`.'),
     voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
@@ -45,6 +45,16 @@ export function findProfile(profiles: Field | undefined, name: string): [string,
   return all.find(([key]) => key === name) ?? all.find(([key]) => key.toLowerCase() === name.toLowerCase());
 }
 
+export function noSuchProfile(root: Field, profiles: Field | undefined, wanted: string): Error {
+  const names = namesOf(profiles);
+  const remedy = names ? `Choose one of: ${names}.` : 'Add it under "interactive_profiles".';
+  return root.error(`has no profile "${wanted}".`, remedy);
+}
+
+function namesOf(profiles: Field | undefined): string {
+  return Object.keys(profiles?.value ?? {}).join(', ');
+}
+
 /** Reads one profile of `config.yml`, and none of the others. */
 export async function readConfig(
   root: Field,
@@ -53,14 +63,8 @@ export async function readConfig(
   const config = ConfigFile.read(root);
   const [name, profile] = findProfile(config.interactive_profiles, wanted) ?? [DEFAULT_PROFILE];
   if (!profile) {
-    const names = config.interactive_profiles
-      ?.entries()
-      .map(([key]) => key)
-      .join(', ');
-    if (wanted !== DEFAULT_PROFILE) {
-      const remedy = names ? `Choose one of: ${names}.` : 'Add it under "interactive_profiles".';
-      throw root.error(`has no profile "${wanted}".`, remedy);
-    }
+    if (wanted !== DEFAULT_PROFILE) throw noSuchProfile(root, config.interactive_profiles, wanted);
+    const names = namesOf(config.interactive_profiles);
     if (names) root.warn(`has no profile "${DEFAULT_PROFILE}", so none is used. It has: ${names}.`);
   }
   const layer = profile?.value == null ? {} : await readProfile(profile);

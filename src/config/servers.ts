@@ -71,7 +71,7 @@ async function readEach(entries: [string | undefined, Field][]): Promise<Field<S
   return servers;
 }
 
-async function readServer(entry: Field, nameInFile: string | undefined): Promise<ServerEntry> {
+export async function readServer(entry: Field, nameInFile?: string): Promise<ServerEntry> {
   if (typeof entry.value === 'string') {
     throw entry.error(
       'is plain text, not a server entry.',
