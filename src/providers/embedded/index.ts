@@ -1,0 +1,63 @@
+import { engine } from '../../assets/engines.ts';
+import type { AssetContext } from '../../assets/types.ts';
+import { collect } from '../../base/flow.ts';
+import type { EmbeddedModelChoice } from '../../config/agent.ts';
+import type { Model } from '../../reasoning/model.ts';
+import { BUILT_IN_MODELS } from './catalogue.ts';
+import { localModelName, modelFile, type Wish } from './model-file.ts';
+import { ModelProcess } from './model-process.ts';
+
+/** About 250 tokens. On a CPU, every one of them delays the answer. */
+const RESULT_BUDGET = 1000;
+
+export interface EmbeddedModel extends Model {
+  close(): Promise<void>;
+}
+
+export async function loadEmbeddedModel(
+  choice: EmbeddedModelChoice,
+  assets: AssetContext,
+): Promise<EmbeddedModel> {
+  const { name, path, chatTemplate } = await modelFile(wishOf(choice), assets, false);
+  const engineUrl = await engine('llama', assets);
+  const runner = new ModelProcess({ engineUrl, path, chatTemplate, maxTokens: choice.maxTokens });
+  try {
+    await collect(runner.run({ type: 'load' }, assets.signal));
+  } catch (error) {
+    await runner.close();
+    throw error;
+  }
+  return {
+    name: `embedded/${name}`,
+    resultBudget: RESULT_BUDGET,
+    generate: (prompt, signal) => runner.run({ type: 'generate', prompt }, signal),
+    async preload(prompt, signal) {
+      await collect(runner.run({ type: 'preload', prompt }, signal));
+    },
+    close: () => runner.close(),
+  };
+}
+
+/** Gets all that `loadEmbeddedModel` needs from the network, and loads nothing. */
+export async function pullEmbeddedModel(
+  choice: EmbeddedModelChoice,
+  assets: AssetContext,
+  { retryPreferred }: { retryPreferred: boolean },
+): Promise<{ name: string }> {
+  const { name } = await modelFile(wishOf(choice), assets, retryPreferred);
+  await engine('llama', assets);
+  return { name };
+}
+
+/** The model that `loadEmbeddedModel` would use without a download, if there is one. Uses no network. */
+export async function cachedEmbeddedModel(
+  choice: EmbeddedModelChoice,
+  assets: AssetContext,
+): Promise<{ name: string } | undefined> {
+  const name = await localModelName(wishOf(choice), assets);
+  return name ? { name } : undefined;
+}
+
+function wishOf({ name }: EmbeddedModelChoice): Wish {
+  return { name, builtIn: BUILT_IN_MODELS };
+}

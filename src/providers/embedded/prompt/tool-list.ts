@@ -1,0 +1,79 @@
+import type { OfferedTool } from '../../../reasoning/model.ts';
+import { argumentShape, type Field, type Shape } from '../grammar/shape.ts';
+import { CHAT } from './turns.ts';
+
+export interface ListedTool {
+  name: string;
+  /** What the model calls it: no spaces, and no server unless that is needed to tell it from another. */
+  label: string;
+  description: string;
+  shape: Shape;
+}
+
+export type Detail = 'full' | 'brief';
+
+const MAX_DESCRIPTION = { full: 300, brief: 100 };
+const MAX_FIELD_DESCRIPTION = 80;
+const MAX_CHOICES_SHOWN = 12;
+
+export function listTools(tools: readonly OfferedTool[]): ListedTool[] {
+  const bare = (name: string) => name.slice(name.indexOf('/') + 1);
+  const taken = new Set([CHAT]);
+  return tools.map(({ name, description, inputSchema }) => {
+    const shared =
+      bare(name) === CHAT || tools.some((other) => other.name !== name && bare(other.name) === bare(name));
+    let label = (shared ? name : bare(name)).replace(/[^\w.-]/g, '_');
+    while (!label || taken.has(label)) label += '_';
+    taken.add(label);
+    return { name, label, description, shape: argumentShape(inputSchema) };
+  });
+}
+
+/** One line, such as `- book(seats: integer, note?: string): Book seats.` It takes a third of the tokens of JSON Schema. */
+export function signature({ label, description, shape }: ListedTool, detail: Detail): string {
+  const parameters = shape.kind === 'object' ? fieldList(shape.fields, detail) : typeOf(shape, detail);
+  const summary = detail === 'full' ? description : firstSentence(description);
+  return `- ${label}(${parameters}): ${oneLine(summary, MAX_DESCRIPTION[detail])}`;
+}
+
+function fieldList(fields: Field[], detail: Detail): string {
+  return fields
+    .map(({ name, required, shape, description }) => {
+      if (detail === 'brief' && !required) return `${name}?`;
+      const hint =
+        detail === 'full' && description ? ` (${oneLine(description, MAX_FIELD_DESCRIPTION)})` : '';
+      return `${name}${required ? '' : '?'}: ${typeOf(shape, detail)}${hint}`;
+    })
+    .join(', ');
+}
+
+function typeOf(shape: Shape, detail: Detail): string {
+  switch (shape.kind) {
+    case 'number':
+      return shape.integer ? 'integer' : 'number';
+    case 'choice': {
+      const shown = shape.values.slice(0, MAX_CHOICES_SHOWN).map((value) => JSON.stringify(value));
+      return shown.join('|') + (shape.values.length > shown.length ? '|...' : '');
+    }
+    case 'array':
+      return `[${typeOf(shape.items, detail)}]`;
+    case 'object':
+      // The grammar supplies the names of the fields, so a brief list can do without them.
+      return detail === 'full' ? `{${fieldList(shape.fields, detail)}}` : 'object';
+    case 'map':
+      return 'object';
+    case 'union':
+      return [...new Set(shape.options.map((option) => typeOf(option, detail)))].join('|');
+    default:
+      return shape.kind;
+  }
+}
+
+function firstSentence(text: string): string {
+  return text.trim().split(/(?<=[.!?])\s/, 1)[0] ?? '';
+}
+
+function oneLine(text: string, most: number): string {
+  const line = text.trim().replace(/\s+/g, ' ');
+  return line.length > most ? line.slice(0, most).replace(/ \S*$/, '') : line;
+}

@@ -1,0 +1,49 @@
+// The model's own process. It runs one job at a time, in the order that they came.
+import { CompereError, messageOf, usageError } from '../../../base/errors.ts';
+import { loadDecoder } from './decoder.ts';
+import type { Job, Report, Request, Setup } from './messages.ts';
+import { Replier } from './replier.ts';
+
+const setup: Setup = JSON.parse(process.argv[2] ?? '');
+const report = (message: Report) => process.send?.(message);
+const jobs = new Map<number, AbortController>();
+
+const loading = loadDecoder(setup.engineUrl, setup.path, setup.chatTemplate).catch((error) => {
+  throw usageError(
+    `Could not load the model ${setup.path}: ${messageOf(error)}.`,
+    'Check that it is a chat model in GGUF format and that memory is free, or use --llm-base-url.',
+  );
+});
+let queue: Promise<unknown> = loading.catch(() => {});
+
+async function run(id: number, job: Job, signal: AbortSignal): Promise<void> {
+  try {
+    const model = new Replier(await loading, setup.maxTokens);
+    signal.throwIfAborted();
+    if (job.type === 'preload') await model.preload(job.prompt, signal);
+    if (job.type === 'generate') {
+      for await (const event of model.generate(job.prompt, signal)) report({ id, type: 'event', event });
+    }
+    report({ id, type: 'done' });
+  } catch (error) {
+    const { code, message, remedy } =
+      error instanceof CompereError
+        ? error
+        : new CompereError('failed', `The embedded model failed: ${messageOf(error)}`);
+    report({ id, type: 'failed', code, message, remedy });
+  } finally {
+    jobs.delete(id);
+  }
+}
+
+process.on('message', (request: Request) => {
+  if (request.type === 'abort') return jobs.get(request.id)?.abort();
+  const job = new AbortController();
+  jobs.set(request.id, job);
+  queue = queue.then(() => run(request.id, request, job.signal));
+});
+
+// `process.exit` would wait for llama.cpp's threads, and there is nothing to save.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+// Ctrl-C reaches the whole process group, but what it means is for the parent to decide.
+process.on('SIGINT', () => {});
