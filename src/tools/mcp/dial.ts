@@ -141,5 +141,7 @@ async function firstToConnect(
   await Promise.all(attempts);
   race.abort();
   if (winner) return winner;
-  throw faults.find((fault) => fault && isFinal(fault)) ?? faults[0] ?? signal.reason;
+  // An SSE server that hangs has first turned the POST away, which says less than the time-out.
+  const telling = faults.find(isFinal) ?? faults.find(({ code }) => code === 'timeout');
+  throw telling ?? faults[0] ?? signal.reason;
 }

@@ -1,10 +1,10 @@
 import { CompereError, messageOf } from '../../base/errors.ts';
-import { isObject } from '../../base/json.ts';
+import { isObject, parseJson } from '../../base/json.ts';
 
 /** The server is known not to have acted on the request, so a new connection may send it again. */
 export class Undelivered extends CompereError {}
 
-/** The server answered with an HTTP error. */
+/** The server answered with an HTTP error. Its code is `refused` if the request was turned away. */
 export class HttpFault extends CompereError {}
 
 /** The server answered with a JSON-RPC error. */
@@ -31,6 +31,23 @@ export function undelivered(fault: CompereError): Undelivered {
 export function excerpt(text: string, length = 300): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line.length <= length ? line : `${line.slice(0, line.lastIndexOf(' ', length) + 1)}…`;
+}
+
+/** How servers say, with status 400, that they turned a request away unread. */
+const STRANGER =
+  /session[ _-]?id|(no valid|invalid|unknown|missing) session|session (not found|expired)|not initiali[sz]ed/i;
+export const METHOD_NOT_FOUND = -32601;
+
+export function statusFault(status: number, body: string, inSession: boolean): CompereError {
+  const answer = parseJson(body);
+  const error = isObject(answer) && isObject(answer.error) ? answer.error : {};
+  const words = typeof error.message === 'string' ? error.message : body.replace(/^\s*<.*/s, '');
+  if (error.code === METHOD_NOT_FOUND) return new RpcFault({ code: METHOD_NOT_FOUND, message: words });
+  const message = `The server answered with HTTP ${status}${words ? `: ${excerpt(words)}` : '.'}`;
+  if (inSession && (status === 404 || (status === 400 && STRANGER.test(body)))) {
+    return new Undelivered('failed', `The session was lost. ${message}`);
+  }
+  return new HttpFault(status < 500 && status !== 408 ? 'refused' : 'failed', message);
 }
 
 /** Failures that come before any byte of a request is sent. */

@@ -10,22 +10,10 @@ import {
 } from '@modelcontextprotocol/client';
 import { deferred, onAbort, until } from '../../base/abort.ts';
 import { CompereError } from '../../base/errors.ts';
-import { excerpt, faultOf, HttpFault, Undelivered } from './faults.ts';
+import { faultOf, statusFault, Undelivered } from './faults.ts';
 import type { Link, LinkServices } from './link.ts';
 
 const GOODBYE_MS = 1000;
-
-/** How a server says, with status 400, that it turned a request away unread. */
-const STRANGER = /session|not initiali[sz]ed|protocol version/i;
-
-function statusFault(status: number, body: string, inSession: boolean): CompereError {
-  const words = body.trimStart().startsWith('<') ? '' : excerpt(body);
-  const message = `The server answered with HTTP ${status}${words ? `: ${words}` : '.'}`;
-  if (inSession && (status === 404 || (status === 400 && STRANGER.test(body)))) {
-    return new Undelivered('failed', `The session was lost. ${message}`);
-  }
-  return new HttpFault(status === 403 || status === 429 ? 'refused' : 'failed', message);
-}
 
 function brokenStream(): CompereError {
   return new CompereError('unreachable', 'The connection to the server broke.');
@@ -143,7 +131,7 @@ export class StreamableLink implements Link {
     if (error instanceof SdkHttpError) {
       const redirected = error.status >= 300 && error.status < 400;
       const body = redirected ? error.message : String(error.data.text ?? '');
-      return statusFault(error.status, body, this.#main.protocolVersion !== undefined);
+      return statusFault(error.status, body, this.#main.sessionId !== undefined);
     }
     // This is how a body that was cut short fails.
     return error instanceof TypeError ? brokenStream() : faultOf(error);
@@ -195,8 +183,7 @@ export class SseLink implements Link {
 
   async send(message: JSONRPCMessage): Promise<void> {
     await this.#transport.send(message).catch((error) => {
-      // The caller hears first, since losing the link leaves every open call's outcome unknown.
-      if (error instanceof Undelivered) setImmediate(() => this.onlost(error, false));
+      if (error instanceof Undelivered) this.onlost(error, true);
       throw faultOf(error);
     });
   }

@@ -4,11 +4,12 @@ import {
   type DiscoverResult,
   PROTOCOL_VERSION_META_KEY,
 } from '@modelcontextprotocol/client';
-import { deferred } from '../../base/abort.ts';
+import { deferred, until } from '../../base/abort.ts';
 import type { Clock } from '../../base/clock.ts';
-import { CompereError } from '../../base/errors.ts';
+import type { CompereError } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { VERSION } from '../../base/package.ts';
+import { faultOf } from './faults.ts';
 import type { Link } from './link.ts';
 
 export const CLIENT_INFO = { name: 'compere', version: VERSION };
@@ -22,73 +23,65 @@ const ENVELOPE = {
   [CLIENT_CAPABILITIES_META_KEY]: CAPABILITIES,
 };
 
-const PING_AFTER_MS = 500;
-const WAIT_AFTER_PONG_MS = 300;
-const LONGEST_WAIT_MS = { stdio: 5000, sse: 2000, 'streamable-http': 2000 };
+const WAIT_MS = { http: 2000, stdio: 5000, beforePing: 500, afterPong: 300 };
 
 /**
  * Asks, on the link that will then be used, whether the server speaks the stateless revision.
  * Any other outcome means that it does not: an error, nonsense or silence.
  */
 export class Probe {
-  /** The server's answer if it is modern. It can still come after `decided`. */
-  discovered: DiscoverResult | undefined;
-  /** Resolves when waiting any longer is pointless. Rejects only if the server wants a login. */
-  readonly decided: Promise<void>;
-
   readonly #link: Link;
   readonly #clock: Clock;
-  readonly #done = deferred<CompereError | undefined>();
-  readonly #timers: (() => void)[] = [];
+  readonly #outcome = deferred<{ discovered?: DiscoverResult; fault?: CompereError }>();
+  #onpong: (() => void) | undefined;
   #askedAgain = false;
 
   constructor(link: Link, clock: Clock) {
     this.#link = link;
     this.#clock = clock;
-    this.#timers.push(clock.after(LONGEST_WAIT_MS[link.kind], () => this.giveUp()));
-    // A process that ignores the probe looks like one that is still starting, until it answers a ping.
-    if (link.kind === 'stdio') this.#timers.push(clock.after(PING_AFTER_MS, () => this.#ask('ping')));
-    this.decided = this.#done.promise.then((fault) => {
-      for (const cancel of this.#timers) cancel();
-      if (fault) throw fault;
-    });
     this.#ask('server/discover');
   }
 
-  giveUp(): void {
-    this.#done.resolve(undefined);
+  /** The server's answer, if it is modern and comes in time. Rejects if the server wants a login. */
+  async wait(signal: AbortSignal): Promise<DiscoverResult | undefined> {
+    const silence = deferred<undefined>();
+    const giveUpAfter = (delay: number) => this.#clock.after(delay, () => silence.resolve(undefined));
+    const isProcess = this.#link.kind === 'stdio';
+    const timers = [giveUpAfter(isProcess ? WAIT_MS.stdio : WAIT_MS.http)];
+    // A process that ignores the probe looks like one that is still starting, until it answers a ping.
+    if (isProcess) timers.push(this.#clock.after(WAIT_MS.beforePing, () => this.#ask('ping')));
+    this.#onpong = () => timers.push(giveUpAfter(WAIT_MS.afterPong));
+    try {
+      const outcome = await until(Promise.race([this.#outcome.promise, silence.promise]), signal);
+      if (outcome?.fault?.code === 'unauthorized') throw outcome.fault;
+      return outcome?.discovered;
+    } finally {
+      this.#onpong = undefined;
+      for (const cancel of timers) cancel();
+    }
+  }
+
+  end(fault?: CompereError): void {
+    this.#outcome.resolve({ fault });
   }
 
   /** Takes the answers to its own requests, and says whether this was one. */
-  take(message: JsonObject): boolean {
-    const { id, result, error } = message;
-    if (id === 'probe:ping') this.#pong();
+  take({ id, result, error }: JsonObject): boolean {
+    if (id === 'probe:ping') this.#onpong?.();
     else if (id !== 'probe:server/discover') return false;
-    else if (isObject(error) && invitesRetry(error) && !this.#askedAgain) {
+    else if (isObject(result) && offersModern(result.supportedVersions)) {
+      this.#outcome.resolve({ discovered: { capabilities: {}, supportedVersions: [MODERN], ...result } });
+    } else if (isObject(error) && invitesRetry(error) && !this.#askedAgain) {
       this.#askedAgain = true;
       setImmediate(() => this.#ask('server/discover'));
-    } else {
-      if (isObject(result) && offersModern(result.supportedVersions)) {
-        this.discovered = { capabilities: {}, supportedVersions: [MODERN], ...result };
-      }
-      this.giveUp();
-    }
+    } else this.end();
     return true;
-  }
-
-  #pong(): void {
-    const cancel = this.#clock.after(WAIT_AFTER_PONG_MS, () => this.giveUp());
-    void this.#done.promise.then(cancel);
   }
 
   #ask(method: string): void {
     this.#link
       .send({ jsonrpc: '2.0', id: `probe:${method}`, method, params: { _meta: ENVELOPE } })
-      .catch((error) => {
-        this.#done.resolve(
-          error instanceof CompereError && error.code === 'unauthorized' ? error : undefined,
-        );
-      });
+      .catch((error) => this.end(faultOf(error)));
   }
 }
 

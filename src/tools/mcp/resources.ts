@@ -1,7 +1,7 @@
 import type { Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import type { ToolDefinition, ToolResult } from '../source.ts';
-import { HttpFault, RpcFault } from './faults.ts';
+import { HttpFault, METHOD_NOT_FOUND, RpcFault } from './faults.ts';
 import { readPages } from './pages.ts';
 import { readContent } from './results.ts';
 import type { Method } from './session.ts';
@@ -64,7 +64,7 @@ async function listResources(request: Request, warn: Warn): Promise<ToolResult> 
   for (const [method, field] of LISTS) {
     const readPage = (params: JsonObject) => request(method, params);
     const items: unknown[] = await readPages(field, readPage, warn).catch((error) => {
-      if (error instanceof RpcFault && error.rpcCode === -32601) return [];
+      if (error instanceof RpcFault && error.rpcCode === METHOD_NOT_FOUND) return [];
       throw error;
     });
     for (const { uri, uriTemplate, name, title, description, mimeType } of items.filter(isForModel)) {

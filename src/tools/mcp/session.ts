@@ -72,14 +72,14 @@ export class Session {
 
   async negotiate(legacy: boolean, clock: Clock, signal: AbortSignal): Promise<void> {
     const probe = (this.#probe = legacy ? undefined : new Probe(this.link, clock));
-    if (probe) await until(probe.decided, signal);
-    const discovered = probe?.discovered;
+    const discovered = await probe?.wait(signal);
     try {
       await this.#connect(discovered, signal);
     } catch (error) {
-      // A slow modern server answers the probe after all, and then refuses the old handshake.
-      if (probe?.discovered === discovered) throw error;
-      await this.#connect(probe?.discovered, signal);
+      // A slow modern server refuses the old handshake, and answers the probe after all.
+      const late = discovered ? undefined : await probe?.wait(signal);
+      if (!late) throw error;
+      await this.#connect(late, signal);
     }
   }
 
@@ -100,7 +100,7 @@ export class Session {
 
   lose(fault: CompereError): void {
     this.fault ??= fault;
-    this.#probe?.giveUp();
+    this.#probe?.end();
     this.#lost.resolve(fault);
   }
 

@@ -100,7 +100,8 @@ export class StdioLink implements Link {
     if (this.#fault) return;
     this.#fault = fault;
     this.#ended.resolve(fault);
-    // Writes that failed are first told that they were not delivered.
+    // Writes that failed are told that they were not delivered, before the other calls are failed.
+    this.onlost(fault, true);
     setImmediate(() => this.onlost(fault, false));
   }
 }
