@@ -17,7 +17,7 @@ const ART: Record<PresenterId, Build & { url: string }> = {
 const WIDTH = 800;
 const HEIGHT = 900;
 const NECK_PIVOT = 540;
-const HAIRLINE = 200;
+const JAW_HINGE = 410;
 const CHIN = 567;
 /** Room around a layer for strokes and moving parts. Those that follow the jaw need more. */
 const MARGIN = { jaw: 36, other: 10 };
@@ -33,6 +33,8 @@ interface Layer {
   depth: number;
   box: DOMRect;
 }
+
+const SVG = 'http://www.w3.org/2000/svg';
 
 let drawings = 0;
 
@@ -52,7 +54,15 @@ export async function loadSvgRig(
   host.replaceChildren(drawing);
   const layers = [...drawing.querySelectorAll<SVGGElement>('[data-depth]')]
     .map((group) => ({ group, bounds: group.getBBox() }))
-    .map(({ group, bounds }) => lift(group, group.id.slice(prefix.length), bounds));
+    .flatMap(({ group, bounds }) => {
+      const name = group.id.slice(prefix.length);
+      const layer = lift(
+        group,
+        name,
+        grown(bounds, name === 'mouth' || name === 'cheeks' ? MARGIN.jaw : MARGIN.other),
+      );
+      return name === 'face' ? [layer, jawOf(layer, group.id)] : layer;
+    });
   host.append(...layers.map(({ element }) => element));
   // What is left is the gradients and clips, which stop working under `display: none`.
   Object.assign(drawing.style, { position: 'absolute', width: '0', height: '0' });
@@ -81,15 +91,8 @@ export async function loadSvgRig(
  * Moves a group to a picture of its own, cropped to fit. The browser then paints hair and clothes
  * once and only slides them about, and a moving mouth repaints nothing but itself.
  */
-function lift(group: SVGGElement, name: string, bounds: DOMRect): Layer {
-  const margin = name === 'mouth' || name === 'cheeks' ? MARGIN.jaw : MARGIN.other;
-  const box = new DOMRect(
-    bounds.x - margin,
-    bounds.y - margin,
-    bounds.width + 2 * margin,
-    bounds.height + 2 * margin,
-  );
-  const element = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
+function lift(group: SVGElement, name: string, box: DOMRect): Layer {
+  const element = document.createElementNS(SVG, 'svg');
   update(element, {
     viewBox: `${box.x} ${box.y} ${box.width} ${box.height}`,
     'stroke-linecap': 'round',
@@ -109,6 +112,17 @@ function lift(group: SVGGElement, name: string, bounds: DOMRect): Layer {
   return { name, element, depth: Number(group.dataset.depth), box };
 }
 
+/** A second picture of the lower face. It drops by being stretched, which needs no repaint either. */
+function jawOf({ box, depth }: Layer, faceId: string): Layer {
+  const copy = document.createElementNS(SVG, 'use');
+  update(copy, { href: `#${faceId}`, 'data-depth': depth });
+  return lift(copy, 'jaw', new DOMRect(box.x, JAW_HINGE, box.width, box.bottom - JAW_HINGE));
+}
+
+function grown({ x, y, width, height }: DOMRect, margin: number): DOMRect {
+  return new DOMRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
+}
+
 /** About how far the fastest part of the figure moves between two poses. */
 function travel(from: Pose, to: Pose): number {
   return Math.hypot(
@@ -124,10 +138,9 @@ function placement({ name, depth, box }: Layer, pose: Pose, mouthOpen: number): 
   const turn = shift(22 * pose.yaw * depth, 12 * pose.pitch * depth);
   if (name === 'body' || name === 'neck') return `${shift(0, -3 * pose.breath)} ${turn}`;
   const head = `${shift(0, -2 * pose.breath)} rotate(${pose.roll.toFixed(2)}deg) ${turn}`;
-  if (name !== 'face') return head;
-  // The jaw drops by stretching the bare face from the hairline, which needs no repaint either.
-  const stretch = (JAW_DROP * mouthOpen) / (CHIN - HAIRLINE);
-  return `${head} ${shift(0, stretch * (NECK_PIVOT - HAIRLINE))} scaleY(${(1 + stretch).toFixed(4)})`;
+  if (name !== 'jaw') return head;
+  const stretch = (JAW_DROP * mouthOpen) / (CHIN - JAW_HINGE);
+  return `${head} ${shift(0, stretch * (NECK_PIVOT - JAW_HINGE))} scaleY(${(1 + stretch).toFixed(4)})`;
 }
 
 function update(element: Element, attributes: Record<string, string | number>): void {
