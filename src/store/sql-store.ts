@@ -26,17 +26,14 @@ function conversations(db: Kysely<Tables>): Conversations {
       return { conversation: id, epoch: 1 };
     },
 
-    async claim(id) {
-      const row = await db
+    claim: (id, role) =>
+      db
         .updateTable('conversations')
         .set((column) => ({ epoch: column('epoch', '+', 1) }))
         .where('id', '=', id)
-        .returning(['epoch', 'agent', 'role', 'started_at as startedAt'])
-        .executeTakeFirst();
-      if (!row) return undefined;
-      const { epoch, ...record } = row;
-      return { lease: { conversation: id, epoch }, record: { id, ...record } };
-    },
+        .where('role', '=', role)
+        .returning(['id as conversation', 'epoch'])
+        .executeTakeFirst(),
 
     async append({ conversation, epoch }, entries, blobs = []) {
       const [first] = entries;

@@ -31,8 +31,8 @@ export interface Blob {
 
 export interface Conversations {
   create(record: ConversationRecord): Promise<Lease>;
-  /** Takes a conversation over from whoever had it. Undefined if there is none by that id. */
-  claim(id: string): Promise<{ lease: Lease; record: ConversationRecord } | undefined>;
+  /** Takes a conversation over from whoever had it. Undefined if there is none by that id and role. */
+  claim(id: string, role: Role): Promise<Lease | undefined>;
   /** All or nothing. Rejects a stale lease and a sequence number that is taken. */
   append(lease: Lease, entries: readonly StoredEntry[], blobs?: readonly Blob[]): Promise<void>;
   read(id: string, after: number): Flow<StoredEntry>;

@@ -1,0 +1,3 @@
+# What the tests run on: the defaults, whatever your own config says.
+interactive_profiles:
+  default: {}

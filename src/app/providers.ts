@@ -1,0 +1,47 @@
+import type { AssetContext } from '../assets/types.ts';
+import type { Clock } from '../base/clock.ts';
+import type { HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts';
+import type { Hearing } from '../conversation/turns.ts';
+import type { Model } from '../reasoning/model.ts';
+import type { Voice } from '../speech/voice.ts';
+
+/** Turns an agent's choices into working parts. */
+export interface Providers {
+  model(choice: ModelChoice): Promise<Model>;
+  hearing(choice: HearingChoice): Promise<Hearing>;
+  voice(choice: VoiceChoice): Promise<Voice>;
+  close(): Promise<void>;
+}
+
+/** Each part, and its code, is loaded when first chosen, and then serves every conversation. */
+export function createProviders(assets: AssetContext, clock: Clock): Providers {
+  const loaded: Promise<object>[] = [];
+  const once = <Choice, Part extends object>(load: (choice: Choice) => Promise<Part>) => {
+    const parts = new Map<string, Promise<Part>>();
+    return (choice: Choice) => {
+      const key = JSON.stringify(choice);
+      let part = parts.get(key);
+      if (!part) {
+        part = load(choice);
+        parts.set(key, part);
+        loaded.push(part);
+        part.catch(() => parts.delete(key));
+      }
+      return part;
+    };
+  };
+  const speech = () => import('../providers/speech/index.ts');
+
+  return {
+    model: once(async (choice: ModelChoice) =>
+      choice.provider === 'embedded'
+        ? (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets)
+        : (await import('../providers/models/index.ts')).loadRemoteModel(choice, { ...assets, clock }),
+    ),
+    hearing: once(async (choice: HearingChoice) => (await speech()).loadHearing(choice, assets)),
+    voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assets)),
+    async close() {
+      await Promise.allSettled(loaded.map(async (part) => ((await part) as { close?(): unknown }).close?.()));
+    },
+  };
+}

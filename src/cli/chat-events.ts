@@ -1,0 +1,62 @@
+import type { JsonObject } from '../base/json.ts';
+import { BLOB_PATH, type Display } from '../protocol/display.ts';
+import type { ServerEvent } from '../protocol/events.ts';
+import type { Question } from '../protocol/questions.ts';
+import type { Blob } from '../store/store.ts';
+
+/** One line of `chat --json`. */
+export type ChatEvent =
+  | { type: 'ready'; tools: string[]; conversation: string }
+  | { type: 'say' | 'turn_end'; text: string }
+  | { type: 'tool_call' | 'approval_request'; id: string; tool: string; arguments: JsonObject }
+  | { type: 'input_request'; id: string; tool: string; message: string; schema: JsonObject; url?: string }
+  | { type: 'tool_result'; id: string; tool: string; ok: boolean; error?: string }
+  | ({ type: 'display' } & Display)
+  | { type: 'warning' | 'error'; message: string };
+
+export function toChatEvents(event: ServerEvent): ChatEvent[] {
+  switch (event.type) {
+    case 'phrase':
+      return [{ type: 'say', text: event.text }];
+    case 'tool_call':
+      return [{ type: 'tool_call', id: event.call, tool: event.tool, arguments: event.arguments }];
+    case 'question':
+      return [toRequest(event.call, event.question)];
+    case 'tool_result': {
+      const { call: id, tool, ok, error, displays } = event;
+      const shown = displays.map((display) => ({ type: 'display' as const, ...display }));
+      return [{ type: 'tool_result', id, tool, ok, error }, ...shown];
+    }
+    case 'unanswered':
+      return [{ type: 'warning', message: event.message }];
+    case 'notice':
+      return [{ type: event.level, message: event.message }];
+    default:
+      return [];
+  }
+}
+
+export function toRequest(id: string, question: Question): ChatEvent {
+  const { tool } = question;
+  if (question.kind === 'approval')
+    return { type: 'approval_request', id, tool, arguments: question.arguments };
+  const details = question.kind === 'form' ? { schema: question.schema } : { schema: {}, url: question.url };
+  return { type: 'input_request', id, tool, message: question.message, ...details };
+}
+
+/** With no server to fetch a blob from, its bytes go in the URL. */
+export async function withInlineMedia<Shown extends Display>(
+  display: Shown,
+  find: (id: string) => Promise<Blob | undefined>,
+): Promise<Shown> {
+  for (const [key, url] of Object.entries(display)) {
+    const blob =
+      key.endsWith('_url') && url.startsWith(BLOB_PATH) && (await find(url.slice(BLOB_PATH.length)));
+    if (blob)
+      return {
+        ...display,
+        [key]: `data:${blob.mediaType};base64,${Buffer.from(blob.data).toString('base64')}`,
+      };
+  }
+  return display;
+}

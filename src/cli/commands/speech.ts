@@ -1,0 +1,56 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { messageOf, usageError } from '../../base/errors.ts';
+import { joinSamples } from '../../base/samples.ts';
+import { MICROPHONE_RATE } from '../../protocol/audio.ts';
+import { loadRecognizer, loadVoice } from '../../providers/speech/index.ts';
+import { PhraseSplitter } from '../../speech/phrases.ts';
+import type { SpeechChunk } from '../../speech/voice.ts';
+import { readWav, writeWav } from '../../speech/wav.ts';
+import { agentFrom, type CommandOptions, cliAssets, stopSignal } from '../context.ts';
+import { print } from '../output.ts';
+
+export async function textToSpeech(
+  options: CommandOptions & { text: string; output: string },
+): Promise<void> {
+  const splitter = new PhraseSplitter();
+  const phrases = [...splitter.push(options.text), ...splitter.flush()];
+  if (phrases.length === 0) throw usageError('The text has nothing to say aloud.', 'Give --text some words.');
+
+  const agent = await agentFrom(options, { needsModel: false });
+  const voice = await loadVoice(agent.voice, cliAssets());
+  const chunks: SpeechChunk[] = [];
+  try {
+    for (const { text } of phrases)
+      for await (const chunk of voice.speak(text, stopSignal)) chunks.push(chunk);
+  } finally {
+    await voice.close();
+  }
+  const samples = joinSamples(chunks.map((chunk) => chunk.samples));
+  const sampleRate = chunks[0]?.sampleRate ?? MICROPHONE_RATE;
+  await save(options.output, writeWav(samples, sampleRate));
+  const seconds = Number((samples.length / sampleRate).toFixed(2));
+  print(options, { file: options.output, seconds }, `Wrote ${seconds} s of speech to ${options.output}`);
+}
+
+export async function speechToText(
+  options: CommandOptions & { audio: string; output?: string },
+): Promise<void> {
+  const bytes = await readFile(options.audio).catch((error) => {
+    throw usageError(`Cannot read ${options.audio}: ${messageOf(error)}.`, 'Give --audio a WAV file.');
+  });
+  const clip = readWav(bytes);
+  const agent = await agentFrom(options, { needsModel: false });
+  const recognizer = await loadRecognizer(agent.hearing, cliAssets());
+  const text = await recognizer.transcribe(clip, stopSignal).finally(() => recognizer.close());
+  if (options.output) await save(options.output, `${text}\n`);
+  print(options, { text }, text);
+}
+
+function save(file: string, data: string | Uint8Array): Promise<void> {
+  return writeFile(file, data).catch((error) => {
+    throw usageError(
+      `Cannot write ${file}: ${messageOf(error)}.`,
+      'Give --output a path in a writable folder.',
+    );
+  });
+}

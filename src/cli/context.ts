@@ -1,0 +1,51 @@
+import type { Host } from '../app/host.ts';
+import { outboundFetch } from '../app/outbound.ts';
+import { assetContext } from '../assets/context.ts';
+import type { AssetContext } from '../assets/types.ts';
+import type { Warn } from '../base/errors.ts';
+import type { Agent } from '../config/agent.ts';
+import { type AgentOptions, loadAgent } from '../config/load.ts';
+import { VOICES } from '../providers/speech/voices.ts';
+import { type OutputOptions, printWarning } from './output.ts';
+import { progressBars } from './progress.ts';
+
+export type CommandOptions = AgentOptions & OutputOptions;
+
+const control = new AbortController();
+
+/** Aborts when the user asks us to stop. Asking twice stops at once. */
+export const stopSignal = control.signal;
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(name, () => (stopSignal.aborted ? process.exit(130) : control.abort()));
+}
+
+/** `needsModel: false` is for commands that ask no language model, and so need no key for one. */
+export function agentFrom(
+  options: AgentOptions,
+  { needsModel = true, warn = printWarning } = {},
+): Promise<Agent> {
+  const needs = { model: needsModel };
+  return loadAgent(options, {
+    env: process.env,
+    cwd: process.cwd(),
+    voices: Object.keys(VOICES),
+    warn,
+    needs,
+  });
+}
+
+export function cliAssets(warn: Warn = printWarning): AssetContext {
+  const task = progressBars(process.stderr);
+  return assetContext({ env: process.env, fetch: outboundFetch, warn, task, signal: stopSignal });
+}
+
+/** Whatever happens in `use`, every child process has ended by the time this returns. */
+export async function withHost<T>(use: (host: Host) => Promise<T>, warn: Warn = printWarning): Promise<T> {
+  const { Host } = await import('../app/host.ts');
+  const host = await Host.open({ env: process.env, assets: cliAssets(warn) });
+  try {
+    return await use(host);
+  } finally {
+    await host.close();
+  }
+}

@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { CompereError, explain } from '../base/errors.ts';
+import { printError } from './output.ts';
+import { program } from './program.ts';
+
+// A reader such as `head` may leave before we have finished.
+process.stdout.on('error', () => process.kill(process.pid, 'SIGTERM'));
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof Error && error.name === 'AbortError') process.exitCode = 130;
+  else {
+    printError(explain(error));
+    process.exitCode = error instanceof CompereError && error.code === 'usage' ? 2 : 1;
+  }
+}
+// An open stdin or a kept-alive connection must not hold the process once its work is done.
+process.stderr.write('', () => process.stdout.write('', () => process.exit()));

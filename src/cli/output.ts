@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util';
+
+export interface OutputOptions {
+  json?: boolean;
+}
+
+/** A command's result: `data` under `--json`, and otherwise the text for people. */
+export function print({ json }: OutputOptions, data: unknown, text: string): void {
+  if (json) printJson(data);
+  else if (text) process.stdout.write(`${plain(text)}\n`);
+}
+
+export function printJson(data: unknown): void {
+  process.stdout.write(`${JSON.stringify(data)}\n`);
+}
+
+export function printNote(message: string): void {
+  process.stderr.write(`${plain(message)}\n`);
+}
+
+export function printWarning(message: string): void {
+  printNote(`Warning: ${message}`);
+}
+
+export function printError(message: string): void {
+  printNote(`Error: ${message}`);
+}
+
+/** Rows in columns. The first row is the heading. */
+export function table(rows: string[][]): string {
+  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ')));
+  const widths = cells[0]?.map((_, i) =>
+    cells.reduce((width, row) => Math.max(width, row[i]?.length ?? 0), 0),
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, i) => cell.padEnd(widths?.[i] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Text from models and tools must not drive the terminal. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+}

@@ -1,0 +1,171 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { VERSION } from '../base/package.ts';
+
+// Each command's code is imported only when it runs, which keeps `--help` quick.
+const interactive = () => import('./commands/interactive.ts');
+const tools = () => import('./commands/tools.ts');
+const approvals = () => import('./commands/approvals.ts');
+const mcpEdit = () => import('./commands/mcp-edit.ts');
+const mcpLogin = () => import('./commands/mcp-login.ts');
+const speech = () => import('./commands/speech.ts');
+const lists = () => import('./commands/lists.ts');
+
+export function program(): Command {
+  const root = new Command('compere')
+    .description('A talking avatar that uses MCP tools.')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see the options.')
+    .exitOverride();
+  addConversations(root);
+  addTools(root);
+  addMcp(root.command('mcp').description("Manage a profile's MCP servers"));
+  addFacesAndVoices(root);
+
+  const models = root.command('models').description('Manage the embedded models');
+  withAgent(command(models, 'pull [profile]', 'Download the models now')).action(async (profile, options) =>
+    (await import('./commands/models.ts')).pullModels({ profile, ...options }),
+  );
+  withAgent(command(root, 'doctor [profile]', 'Find what is wrong, and its remedy')).action(
+    async (profile, options) => (await import('./commands/doctor.ts')).doctor({ profile, ...options }),
+  );
+  return root;
+}
+
+function addConversations(root: Command): void {
+  const sessions = root.command('interactive').description('Talk with the avatar in a browser');
+  withAddress(withAgent(command(sessions, 'start [profile]', 'Start a session, and a server if none runs')))
+    .option('--no-open', 'print the link without opening it')
+    .action(async (profile, options) => (await interactive()).start({ profile, ...options }));
+  command(sessions, 'list', 'List the running sessions').action(async (options) =>
+    (await interactive()).list(options),
+  );
+  command(sessions, 'stop <id...>', 'Stop sessions').action(async (ids, options) =>
+    (await interactive()).stop(ids, options),
+  );
+
+  withAgent(command(root, 'chat [profile]', 'Talk in the terminal, as text'))
+    .option('--resume <id>', 'go on with an earlier conversation')
+    .action(async (profile, options) => (await import('./commands/chat.ts')).chat({ profile, ...options }));
+  withAddress(command(root, 'serve', 'Run the server until it is stopped')).action(async (options) =>
+    (await interactive()).serve(options),
+  );
+}
+
+function addTools(root: Command): void {
+  const group = root.command('tools').description('See and call the tools that the model has');
+  withProfile(withAgent(command(group, 'list [profile]', 'List the tools'))).action(
+    async (profile, options) => (await tools()).listTools({ profile, ...options }),
+  );
+  withProfile(withAgent(command(group, 'call <name> [json]', 'Call one tool by hand'))).action(
+    async (name, json, options) => (await tools()).callTool(name, json, options),
+  );
+
+  const grants = root.command('approvals').description('Manage the tools that you always allow');
+  command(grants, 'list', 'List them').action(async (options) => (await approvals()).listApprovals(options));
+  command(grants, 'revoke <tool...>', 'Be asked again about these tools').action(async (names, options) =>
+    (await approvals()).revokeApprovals(names, options),
+  );
+}
+
+function addMcp(mcp: Command): void {
+  const edit = (spec: string, summary: string) => withProfile(withConfig(command(mcp, spec, summary)));
+  edit('add <name> <url-or-command> [args...]', 'Add a server; put -- before a command that has flags')
+    .option('-H, --header <header>', 'a header, as "Name: value"; repeatable', collect)
+    .option('-e, --env <variable>', 'a variable for a command, as NAME=value; repeatable', collect)
+    .option('--auth-token <token>', 'a bearer token')
+    .option('--allowed-tools <names>', 'the only tools to allow, separated by commas')
+    .option('--require-approval <when>', 'never, sometimes or always')
+    .option('--timeout <seconds>', 'how long a call may go without a result or progress')
+    .option('--shared', 'let all conversations use one session or process')
+    .action(async (name, target, args, options) => (await mcpEdit()).addServer(name, target, args, options));
+  edit('list', 'List the servers').action(async (options) => (await mcpEdit()).listServers(options));
+  edit('remove <name>', 'Remove a server').action(async (name, options) =>
+    (await mcpEdit()).removeServer(name, options),
+  );
+
+  const use = (spec: string, summary: string) => withProfile(withToolSources(command(mcp, spec, summary)));
+  use('test [name]', 'Connect, and report on the servers and their tools').action(async (name, options) =>
+    (await import('./commands/mcp-test.ts')).testServers(name, options),
+  );
+  use('login <name>', 'Sign in to a server with OAuth')
+    .option('--no-open', 'print the link without opening it')
+    .action(async (name, options) => (await mcpLogin()).login(name, options));
+  use('logout <name>', "Forget a server's tokens").action(async (name, options) =>
+    (await mcpLogin()).logout(name, options),
+  );
+}
+
+function addFacesAndVoices(root: Command): void {
+  const stages = root.command('speech').description('Use the voice or the hearing by itself');
+  withProfile(withConfig(command(stages, 'tts', 'Say a text into a WAV file')))
+    .requiredOption('-t, --text <text>', 'what to say')
+    .requiredOption('-o, --output <file>', 'the WAV file to write')
+    .option('-v, --voice <id>', 'the voice')
+    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server')
+    .action(async (options) => (await speech()).textToSpeech(options));
+  withProfile(withConfig(command(stages, 'stt', 'Print the words in a WAV file')))
+    .requiredOption('-a, --audio <file>', 'the WAV file to hear')
+    .option('-o, --output <file>', 'also write the text to this file')
+    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server')
+    .action(async (options) => (await speech()).speechToText(options));
+
+  const avatars = root.command('avatar').description('Faces');
+  command(avatars, 'list', 'List the faces').action(async (options) => (await lists()).listAvatars(options));
+  const voices = root.command('voice').description('Voices');
+  command(voices, 'list', 'List the voices').action(async (options) => (await lists()).listVoices(options));
+}
+
+function command(parent: Command, spec: string, summary: string): Command {
+  return parent.command(spec).description(summary).option('-j, --json', 'print JSON');
+}
+
+function withConfig(target: Command): Command {
+  return target.option('--config <file>', "a YAML config, such as Mirako's");
+}
+
+function withProfile(target: Command): Command {
+  return target.option('-p, --profile <name>', 'the profile in the config');
+}
+
+function withToolSources(target: Command): Command {
+  return withConfig(target)
+    .option('--settings <file>', "UNITH's conversationSettings JSON")
+    .option('--mcp-config <file>', 'an mcpServers (Claude Desktop, Cursor) or servers (VS Code) file')
+    .option('--tools <json>', 'MCP servers, as a JSON array');
+}
+
+function withAgent(target: Command): Command {
+  return withToolSources(target)
+    .option('-a, --avatar <id>', 'the face')
+    .option('-v, --voice <id>', 'the voice')
+    .option('-l, --llm-model <name>', 'the language model, as provider/model or a well-known name')
+    .option('-i, --instruction <text>', 'what the avatar is for')
+    .option('-t, --idle-timeout <minutes>', 'end after this long idle; -1 for never')
+    .option('--engine <name>', 'the reasoning engine: native')
+    .option('--llm-base-url <url>', 'an OpenAI-compatible chat server')
+    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server')
+    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server')
+    .addOption(new Option('-m, --model <name>', "Mirako's face model, which has no effect").hideHelp());
+}
+
+function withAddress(target: Command): Command {
+  return target
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--port <number>', 'the port; 0 picks one (default: 4747 if it is free)', toPort)
+    .option('--public-url <url>', 'where people reach the server, behind a proxy or tunnel', toOrigin);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function toPort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) < 65_536) return Number(value);
+  throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+function toOrigin(value: string): URL {
+  const url = URL.parse(value);
+  if (url && /^https?:$/.test(url.protocol) && url.pathname === '/') return url;
+  throw new InvalidArgumentError('Give an address with no path, such as https://avatar.example.com.');
+}

@@ -1,0 +1,60 @@
+import type { Log } from '../history/log.ts';
+import { toEvent } from '../history/transcript.ts';
+import type { SpeechFrame } from '../protocol/audio.ts';
+import type { LiveEvent, ServerEvent } from '../protocol/events.ts';
+
+/** A page, a terminal or a test: whatever is following a conversation. */
+export interface Client {
+  send(event: ServerEvent): void;
+  sendSpeech(frame: SpeechFrame): void;
+  /** Nothing more will be sent. */
+  close(reason: 'ended' | 'replaced'): void;
+}
+
+/** Holds the one client of a conversation. There may be none for a while; the log loses nothing. */
+export class Audience {
+  #client: Client | undefined;
+  /** While a client catches up, what is new waits here. */
+  #backlog: ((client: Client) => void)[] | undefined;
+
+  get isPresent(): boolean {
+    return this.#client !== undefined;
+  }
+
+  has(client: Client): boolean {
+    return this.#client === client;
+  }
+
+  /** Sends `greeting`, the log from `after` to where it stands now, and from then on whatever happens. */
+  async seat(client: Client, greeting: LiveEvent, log: Log, after: number): Promise<void> {
+    const backlog: ((client: Client) => void)[] = [];
+    const replayTo = log.storedSeq;
+    this.#client = client;
+    this.#backlog = backlog;
+    client.send(greeting);
+    for await (const entry of after < replayTo ? log.read(after) : []) {
+      if (entry.seq > replayTo || !this.has(client)) break;
+      const event = toEvent(entry);
+      if (event) client.send(event);
+    }
+    if (!this.has(client)) return;
+    this.#backlog = undefined;
+    for (const deliver of backlog) deliver(client);
+  }
+
+  /** With a reason, the client is being sent away, and is told. */
+  leave(reason?: 'ended' | 'replaced'): void {
+    const client = this.#client;
+    this.#client = this.#backlog = undefined;
+    if (reason) client?.close(reason);
+  }
+
+  readonly send = (event: ServerEvent): void => this.#deliver((client) => client.send(event));
+
+  readonly sendSpeech = (frame: SpeechFrame): void => this.#deliver((client) => client.sendSpeech(frame));
+
+  #deliver(action: (client: Client) => void): void {
+    if (this.#backlog) this.#backlog.push(action);
+    else if (this.#client) action(this.#client);
+  }
+}

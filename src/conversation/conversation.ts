@@ -1,0 +1,279 @@
+import { deferred, until } from '../base/abort.ts';
+import { type Clock, type Ms, sleep } from '../base/clock.ts';
+import { explain, type Warn } from '../base/errors.ts';
+import type { Agent } from '../config/agent.ts';
+import type { Pcm } from '../hearing/types.ts';
+import { Context } from '../history/context.ts';
+import type { FactOf } from '../history/facts.ts';
+import { Ledger } from '../history/ledger.ts';
+import { Log } from '../history/log.ts';
+import { toEvent } from '../history/transcript.ts';
+import type { Command } from '../protocol/commands.ts';
+import type { Role } from '../protocol/events.ts';
+import type { Engine, Offer } from '../reasoning/engine.ts';
+import { Playout } from '../speech/playout.ts';
+import type { Voice } from '../speech/voice.ts';
+import type { Blob, Lease, Store } from '../store/store.ts';
+import type { Listing } from '../tools/catalogue.ts';
+import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
+import { Audience, type Client } from './audience.ts';
+import { QuestionDesk } from './questions/desk.ts';
+import { type Hearing, Turns } from './turns.ts';
+
+/** How long after the start a reply will wait for servers that are still connecting. */
+const CONNECTING_GRACE: Ms = 3000;
+
+export type EndReason = FactOf<'ended'>['reason'];
+
+export interface ConversationOptions {
+  agent: Pick<Agent, 'avatar' | 'suggestions' | 'idleMinutes'>;
+  role: Role;
+  lease: Lease;
+  store: Store;
+  clock: Clock;
+  engine: Engine;
+  /** Characters of one tool result that the engine's model may be given. */
+  budget: number;
+  /** The conversation closes these when it ends. */
+  listings: readonly Listing[];
+  hearing?: Hearing;
+  voice?: Voice;
+  warn: Warn;
+}
+
+/** A client's hold on a conversation. It goes dead when another client takes its place. */
+export interface Connection {
+  command(command: Command): void;
+  hear(samples: Pcm): void;
+  leave(): void;
+}
+
+/** One person talking with one agent. It owns the root of the abort tree, and outlives any connection. */
+export class Conversation {
+  readonly #options: ConversationOptions;
+  readonly #control = new AbortController();
+  readonly #ended = deferred<EndReason>();
+  readonly #context = new Context();
+  readonly #ledger = new Ledger();
+  readonly #audience = new Audience();
+  readonly #log: Log;
+  readonly #playout: Playout;
+  readonly #desk: QuestionDesk;
+  readonly #tools: Toolkit;
+  readonly #connected: Promise<unknown>;
+  #turns: Turns | undefined;
+  #stopIdleTimer = () => {};
+
+  /** Goes on from whatever the lease's log holds. */
+  static async open(options: ConversationOptions): Promise<Conversation> {
+    const conversation = new Conversation(options);
+    await conversation.#begin().catch(async (error) => {
+      await conversation.#tools.catalogue.close();
+      throw error;
+    });
+    return conversation;
+  }
+
+  private constructor(options: ConversationOptions) {
+    const { store, lease, clock, voice } = options;
+    const { send, sendSpeech } = this.#audience;
+    this.#options = options;
+    this.#log = new Log({
+      store: store.conversations,
+      lease,
+      clock,
+      folds: [this.#context, this.#ledger],
+      onAppended: (fact) => this.#turns?.follow(fact),
+      onStored: (entry) => {
+        const event = toEvent(entry);
+        if (event) send(event);
+      },
+      onFailure: (error) => {
+        if (!this.#control.signal.aborted) this.#report(error);
+        void this.end('failed');
+      },
+    });
+    this.#playout = new Playout({
+      voice,
+      clock,
+      send,
+      sendSpeech,
+      onAudible: (audible) => this.#turns?.send({ type: 'audible', audible }),
+      onError: (error) => this.#report(error),
+    });
+    this.#desk = new QuestionDesk({ log: this.#log, send, say: (text) => this.say(text) });
+    this.#tools = createToolkit({
+      ...options,
+      log: this.#log,
+      ledger: this.#ledger,
+      grants: store.grants,
+      signal: this.#control.signal,
+      ask: this.#desk.ask,
+      onProgress: (call, progress) => send({ type: 'progress', call, ...progress }),
+    });
+    const grace = sleep(clock, CONNECTING_GRACE, this.#control.signal).catch(() => {});
+    this.#connected = Promise.race([this.#tools.catalogue.settled(), grace]);
+  }
+
+  get id(): string {
+    return this.#options.lease.conversation;
+  }
+
+  /** Resolves once it has ended and let go of everything. */
+  get ended(): Promise<EndReason> {
+    return this.#ended.promise;
+  }
+
+  /** The tools, once every server has connected or failed. */
+  async ready(): Promise<Offer> {
+    await until(this.#tools.catalogue.settled(), this.#control.signal);
+    return this.#tools.catalogue.offer();
+  }
+
+  /** Has the model read its instruction and tools now, so that the first turn need not wait for that. */
+  async preload(): Promise<void> {
+    const preload = (offer: Offer) => this.#options.engine.preload(offer, this.#control.signal);
+    const early = await this.#offer();
+    await preload(early);
+    // A slow server holds nobody up. A failure here comes up again, and is reported, in the first turn.
+    this.ready()
+      .then((offer) => (offer === early ? undefined : preload(offer)))
+      .catch(() => {});
+  }
+
+  /** `after` is the last sequence number that the client has seen. */
+  connect(client: Client, after: number): Connection {
+    const { agent, role } = this.#options;
+    const { avatar, suggestions } = agent;
+    const leave = () => {
+      this.#playout.setSound(false);
+      this.#turns?.microphoneOff();
+    };
+    const hello = { type: 'hello', avatar, role, suggestions, replayTo: this.#log.storedSeq } as const;
+    this.#audience.leave('replaced');
+    leave();
+    this.#audience.seat(client, hello, this.#log, after).catch((error) => this.#report(error));
+    if (this.#turns) this.#audience.send(this.#turns.stateEvent());
+    const isLive = () => this.#audience.has(client) && !this.#control.signal.aborted;
+    return {
+      command: (command) => isLive() && this.#obey(command),
+      hear: (samples) => isLive() && this.#turns?.hear(samples),
+      leave: () => {
+        if (!isLive()) return;
+        this.#audience.leave();
+        leave();
+      },
+    };
+  }
+
+  /** Has the presenter say a fixed text. */
+  say(text: string): void {
+    this.#turns?.send({ type: 'say', text });
+  }
+
+  /** Resolves when nothing more will happen, or be sent, until the person speaks. */
+  async waiting(): Promise<'turn' | 'answer' | 'ended'> {
+    const { signal } = this.#control;
+    try {
+      for (;;) {
+        await until(this.#log.stored(), signal);
+        const turns = this.#turns;
+        if (turns?.awaited && this.#log.isStored) return turns.awaited;
+        if (turns && !turns.awaited) await until(turns.changed(), signal);
+      }
+    } catch {
+      await this.ended;
+      return 'ended';
+    }
+  }
+
+  blob(id: string): Promise<Blob | undefined> {
+    return this.#log.blob(id);
+  }
+
+  /** Safe to call again. Calls under way are cancelled, and their outcomes logged. */
+  async end(reason: EndReason): Promise<void> {
+    if (!this.#control.signal.aborted) {
+      this.#stopIdleTimer();
+      this.#turns?.close();
+      this.#control.abort();
+      await this.#tools.gate.drained();
+      this.#log.append({ type: 'ended', reason });
+      await Promise.allSettled([this.#log.stored()]);
+      this.#audience.leave('ended');
+      await Promise.allSettled([this.#tools.catalogue.close()]);
+      this.#ended.resolve(reason);
+    }
+    await this.ended;
+  }
+
+  async #begin(): Promise<void> {
+    const { clock, engine, hearing } = this.#options;
+    const { gate } = this.#tools;
+    const { signal } = this.#control;
+    await this.#log.replay();
+    for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
+
+    this.#turns = new Turns({
+      engine,
+      hearing,
+      gate,
+      clock,
+      signal,
+      offer: () => this.#offer(),
+      playout: this.#playout,
+      desk: this.#desk,
+      log: this.#log,
+      context: this.#context,
+      ledger: this.#ledger,
+      send: this.#audience.send,
+      onError: (error) => this.#report(error),
+    });
+    this.#watchIdle();
+  }
+
+  async #offer(): Promise<Offer> {
+    await this.#connected;
+    return this.#tools.catalogue.offer();
+  }
+
+  #obey(command: Command): void {
+    switch (command.type) {
+      case 'text': {
+        const text = command.text.trim();
+        if (text) this.#turns?.send({ type: 'typed', text });
+        return;
+      }
+      case 'answer':
+        return this.#desk.answer(command.id, command.answer);
+      case 'interrupt':
+        return this.#turns?.send({ type: 'stop_pressed' });
+      case 'cancel':
+        return this.#tools.gate.cancel(command.call);
+      case 'sound':
+        return this.#playout.setSound(command.on);
+      case 'microphone_off':
+        return this.#turns?.microphoneOff();
+      case 'played':
+        return this.#playout.played(command.reply, command.samples);
+    }
+  }
+
+  /** Idle means that nothing has been logged for so long, and that it is the person's move. */
+  #watchIdle(): void {
+    const { agent, clock } = this.#options;
+    if (agent.idleMinutes === null) return;
+    const limit = agent.idleMinutes * 60_000;
+    const left = this.#log.appendedAt + limit - clock.now();
+    if (left <= 0 && this.#turns?.awaited) void this.end('idle');
+    else this.#stopIdleTimer = clock.after(left > 0 ? left : limit, () => this.#watchIdle());
+  }
+
+  /** A visitor is spared the details, which may name the operator's hosts and accounts. */
+  #report(error: unknown): void {
+    const { role, warn } = this.#options;
+    const message = role === 'operator' ? explain(error) : 'Something went wrong. Please try again.';
+    if (role !== 'operator' || !this.#audience.isPresent) warn(explain(error));
+    this.#audience.send({ type: 'notice', level: 'error', message });
+  }
+}

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { onAbort, until } from '../../base/abort.ts';
+import type { Log } from '../../history/log.ts';
+import type { LiveEvent } from '../../protocol/events.ts';
+import type { Answer, Question } from '../../protocol/questions.ts';
+import type { Ask, Response } from '../../tools/asking.ts';
+import { misfit } from '../../tools/validation.ts';
+import { LINES } from '../lines.ts';
+import { type Dialogue, dialogueFor } from './dialogue.ts';
+
+/** After this many unclear answers the person has moved on, and the question is withdrawn. */
+const MOST_TRIES = 3;
+
+interface Open {
+  id: string;
+  question: Question;
+  dialogue: Dialogue;
+  tries: number;
+  close(response: Response): void;
+}
+
+export interface DeskOptions {
+  log: Log;
+  say(text: string): void;
+  send(event: LiveEvent): void;
+}
+
+/** Asks the person one question at a time, aloud and on screen, and takes their answer from either. */
+export class QuestionDesk {
+  readonly #options: DeskOptions;
+  #open: Open | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(options: DeskOptions) {
+    this.#options = options;
+  }
+
+  readonly ask: Ask = (call, question, signal) => {
+    const response = this.#queue.then(() => this.#put(call, question, signal));
+    this.#queue = response;
+    return until(response, signal);
+  };
+
+  /** A click or a key. */
+  answer(id: string, answer: Answer): void {
+    const open = this.#open;
+    if (open?.id !== id) return;
+    const problem = this.#accept(open, { answer });
+    if (problem) this.#options.send({ type: 'unanswered', id, message: problem });
+  }
+
+  /** Speech, or typing. */
+  hear(text: string): void {
+    const { say, send } = this.#options;
+    const open = this.#open;
+    if (!open) return;
+    const heard = open.dialogue.hear(text);
+    if (heard === 'more') return say(open.dialogue.prompt());
+    const problem = heard === 'unclear' ? LINES.unclear : this.#accept(open, heard);
+    if (!problem) return;
+    if (++open.tries >= MOST_TRIES) return open.close({ words: text });
+    if (heard !== 'unclear') open.dialogue = dialogueFor(open.question);
+    send({ type: 'unanswered', id: open.id, message: problem });
+    say(`${LINES.unclear} ${open.dialogue.prompt()}`);
+  }
+
+  withdraw(): void {
+    this.#open?.close({});
+  }
+
+  #put(call: string, question: Question, signal: AbortSignal): Promise<Response> {
+    const { log, say } = this.#options;
+    if (signal.aborted) return Promise.resolve({});
+    return new Promise((resolve) => {
+      const id = randomUUID();
+      const stopListening = onAbort(signal, () => close({}));
+      const close = (response: Response) => {
+        stopListening();
+        this.#open = undefined;
+        log.append({ type: 'question_closed', id, answer: response.answer });
+        resolve(response);
+      };
+      const dialogue = dialogueFor(question);
+      this.#open = { id, question, dialogue, tries: 0, close };
+      log.append({ type: 'question_asked', id, call, question });
+      say(dialogue.opening);
+    });
+  }
+
+  /** Closes the question with this response, or says why it does not fit. */
+  #accept({ question, close }: Open, { answer, words }: Response): string | undefined {
+    if (question.kind === 'approval') {
+      const offered = answer && 'choice' in answer && question.choices.includes(answer.choice);
+      if (!offered) return `Choose one of: ${question.choices.join(', ')}.`;
+      close({ answer, words });
+    } else if (!answer || !('action' in answer)) {
+      return 'Accept, decline or cancel.';
+    } else if (question.kind === 'form' && answer.action === 'accept') {
+      const given = question.fields.map(({ name, default: preset }) => [
+        name,
+        answer.content?.[name] ?? preset,
+      ]);
+      const content = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+      const problem = misfit(question.schema, content);
+      if (problem) return problem;
+      close({ answer: { action: 'accept', content } });
+    } else {
+      close({ answer: { action: answer.action } });
+    }
+    return undefined;
+  }
+}

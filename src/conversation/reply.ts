@@ -1,0 +1,197 @@
+import { randomBytes } from 'node:crypto';
+import { branch, deferred, until } from '../base/abort.ts';
+import type { Clock } from '../base/clock.ts';
+import type { Context } from '../history/context.ts';
+import type { FactOf, Timings } from '../history/facts.ts';
+import type { Ledger } from '../history/ledger.ts';
+import type { Log } from '../history/log.ts';
+import type { Engine, Offer, ReplyEvent } from '../reasoning/engine.ts';
+import type { CallPart, CallResult, ReasoningPart, TextPart } from '../reasoning/model.ts';
+import { type Phrase, PhraseSplitter } from '../speech/phrases.ts';
+import type { Playout } from '../speech/playout.ts';
+import type { Track } from '../speech/track.ts';
+import type { Gate } from '../tools/gate.ts';
+import type { Cause } from '../turn/state.ts';
+import { LINES } from './lines.ts';
+
+/** A model that writes more than this in one reply has run away. */
+const LONGEST_REPLY = 200_000;
+const LONGEST_SPOKEN_CAUSE = 200;
+
+export interface ReplyParts {
+  engine: Engine;
+  offer(): Promise<Offer>;
+  gate: Gate;
+  playout: Playout;
+  log: Log;
+  context: Context;
+  ledger: Ledger;
+  clock: Clock;
+  signal: AbortSignal;
+  onError(error: unknown): void;
+  onFinished(reply: number): void;
+}
+
+/**
+ * One answer, from the model's first token to its last sample. It starts as a draft: the model
+ * writes and the voice prepares, but nothing is heard, logged or called before `commit`.
+ */
+export class Reply {
+  readonly #id: number;
+  readonly #cause: Cause;
+  readonly #parts: ReplyParts;
+  readonly #control: AbortController;
+  readonly #commit = deferred();
+  readonly #track: Track;
+  readonly #splitter = new PhraseSplitter();
+  readonly #timings: Timings = {};
+  readonly #tokens = { input: 0, output: 0 };
+  #committed = false;
+  #step = 0;
+  #written = '';
+  #unlogged: (TextPart | ReasoningPart)[] = [];
+  /** What to say if the model adds nothing, so that a failure is never met with silence. */
+  #fallback: string | undefined = LINES.noAnswer;
+
+  constructor(id: number, cause: Cause, parts: ReplyParts) {
+    this.#id = id;
+    this.#cause = cause;
+    this.#parts = parts;
+    this.#control = branch(parts.signal);
+    this.#track = parts.playout.open(id, this.#control.signal, this.#commit.promise);
+    if (cause.type === 'speech') this.#timings.transcript = Math.round(cause.transcribedAt - cause.at);
+    // It only rejects on abort, which has been logged by then.
+    this.#run().catch(() => {});
+  }
+
+  commit(): void {
+    this.#committed = true;
+    this.#reached('commit');
+    this.#parts.log.append(this.#opening());
+    this.#commit.resolve();
+  }
+
+  /** Logs at once, so that the next reply's history already ends at the last word heard. */
+  abort(): void {
+    if (this.#control.signal.aborted) return;
+    if (this.#committed) this.#end('interrupted', this.#track.heard(this.#written));
+    this.#control.abort();
+  }
+
+  async #run(): Promise<void> {
+    const { engine, offer, context, playout, onError, onFinished } = this.#parts;
+    const { signal } = this.#control;
+    const request = {
+      messages: () => (this.#committed ? context.messages() : context.preview(this.#opening())),
+      tools: { offer, start: (call: CallPart) => this.#start(call) },
+    };
+    let outcome: 'complete' | 'failed' = 'complete';
+    try {
+      for await (const event of engine.reply(request, signal)) {
+        signal.throwIfAborted();
+        if (event.type !== 'round_end') this.#take(event);
+        else {
+          await this.#pauseWriting();
+          this.#step++;
+        }
+        if (this.#written.length > LONGEST_REPLY) break;
+      }
+    } catch (error) {
+      await this.#pauseWriting();
+      outcome = 'failed';
+      this.#fallback = LINES.modelFailed;
+      onError(error);
+    }
+    await this.#pauseWriting();
+    if (this.#fallback) {
+      const { length } = this.#written;
+      this.#say([{ text: this.#fallback, from: length, to: length }]);
+    }
+    await playout.finish(this.#track);
+    signal.throwIfAborted();
+    this.#end(outcome);
+    this.#control.abort();
+    onFinished(this.#id);
+  }
+
+  #take(event: Exclude<ReplyEvent, { type: 'round_end' }>): void {
+    if (event.type === 'usage') {
+      this.#tokens.input += event.inputTokens;
+      this.#tokens.output += event.outputTokens;
+      return;
+    }
+    this.#reached('token');
+    const last = this.#unlogged.at(-1);
+    if (event.type === 'text' && last?.type === 'text') {
+      last.text += event.text;
+      last.opaque = event.opaque ?? last.opaque;
+    } else this.#unlogged.push({ ...event });
+    if (event.type === 'text') {
+      this.#written += event.text;
+      this.#say(this.#splitter.push(event.text));
+    }
+  }
+
+  async #start({
+    id,
+    tool,
+    arguments: args,
+    fault,
+    opaque,
+  }: CallPart): Promise<{ result: Promise<CallResult> }> {
+    const { gate, ledger } = this.#parts;
+    this.#reached('token');
+    await this.#pauseWriting();
+    this.#control.signal.throwIfAborted();
+    // Some servers give every call the same id.
+    const call = id && !ledger.hasCall(id) ? id : `call_${randomBytes(9).toString('hex')}`;
+    const by = { reply: this.#id, step: this.#step, opaque };
+    this.#fallback = undefined;
+    const result = gate.call({ call, tool, arguments: args, fault, by }).then(({ ok, text }) => {
+      if (!ok) this.#fallback = LINES.toolFailed(text.length <= LONGEST_SPOKEN_CAUSE ? text : '').trim();
+      return { id: call, tool, ok, text };
+    });
+    return { result };
+  }
+
+  /** Says and logs all that is written. A draft waits here. */
+  async #pauseWriting(): Promise<void> {
+    const { signal } = this.#control;
+    signal.throwIfAborted();
+    this.#say(this.#splitter.flush());
+    await until(this.#commit.promise, signal);
+    signal.throwIfAborted();
+    this.#logWritten();
+  }
+
+  #say(phrases: Phrase[]): void {
+    for (const phrase of phrases) {
+      this.#fallback = undefined;
+      this.#reached('phrase');
+      this.#parts.playout.say(this.#track, phrase, () => this.#reached('sound'));
+    }
+  }
+
+  #logWritten(): void {
+    for (const part of this.#unlogged.splice(0)) {
+      this.#parts.log.append({ type: 'model_wrote', reply: this.#id, step: this.#step, part });
+    }
+  }
+
+  #end(outcome: FactOf<'reply_ended'>['outcome'], heard?: number): void {
+    this.#logWritten();
+    const measures = { timings: this.#timings, tokens: this.#tokens };
+    this.#parts.log.append({ type: 'reply_ended', reply: this.#id, outcome, heard, ...measures });
+  }
+
+  #opening(): FactOf<'user_said' | 'results_raised'> {
+    const cause = this.#cause;
+    return cause.type === 'results'
+      ? { type: 'results_raised' }
+      : { type: 'user_said', text: cause.text, via: cause.type };
+  }
+
+  #reached(stage: keyof Timings): void {
+    this.#timings[stage] ??= Math.round(this.#parts.clock.now() - this.#cause.at);
+  }
+}

@@ -1,0 +1,118 @@
+import type { CallResult, Message, Part } from '../reasoning/model.ts';
+import type { Fact, FactOf, Fold } from './facts.ts';
+
+const PENDING =
+  'This call is still running and has no result yet. Do not guess the result or call the tool again; ' +
+  'you will be told when it finishes.';
+
+/** A model round: an assistant message and, if it made calls, the tool message that answers them. */
+interface Round {
+  reply: number;
+  step: number;
+  parts: Part[];
+  results: CallResult[];
+  /** What stands for it in `messages` at present. */
+  shown: Message[];
+}
+
+/** What the model is told of the conversation. Every call has exactly one result, at all times. */
+export class Context implements Fold {
+  readonly #messages: Message[] = [];
+  /** The rounds of the reply under way. */
+  #rounds: Round[] = [];
+  readonly #running = new Map<string, Round>();
+  /** Tools whose results came after their reply had ended, and have not been raised since. */
+  #untold: string[] = [];
+
+  /** Messages are replaced, never changed, so that they can be cached by identity. */
+  messages(): readonly Message[] {
+    return [...this.#messages];
+  }
+
+  /** The messages as they would be after `fact`, for a draft that may not log it yet. */
+  preview(fact: FactOf<'user_said' | 'results_raised'>): readonly Message[] {
+    return [...this.#messages, ...this.#opening(fact)];
+  }
+
+  apply(fact: Fact): void {
+    switch (fact.type) {
+      case 'user_said':
+      case 'results_raised':
+        this.#messages.push(...this.#opening(fact));
+        this.#untold = [];
+        return;
+      case 'model_wrote':
+        this.#add(fact, fact.part);
+        return;
+      case 'tool_requested': {
+        if (!fact.by) return;
+        const { call: id, tool, by } = fact;
+        const call: Part = { type: 'call', id, tool, arguments: fact.arguments, opaque: by.opaque };
+        this.#running.set(id, this.#add(by, call, { id, tool, ok: true, text: PENDING }));
+        return;
+      }
+      case 'tool_settled':
+        this.#settle(fact);
+        return;
+      case 'reply_ended':
+        if (fact.heard !== undefined) this.#cut(fact.heard);
+        this.#rounds = [];
+        return;
+    }
+  }
+
+  #opening(fact: FactOf<'user_said' | 'results_raised'>): Message[] {
+    const messages: Message[] = [];
+    if (this.#untold.length > 0) {
+      const text = `The earlier call to ${this.#untold.join(' and ')} has finished, and its result is above. Tell the user.`;
+      messages.push({ role: 'note', text });
+    }
+    if (fact.type === 'user_said') messages.push({ role: 'user', text: fact.text });
+    return messages;
+  }
+
+  #add({ reply, step }: { reply: number; step: number }, part: Part, result?: CallResult): Round {
+    let round = this.#rounds.at(-1);
+    if (round?.reply !== reply || round.step !== step) {
+      round = { reply, step, parts: [], results: [], shown: [] };
+      this.#rounds.push(round);
+    }
+    round.parts = [...round.parts, part];
+    if (result) round.results = [...round.results, result];
+    this.#show(round);
+    return round;
+  }
+
+  #settle({ call: id, tool, ok, text }: FactOf<'tool_settled'>): void {
+    const round = this.#running.get(id);
+    if (!round) return;
+    this.#running.delete(id);
+    round.results = round.results.map((result) => (result.id === id ? { id, tool, ok, text } : result));
+    this.#show(round);
+    if (!this.#rounds.includes(round)) this.#untold.push(tool);
+  }
+
+  /** Keeps only the first `heard` characters of the reply's text. Its calls stay, since they were made. */
+  #cut(heard: number): void {
+    let left = heard;
+    for (const round of this.#rounds) {
+      round.parts = round.parts.flatMap((part): Part[] => {
+        if (part.type !== 'text') return [part];
+        const text = part.text.slice(0, left);
+        left -= text.length;
+        if (text === part.text) return [part];
+        return text ? [{ type: 'text', text }] : [];
+      });
+      this.#show(round);
+    }
+  }
+
+  #show(round: Round): void {
+    const { parts, results, shown } = round;
+    const place = shown[0] ? this.#messages.lastIndexOf(shown[0]) : this.#messages.length;
+    round.shown = [];
+    if (parts.some((part) => part.type !== 'reasoning')) round.shown.push({ role: 'assistant', parts });
+    if (results.length > 0) round.shown.push({ role: 'tool', results });
+    this.#messages.splice(place, shown.length, ...round.shown);
+  }
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod/mini';
+import { Display } from '../protocol/display.ts';
+import { Answer, Question } from '../protocol/questions.ts';
+
+/** Stored with each entry. Raise it when a shape below changes, and upgrade old facts as they are read. */
+export const FACT_VERSION = 1;
+
+const fact = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const json = z.record(z.string(), z.unknown());
+const opaque = z.optional(json);
+const call = z.string();
+/** Which model round of which reply. */
+const round = { reply: z.int(), step: z.int() };
+
+/** When each stage of a reply was first reached, in ms from the end of the person's turn. */
+const Timings = z.partialRecord(z.enum(['transcript', 'commit', 'token', 'phrase', 'sound']), z.number());
+export type Timings = z.infer<typeof Timings>;
+
+/** Everything that a conversation remembers. No audio and no credential is ever among it. */
+export const Fact = z.discriminatedUnion('type', [
+  fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']) }),
+  /** A reply is starting unprompted, to tell of results that came late. */
+  fact('results_raised', {}),
+  fact('model_wrote', {
+    ...round,
+    part: z.object({ type: z.enum(['text', 'reasoning']), text: z.string(), opaque }),
+  }),
+  fact('reply_ended', {
+    reply: z.int(),
+    outcome: z.enum(['complete', 'interrupted', 'failed']),
+    heard: z.optional(z.int()),
+    timings: z.optional(Timings),
+    tokens: z.optional(z.object({ input: z.number(), output: z.number() })),
+  }),
+  /** `by` is absent when the model did not ask, as with a call made by hand. */
+  fact('tool_requested', {
+    call,
+    tool: z.string(),
+    arguments: json,
+    by: z.optional(z.object({ ...round, opaque })),
+  }),
+  fact('question_asked', { id: z.string(), call, question: Question }),
+  /** Without an answer, it was withdrawn. */
+  fact('question_closed', { id: z.string(), answer: z.optional(Answer) }),
+  /** Stored before the call is sent, so that after a crash we know that it may have run. */
+  fact('tool_started', { call }),
+  fact('tool_settled', {
+    call,
+    tool: z.string(),
+    ok: z.boolean(),
+    /** What the model reads. */
+    text: z.string(),
+    /** The blob that holds all of it, when `text` is only the start. */
+    handle: z.optional(z.string()),
+    displays: z.array(Display),
+    ms: z.number(),
+  }),
+  fact('ended', { reason: z.enum(['stopped', 'idle', 'failed']) }),
+]);
+export type Fact = z.infer<typeof Fact>;
+export type FactOf<Type extends Fact['type']> = Extract<Fact, { type: Type }>;
+
+export interface Entry {
+  seq: number;
+  fact: Fact;
+}
+
+/** A view of the log that is kept up to date one fact at a time. */
+export interface Fold {
+  apply(fact: Fact): void;
+}

@@ -1,0 +1,63 @@
+import type { Fact, Fold } from './facts.ts';
+
+/** What is open in a conversation, and which names are taken. */
+export class Ledger implements Fold {
+  lastReply = 0;
+  /** Whether some result was too long for the model, and is kept behind a handle. */
+  hasHandles = false;
+  #openReply: number | undefined;
+  readonly #callIds = new Set<string>();
+  readonly #openCalls = new Map<string, { tool: string; started: boolean }>();
+  readonly #openQuestions = new Set<string>();
+
+  hasCall(id: string): boolean {
+    return this.#callIds.has(id);
+  }
+
+  apply(fact: Fact): void {
+    switch (fact.type) {
+      case 'model_wrote':
+        this.#openReply = this.lastReply = fact.reply;
+        return;
+      case 'reply_ended':
+        this.lastReply = fact.reply;
+        this.#openReply = undefined;
+        return;
+      case 'tool_requested':
+        if (fact.by) this.#openReply = this.lastReply = fact.by.reply;
+        this.#callIds.add(fact.call);
+        this.#openCalls.set(fact.call, { tool: fact.tool, started: false });
+        return;
+      case 'tool_started': {
+        const call = this.#openCalls.get(fact.call);
+        if (call) call.started = true;
+        return;
+      }
+      case 'tool_settled':
+        this.#openCalls.delete(fact.call);
+        this.hasHandles ||= fact.handle !== undefined;
+        return;
+      case 'question_asked':
+        this.#openQuestions.add(fact.id);
+        return;
+      case 'question_closed':
+        this.#openQuestions.delete(fact.id);
+        return;
+    }
+  }
+
+  /** The facts that close whatever an owner that died left open. No call is tried again. */
+  looseEnds(): Fact[] {
+    const facts: Fact[] = [...this.#openQuestions].map((id) => ({ type: 'question_closed', id }));
+    for (const [call, { tool, started }] of this.#openCalls) {
+      const text = started
+        ? 'Compere stopped while this call was running. It is not known whether it took effect.'
+        : 'Compere stopped before this call was sent. It did not run.';
+      facts.push({ type: 'tool_settled', call, tool, ok: false, text, displays: [], ms: 0 });
+    }
+    if (this.#openReply !== undefined) {
+      facts.push({ type: 'reply_ended', reply: this.#openReply, outcome: 'failed' });
+    }
+    return facts;
+  }
+}

@@ -1,0 +1,16 @@
+import type { Offer } from './engine.ts';
+
+const SPEAKING = 'Your words are spoken aloud, so answer in a few short, plain sentences with no markup.';
+const TOOLS = 'Use a tool when it helps. If one fails, say what went wrong.';
+
+/** What never changes comes first, so that providers can cache it. */
+export function systemPrompt(instruction: string, offer: Offer, budget: number): string {
+  return [
+    instruction,
+    offer.tools.length > 0 ? `${SPEAKING} ${TOOLS}` : SPEAKING,
+    ...offer.instructions.map(
+      ({ server, text }) => `The tool server "${server}" says of its tools:\n${text.slice(0, budget)}`,
+    ),
+    ...offer.unavailable.map(({ server, cause }) => `The tool server "${server}" is unavailable: ${cause}`),
+  ].join('\n\n');
+}

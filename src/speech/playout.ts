@@ -1,0 +1,156 @@
+import { deferred, onAbort, until } from '../base/abort.ts';
+import type { Clock, Ms } from '../base/clock.ts';
+import type { SpeechFrame } from '../protocol/audio.ts';
+import type { LiveEvent } from '../protocol/events.ts';
+import type { Phrase } from './phrases.ts';
+import { Track } from './track.ts';
+import type { Voice } from './voice.ts';
+
+/** Voicing stays this far ahead of playback and no further, since the rest may be interrupted. */
+const LEAD: Ms = 6000;
+/** A client that reports nothing for this long is taken to have played what it was sent. */
+const SILENT_CLIENT: Ms = 10_000;
+/** The longest that sound takes to come back through the microphone and be noticed. */
+const ECHO_DELAY: Ms = 300;
+const RECENT_PHRASES = 16;
+
+export interface PlayoutOptions {
+  /** Without a voice, phrases are captions alone. */
+  voice: Voice | undefined;
+  clock: Clock;
+  send(event: LiveEvent): void;
+  sendSpeech(frame: SpeechFrame): void;
+  onAudible(audible: boolean): void;
+  onError(error: unknown): void;
+}
+
+/** Voices the phrases of all of a conversation's replies, in order, and follows their playback. */
+export class Playout {
+  readonly #options: PlayoutOptions;
+  readonly #tracks = new Map<number, Track>();
+  /** When each of the latest phrases was last known to be sounding. */
+  readonly #sounded = new Map<Phrase, Ms>();
+  #queue: Promise<void> = Promise.resolve();
+  #progress = deferred();
+  #sound = false;
+  #held = false;
+  #audible = false;
+  #stopWatching = () => {};
+
+  constructor(options: PlayoutOptions) {
+    this.#options = options;
+  }
+
+  /** Abort `signal` when the track is done with, played or not. */
+  open(reply: number, signal: AbortSignal, released: Promise<void>): Track {
+    const track = new Track(reply, signal, released);
+    this.#tracks.set(reply, track);
+    onAbort(signal, () => {
+      this.#tracks.delete(reply);
+      if (track.ahead > 0) this.#options.send({ type: 'hush', reply });
+      this.#moved();
+    });
+    return track;
+  }
+
+  /** `onOutput` is called as each piece goes to the client. */
+  say(track: Track, phrase: Phrase, onOutput?: () => void): void {
+    // Racing the signal means that a new reply never waits for an old one's voice to wind down.
+    this.#queue = this.#queue
+      .then(() => until(this.#voice(track, phrase, onOutput), track.signal))
+      .catch(() => {});
+  }
+
+  /** Resolves when all that the track was given has been played. */
+  finish(track: Track): Promise<void> {
+    return until(
+      this.#queue.then(() => track.complete()),
+      track.signal,
+    );
+  }
+
+  played(reply: number, samples: number): void {
+    const track = this.#tracks.get(reply);
+    if (!track) return;
+    for (const phrase of track.playTo(samples)) this.#sounding(phrase);
+    this.#moved();
+  }
+
+  /** Without sound, the person reads: what was sent counts as heard, and the rest goes as captions. */
+  setSound(on: boolean): void {
+    this.#sound = on;
+    if (!on) this.#skipAll();
+  }
+
+  setHeld(held: boolean): void {
+    this.#held = held;
+  }
+
+  /** What the presenter said that a microphone could have picked up since `time`. */
+  overheard(time: Ms): string {
+    return [...this.#sounded]
+      .filter(([, at]) => at >= time - ECHO_DELAY)
+      .map(([phrase]) => phrase.text)
+      .join(' ');
+  }
+
+  async #voice(track: Track, phrase: Phrase, onOutput?: () => void): Promise<void> {
+    const { voice, send, sendSpeech, onError } = this.#options;
+    const { reply, signal } = track;
+    let number: number | undefined;
+    const announce = async (voiced: boolean) => {
+      await until(track.released, signal);
+      signal.throwIfAborted();
+      if (number === undefined) {
+        number = track.addPhrase(phrase);
+        send({ type: 'phrase', reply, phrase: number, text: phrase.text, voiced });
+      }
+      onOutput?.();
+      return number;
+    };
+
+    while (this.#ahead() > LEAD) await until(this.#progress.promise, signal);
+    signal.throwIfAborted();
+    try {
+      for await (const chunk of voice && this.#sound ? voice.speak(phrase.text, signal) : []) {
+        const phraseNumber = await announce(true);
+        if (!this.#sound || signal.aborted) break;
+        if (!this.#audible) this.#sounding(phrase);
+        sendSpeech({ ...chunk, reply, phrase: phraseNumber, offset: track.addChunk(chunk) });
+        this.#moved();
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      onError(error);
+    }
+    if (number === undefined) await announce(false);
+  }
+
+  #ahead(): Ms {
+    let ahead = 0;
+    for (const track of this.#tracks.values()) ahead += track.ahead;
+    return ahead;
+  }
+
+  #sounding(phrase: Phrase): void {
+    this.#sounded.set(phrase, this.#options.clock.now());
+    const [oldest] = this.#sounded.keys();
+    if (oldest && this.#sounded.size > RECENT_PHRASES) this.#sounded.delete(oldest);
+  }
+
+  #skipAll(): void {
+    for (const track of this.#tracks.values()) track.playTo(Number.POSITIVE_INFINITY);
+    this.#moved();
+  }
+
+  #moved(): void {
+    const { clock, onAudible } = this.#options;
+    this.#progress.resolve();
+    this.#progress = deferred();
+    const audible = this.#ahead() > 0;
+    this.#stopWatching();
+    if (audible)
+      this.#stopWatching = clock.after(SILENT_CLIENT, () => (this.#held ? this.#moved() : this.#skipAll()));
+    if (audible !== this.#audible) onAudible((this.#audible = audible));
+  }
+}

@@ -1,0 +1,91 @@
+import { deferred } from '../base/abort.ts';
+import type { Ms } from '../base/clock.ts';
+import type { Phrase } from './phrases.ts';
+import type { SpeechChunk } from './voice.ts';
+
+/** A phrase that has gone to the client, with positions in samples from the start of its track. */
+interface Sent {
+  phrase: Phrase;
+  start: number;
+  end: number;
+  words: { at: number; end: number }[];
+}
+
+/** The speech of one reply: what has been sent, and how much of it the client says it has played. */
+export class Track {
+  readonly reply: number;
+  readonly signal: AbortSignal;
+  /** Nothing is sent before this resolves, so a draft can be voiced without being heard. */
+  readonly released: Promise<void>;
+  readonly #sent: Sent[] = [];
+  readonly #done = deferred();
+  #samples = 0;
+  #played = 0;
+  #sampleRate = 1;
+  #complete = false;
+
+  constructor(reply: number, signal: AbortSignal, released: Promise<void>) {
+    this.reply = reply;
+    this.signal = signal;
+    this.released = released;
+  }
+
+  /** Sent and not yet played. */
+  get ahead(): Ms {
+    return (1000 * (this.#samples - this.#played)) / this.#sampleRate;
+  }
+
+  /** Returns the phrase's number. */
+  addPhrase(phrase: Phrase): number {
+    return this.#sent.push({ phrase, start: this.#samples, end: this.#samples, words: [] }) - 1;
+  }
+
+  /** Adds to the last phrase, and returns the chunk's offset. */
+  addChunk({ samples, sampleRate, words }: SpeechChunk): number {
+    const offset = this.#samples;
+    const sent = this.#sent.at(-1);
+    this.#samples += samples.length;
+    this.#sampleRate = sampleRate;
+    if (sent) {
+      sent.end = this.#samples;
+      sent.words.push(...words.map(({ at, end }) => ({ at: offset + at, end })));
+    }
+    return offset;
+  }
+
+  /** Nothing more will be added. Resolves once it has all been played. */
+  complete(): Promise<void> {
+    this.#complete = true;
+    this.playTo(this.#played);
+    return this.#done.promise;
+  }
+
+  /** Returns the phrases that have sounded since the last report. */
+  playTo(samples: number): Phrase[] {
+    const from = this.#played;
+    this.#played = Math.max(from, Math.min(samples, this.#samples));
+    if (this.#complete && this.#played === this.#samples) this.#done.resolve();
+    if (this.#played === from) return [];
+    return this.#sent
+      .filter(({ start, end }) => start <= this.#played && end > from)
+      .map(({ phrase }) => phrase);
+  }
+
+  /** How many characters of the reply as `written` the person has heard, to the last word that was begun. */
+  heard(written: string): number {
+    const last = this.#sent.findLast(({ start, end }) => start < this.#played || end <= this.#played);
+    if (!last) return 0;
+    const { phrase, end, words } = last;
+    if (end <= this.#played && (end === last.start || words.at(-1)?.end === phrase.text.length))
+      return phrase.to;
+
+    // The caption is the written text less its markup, so its characters come in the same order.
+    const voiced = phrase.text.slice(0, words.findLast(({ at }) => at < this.#played)?.end ?? 0);
+    let position = phrase.from;
+    for (const [letter] of voiced.matchAll(/\S/gu)) {
+      const found = written.indexOf(letter, position);
+      if (found >= 0 && found < phrase.to) position = found + letter.length;
+    }
+    return position;
+  }
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod/mini';
+import { isObject, type JsonObject } from '../base/json.ts';
+import { inWords } from '../base/words.ts';
+import { type Field, FieldValue, type Question } from '../protocol/questions.ts';
+import type { InputRequest } from './source.ts';
+
+/** A keyword of the wrong type is left out, so that it cannot spoil the rest of the form. */
+const loose = <T extends z.ZodMiniType>(type: T) => z.catch(z.optional(type), undefined);
+
+const titled = loose(z.array(z.object({ const: z.string(), title: loose(z.string()) })));
+const Choices = z.object({
+  enum: loose(z.array(z.string())),
+  enumNames: loose(z.array(z.string())),
+  oneOf: titled,
+  anyOf: titled,
+});
+const Property = z.extend(Choices, {
+  type: loose(z.string()),
+  title: loose(z.string()),
+  description: loose(z.string()),
+  format: loose(z.string()),
+  default: loose(FieldValue),
+  items: loose(Choices),
+});
+
+/** A tool's request for input as a question, or undefined if it points at something other than a web page. */
+export function toQuestion(tool: string, request: InputRequest): Question | undefined {
+  if (request.kind === 'form') return { ...request, tool, fields: fieldsOf(request.schema) };
+  return /^https?:\/\//i.test(request.url) && URL.canParse(request.url) ? { ...request, tool } : undefined;
+}
+
+function fieldsOf({ properties, required }: JsonObject): Field[] {
+  return Object.entries(isObject(properties) ? properties : {}).map(([name, value]) => {
+    const property = Property.safeParse(value).data ?? {};
+    const options = optionsOf(property.items ?? property);
+    return {
+      name,
+      label: property.title ?? inWords(name),
+      description: property.description,
+      type: typeOf(property.type, options !== undefined),
+      required: Array.isArray(required) && required.includes(name),
+      options,
+      format: property.format,
+      default: property.default,
+    };
+  });
+}
+
+function optionsOf(choices: z.infer<typeof Choices>): Field['options'] {
+  return (
+    choices.enum?.map((value, i) => ({ value, label: choices.enumNames?.[i] ?? value })) ??
+    (choices.oneOf ?? choices.anyOf)?.map((option) => ({
+      value: option.const,
+      label: option.title ?? option.const,
+    }))
+  );
+}
+
+function typeOf(type: string | undefined, hasOptions: boolean): Field['type'] {
+  if (hasOptions) return type === 'array' ? 'choices' : 'choice';
+  return type === 'number' || type === 'integer' || type === 'boolean' ? type : 'text';
+}

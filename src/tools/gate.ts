@@ -1,0 +1,175 @@
+import { branch, until } from '../base/abort.ts';
+import type { Clock } from '../base/clock.ts';
+import { CompereError, messageOf, type Warn } from '../base/errors.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { FactOf } from '../history/facts.ts';
+import type { Log } from '../history/log.ts';
+import type { Approvals } from './approvals.ts';
+import type { Ask } from './asking.ts';
+import type { Catalogue, Tool } from './catalogue.ts';
+import { Deadline } from './deadline.ts';
+import { toQuestion } from './forms.ts';
+import { bound } from './long-results.ts';
+import { type Presentation, present } from './presentation.ts';
+import { redact } from './redaction.ts';
+import type { InputRequest, InputResponse, Progress, ToolResult } from './source.ts';
+import { misfit } from './validation.ts';
+
+const UNKNOWN_OUTCOME = 'It is not known whether it took effect.';
+
+export type CallRequest = Omit<FactOf<'tool_requested'>, 'type'> & { fault?: string };
+/** `misused` marks a call that named no tool or had wrong arguments. */
+export type Outcome = FactOf<'tool_settled'> & { misused?: boolean };
+
+export interface GateOptions {
+  catalogue: Catalogue;
+  approvals: Approvals;
+  log: Log;
+  clock: Clock;
+  /** The conversation's signal: a job outlives the reply that started it. */
+  signal: AbortSignal;
+  /** Characters of one result that the model may be given. */
+  budget: number;
+  ask: Ask;
+  onProgress(call: string, progress: Progress): void;
+  warn: Warn;
+}
+
+interface Job {
+  request: CallRequest;
+  control: AbortController;
+  /** When the call was sent, once it has been. */
+  sentAt?: number;
+}
+
+/** The one way to a tool: allow-list, validation, approval, deadline, log. */
+export class Gate {
+  readonly #options: GateOptions;
+  readonly #jobs = new Map<Job, Promise<Outcome>>();
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  /** Logs the request at once, and later exactly one outcome. It never rejects. */
+  call(request: CallRequest): Promise<Outcome> {
+    const { fault: _, ...requested } = request;
+    this.#options.log.append({ type: 'tool_requested', ...requested });
+    const job = { request, control: branch(this.#options.signal) };
+    const outcome = this.#settle(job);
+    this.#jobs.set(job, outcome);
+    return outcome;
+  }
+
+  cancel(call: string): void {
+    for (const job of this.#jobs.keys()) if (job.request.call === call) job.control.abort();
+  }
+
+  /** Resolves when every call has its outcome. */
+  async drained(): Promise<void> {
+    await Promise.all(this.#jobs.values());
+  }
+
+  async #settle(job: Job): Promise<Outcome> {
+    const { catalogue, log, clock, budget } = this.#options;
+    let ok = false;
+    let misused = false;
+    let shown: Presentation;
+    try {
+      const result = await this.#pass(job);
+      shown = present(redact(result, catalogue.secrets()));
+      ok = result.ok;
+    } catch (error) {
+      misused = error instanceof CompereError && error.code === 'usage';
+      shown = { text: redact(causeOf(error, job), catalogue.secrets()), displays: [], blobs: [] };
+    }
+    const empty = ok ? 'The tool finished and returned nothing.' : 'The tool failed and gave no reason.';
+    const { text, blob } = bound(shown.text || empty, budget);
+    const { call, tool } = job.request;
+    const ms = Math.round(clock.now() - (job.sentAt ?? clock.now()));
+    const outcome: Outcome = {
+      type: 'tool_settled',
+      call,
+      tool,
+      ok,
+      text,
+      handle: blob?.id,
+      displays: shown.displays,
+      ms,
+    };
+    this.#jobs.delete(job);
+    job.control.abort();
+    log.append(outcome, blob ? [...shown.blobs, blob] : shown.blobs);
+    return { ...outcome, misused };
+  }
+
+  async #pass(job: Job): Promise<ToolResult> {
+    const { catalogue, approvals, log } = this.#options;
+    const { call, tool: name, arguments: args, fault } = job.request;
+    const { signal } = job.control;
+
+    const tool = catalogue.find(name);
+    if (!tool) throw catalogue.whyMissing(name);
+    const problem = fault ?? this.#misfit(tool, args);
+    if (problem)
+      throw new CompereError('usage', `The call did not run, because its arguments are wrong. ${problem}`);
+    await approvals.require(call, tool, args, signal);
+
+    log.append({ type: 'tool_started', call });
+    await log.stored();
+    signal.throwIfAborted();
+    return this.#send(job, tool);
+  }
+
+  #misfit({ name, definition }: Tool, args: JsonObject): string | undefined {
+    try {
+      return misfit(definition.inputSchema, args);
+    } catch (error) {
+      const cause = messageOf(error).split('\n')[0];
+      this.#options.warn(
+        `The schema of ${name} is faulty, so checking its arguments is left to its server: ${cause}`,
+      );
+      return undefined;
+    }
+  }
+
+  async #send(job: Job, { name, definition, source }: Tool): Promise<ToolResult> {
+    const { catalogue, clock, onProgress } = this.#options;
+    const { call, arguments: args } = job.request;
+    const { signal } = job.control;
+    const { timeout } = source.policy;
+    const deadline = new Deadline(clock, timeout * 1000, () => {
+      job.control.abort(
+        new CompereError('timeout', `${name} timed out after ${timeout} s. ${UNKNOWN_OUTCOME}`),
+      );
+    });
+    job.sentAt = clock.now();
+    try {
+      const result = source.call(definition.name, args, {
+        signal,
+        progress(update) {
+          if (signal.aborted) return;
+          deadline.restart();
+          onProgress(call, redact(update, catalogue.secrets()));
+        },
+        ask: (request) => deadline.waitFor(this.#elicit(job, redact(request, catalogue.secrets()))),
+      });
+      return await until(result, signal);
+    } finally {
+      deadline.stop();
+    }
+  }
+
+  async #elicit({ request: { call, tool }, control }: Job, request: InputRequest): Promise<InputResponse> {
+    const question = toQuestion(tool, request);
+    if (!question) return { action: 'decline' };
+    const { answer } = await this.#options.ask(call, question, control.signal);
+    return answer && 'action' in answer ? answer : { action: 'cancel' };
+  }
+}
+
+function causeOf(error: unknown, { control: { signal }, sentAt }: Job): string {
+  if (!signal.aborted) return messageOf(error);
+  if (signal.reason instanceof CompereError) return signal.reason.message;
+  return `The call was cancelled. ${sentAt === undefined ? 'It did not run.' : UNKNOWN_OUTCOME}`;
+}

@@ -1,0 +1,101 @@
+import * as z from 'zod/mini';
+import type { Blob } from '../store/store.ts';
+import type { Listing } from './catalogue.ts';
+import { toBlob } from './presentation.ts';
+import type { ToolDefinition, ToolResult } from './source.ts';
+
+const NAMESPACE = 'compere';
+const TEXT = 'text/plain; charset=utf-8';
+/** Left free in the model's budget for our own note. */
+const NOTE_ROOM = 250;
+const AROUND_A_MATCH = 120;
+
+const Request = z.object({
+  handle: z.string(),
+  offset: z.optional(z.int().check(z.minimum(0), z.describe('The character to start at'))),
+  search: z.optional(z.string().check(z.describe('Text to look for'))),
+});
+
+const NO_TOOLS: ToolDefinition[] = [];
+const TOOLS: ToolDefinition[] = [
+  {
+    name: 'read_result',
+    description: 'Read more of a tool result that was cut short, or search in it.',
+    inputSchema: { ...z.toJSONSchema(Request) },
+    readOnly: true,
+  },
+];
+
+/** As much of `text` as the model may have. If that is not all, the whole is kept in `blob`. */
+export function bound(text: string, budget: number): { text: string; blob?: Blob } {
+  if (text.length <= budget) return { text };
+  const blob = toBlob(TEXT, Buffer.from(text));
+  return { text: page(text, blob.id, 0, budget), blob };
+}
+
+export interface LongResults {
+  exist(): boolean;
+  blob(handle: string): Promise<Blob | undefined>;
+  budget: number;
+}
+
+/** The tool that pages and searches such results. It is offered only once there is one. */
+export function longResultReader({ exist, blob, budget }: LongResults): Listing {
+  const reply = (ok: boolean, text: string): ToolResult => ({ ok, content: [{ type: 'text', text }] });
+  return {
+    label: NAMESPACE,
+    source: {
+      name: NAMESPACE,
+      identity: NAMESPACE,
+      policy: { origin: 'operator', approval: 'never', timeout: 30 },
+      settled: Promise.resolve(),
+      fault: undefined,
+      instructions: undefined,
+      tools: async () => (exist() ? TOOLS : NO_TOOLS),
+      async call(_, args) {
+        const { handle, offset = 0, search } = Request.parse(args);
+        const found = await blob(handle);
+        if (found?.mediaType !== TEXT) return reply(false, `No result has the handle "${handle}".`);
+        const text = new TextDecoder().decode(found.data);
+        return reply(
+          true,
+          search ? matches(text, search, offset, budget) : page(text, handle, offset, budget),
+        );
+      },
+      secrets: () => [],
+      close: async () => {},
+    },
+  };
+}
+
+function page(text: string, handle: string, offset: number, budget: number): string {
+  const end = Math.min(offset + budget - NOTE_ROOM, text.length);
+  const note =
+    end < text.length
+      ? `Cut short at character ${end} of ${text.length}. For more, call read_result with handle "${handle}" and offset ${end}, or a search.`
+      : `End of the result, at character ${text.length}.`;
+  return `${slice(text, offset, end)}\n[${note}]`;
+}
+
+function matches(text: string, search: string, offset: number, budget: number): string {
+  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  pattern.lastIndex = offset;
+  let found = '';
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const from = Math.max(match.index - AROUND_A_MATCH, 0);
+    const to = match.index + Math.min(search.length, AROUND_A_MATCH) + AROUND_A_MATCH;
+    const line = `At ${from}: ${slice(text, from, to)}\n`;
+    if (found.length + line.length > budget - NOTE_ROOM) {
+      return `${found}[More matches follow. Search again with offset ${match.index}.]`;
+    }
+    found += line;
+    pattern.lastIndex = Math.max(to - search.length + 1, pattern.lastIndex);
+  }
+  return found || 'No match.';
+}
+
+/** Never splits a surrogate pair, which providers reject as invalid JSON. */
+function slice(text: string, from: number, to: number): string {
+  const whole = (at: number) => (/[\uDC00-\uDFFF]/.test(text.charAt(at)) ? at - 1 : at);
+  return text.slice(whole(from), whole(to));
+}

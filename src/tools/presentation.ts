@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { BLOB_PATH, type Display } from '../protocol/display.ts';
+import type { Blob } from '../store/store.ts';
+import { operationsIn, operationsInText } from './operations.ts';
+import type { Content, ToolResult } from './source.ts';
+
+const MAX_DISPLAYS = 32;
+const MAX_SHOWN_TEXT = 20_000;
+const MAX_TITLE = 200;
+const MAX_URL = 8192;
+
+const MEDIA = {
+  video: { note: 'A video is now playing', show: (video_url) => ({ operation: 'show_video', video_url }) },
+  image: { note: 'An image is now shown', show: (image_url) => ({ operation: 'show_image', image_url }) },
+  audio: {
+    note: 'An audio clip is now playing',
+    show: (audio_url) => ({ operation: 'play_audio', audio_url }),
+  },
+} satisfies Record<string, { note: string; show(url: string): Display }>;
+
+type MediaKind = keyof typeof MEDIA;
+
+/** A result divided between the screen and the model. */
+export interface Presentation {
+  displays: Display[];
+  /** The inline media that the displays point at. */
+  blobs: Blob[];
+  /** The model is told what was shown, and is spared its address or bytes. */
+  text: string;
+}
+
+export function present({ content, structured }: ToolResult): Presentation {
+  const screen = new Screen();
+  const lines = content.map((item) => screen.content(item));
+  // Structured content is meant to repeat the text, so it only adds what the text left out.
+  if (structured !== undefined) {
+    const operations = operationsIn(structured);
+    if (operations) {
+      if (screen.displays.length === 0) lines.push(screen.operations(operations));
+    } else if (!content.some((item) => item.type === 'text' && /^\s*[[{]/.test(item.text))) {
+      lines.push(JSON.stringify(structured));
+    }
+  }
+  return { displays: screen.displays, blobs: screen.blobs, text: lines.filter(Boolean).join('\n') };
+}
+
+export function toBlob(mediaType: string, data: Uint8Array): Blob {
+  return { id: createHash('sha256').update(data).digest('hex').slice(0, 16), mediaType, data };
+}
+
+/** Collects what is shown. Each method returns the words for the model. */
+class Screen {
+  readonly displays: Display[] = [];
+  readonly blobs: Blob[] = [];
+
+  content(item: Content): string {
+    if (item.type === 'text') {
+      const operations = operationsInText(item.text);
+      return operations ? this.operations(operations) : item.text;
+    }
+    if (item.type === 'binary') return this.#inline(item.mediaType, Buffer.from(item.data, 'base64'));
+    if (isWebUrl(item.uri)) this.#show({ operation: 'show_link', url: item.uri }, item.name, '');
+    return `[Link: ${[item.name, item.uri, item.description].filter(Boolean).join(', ')}]`;
+  }
+
+  operations(operations: Display[]): string {
+    return operations.map((operation) => this.#operation(operation)).join('\n');
+  }
+
+  #operation(display: Display): string {
+    const { title } = display;
+    switch (display.operation) {
+      case 'show_video':
+        return this.#media('video', display.video_url, title);
+      case 'show_image':
+        return this.#media('image', display.image_url, title);
+      case 'play_audio':
+        return this.#media('audio', display.audio_url, title);
+      case 'show_link':
+        return isWebUrl(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
+      case 'display_text': {
+        const { message } = display;
+        const shown = message.length > MAX_SHOWN_TEXT ? `${message.slice(0, MAX_SHOWN_TEXT)}…` : message;
+        this.#show({ ...display, message: shown }, title, '');
+        return message;
+      }
+    }
+  }
+
+  #media(kind: MediaKind, url: string, title?: string): string {
+    if (isWebUrl(url)) return this.#show(MEDIA[kind].show(url), title, MEDIA[kind].note);
+    const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(url) ?? [];
+    if (!header || !mediaType || kindOf(mediaType) !== kind) return refusal(kind);
+    return this.#inline(mediaType, Buffer.from(url.slice(header.length), 'base64'), title);
+  }
+
+  #inline(mediaType: string, data: Uint8Array, title?: string): string {
+    const kind = kindOf(mediaType);
+    if (!kind)
+      return `[The tool returned ${data.length} bytes of ${mediaType}, which cannot be shown or read.]`;
+    const blob = toBlob(mediaType, data);
+    if (this.displays.length < MAX_DISPLAYS) this.blobs.push(blob);
+    return this.#show(MEDIA[kind].show(BLOB_PATH + blob.id), title, MEDIA[kind].note);
+  }
+
+  #show(display: Display, fullTitle: string | undefined, note: string): string {
+    if (this.displays.length >= MAX_DISPLAYS)
+      return `[Not shown: the limit is ${MAX_DISPLAYS} items a result.]`;
+    const title = fullTitle?.slice(0, MAX_TITLE);
+    this.displays.push(title ? { ...display, title } : display);
+    return `[${note} on the user's screen${title ? `: ${title}` : ''}]`;
+  }
+}
+
+/** The pattern is strict because the type is later sent as a header. */
+function kindOf(mediaType: string): MediaKind | undefined {
+  return /^(video|image|audio)\/[\w.+-]+(;[\w =.,"+-]+)*$/.exec(mediaType)?.[1] as MediaKind | undefined;
+}
+
+function isWebUrl(url: string): boolean {
+  return url.length <= MAX_URL && /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
+function refusal(what: string): string {
+  return `[The ${what} could not be shown, because its address is not an http or https URL.]`;
+}

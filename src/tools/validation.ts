@@ -1,0 +1,33 @@
+import { type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
+import type { JsonObject } from '../base/json.ts';
+
+const MAX_PROBLEMS = 5;
+
+/** These only say that something beneath them failed. */
+const CONTAINERS = new Set(['properties', 'items', 'prefixItems', 'allOf', '$ref', 'false']);
+
+const validators = new WeakMap<JsonObject, Validator>();
+
+/** What is wrong with `value`, or undefined if it fits. Throws if the schema itself cannot be used. */
+export function misfit(schema: JsonObject, value: unknown): string | undefined {
+  let validator = validators.get(schema);
+  if (!validator) {
+    // The validator writes on the schema that it is given.
+    validator = new Validator(structuredClone(schema) as Schema, draftOf(schema), false);
+    validators.set(schema, validator);
+  }
+  const { valid, errors } = validator.validate(value);
+  if (valid) return undefined;
+  const specific = errors.filter(({ keyword }) => !CONTAINERS.has(keyword));
+  return (specific.length > 0 ? specific : errors)
+    .slice(0, MAX_PROBLEMS)
+    .map(({ instanceLocation, error }) =>
+      instanceLocation === '#' ? error : `${instanceLocation.slice(2)}: ${error}`,
+    )
+    .join(' ');
+}
+
+function draftOf({ $schema }: JsonObject): SchemaDraft {
+  if (/draft-0[67]/.test(String($schema))) return '7';
+  return /draft-04/.test(String($schema)) ? '4' : '2020-12';
+}
