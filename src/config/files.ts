@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { messageOf, usageError, type Warn } from '../base/errors.ts';
-import type { Source } from './field.ts';
+import type { Field, Source } from './field.ts';
 import { type Environment, homeFolder, resolvePath } from './home.ts';
 
 /** The operator's surroundings. */
@@ -51,4 +51,22 @@ export async function readText(file: string): Promise<string> {
   } catch {
     throw usageError(`${file} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
   }
+}
+
+const TELLING_KEYS = {
+  '--config': ['interactive_profiles'],
+  '--settings': ['conversationSettings', 'chat_model_settings', 'mcp_servers'],
+  '--mcp-config': ['mcpServers', 'servers'],
+};
+export type FileFlag = keyof typeof TELLING_KEYS;
+
+/** Otherwise a file given to the wrong flag would be one warning, and the demo tools would run in its place. */
+export function ofKind(flag: FileFlag, root: Field): Field {
+  const present = root.entries().map(([key]) => key);
+  const fitting = Object.entries(TELLING_KEYS).filter(([, keys]) =>
+    keys.some((key) => present.includes(key)),
+  );
+  const flags = fitting.map(([other]) => other);
+  if (flags.length === 0 || flags.includes(flag)) return root;
+  throw root.error(`is not a file for ${flag}.`, `Give it to ${flags[0]}.`);
 }

@@ -3,7 +3,7 @@ import type { Agent } from './agent.ts';
 import { type AssemblyContext, assemble } from './assemble.ts';
 import { demoLayer } from './demo.ts';
 import { Field } from './field.ts';
-import { configFile, fileSource, readText, type Surroundings } from './files.ts';
+import { configFile, type FileFlag, fileSource, ofKind, readText, type Surroundings } from './files.ts';
 import { type AgentOptions, readFlags } from './flags.ts';
 import { resolvePath } from './home.ts';
 import { readJson } from './json.ts';
@@ -16,13 +16,6 @@ import { withDistinctNames } from './tool-entry.ts';
 export type { AgentOptions };
 
 export type LoadContext = Surroundings & AssemblyContext;
-
-const TELLING_KEYS = {
-  '--config': ['interactive_profiles'],
-  '--settings': ['conversationSettings', 'chat_model_settings', 'mcp_servers'],
-  '--mcp-config': ['mcpServers', 'servers'],
-};
-type FileFlag = keyof typeof TELLING_KEYS;
 
 /** The agent that the operator's flags, files and environment describe. Throws only usage errors. */
 export async function loadAgent(options: AgentOptions, context: LoadContext): Promise<Agent> {
@@ -54,15 +47,4 @@ async function openConfig(flag: string | undefined, around: Surroundings): Promi
   if (flag === undefined && !existsSync(file)) return Field.root({}, source);
   const { readYaml } = await import('./yaml.ts');
   return ofKind('--config', readYaml(await readText(file), source).root);
-}
-
-/** Otherwise a file given to the wrong flag would be one warning, and the demo tools would run in its place. */
-function ofKind(flag: FileFlag, root: Field): Field {
-  const present = root.entries().map(([key]) => key);
-  const fitting = Object.entries(TELLING_KEYS).filter(([, keys]) =>
-    keys.some((key) => present.includes(key)),
-  );
-  const flags = fitting.map(([other]) => other);
-  if (flags.length === 0 || flags.includes(flag)) return root;
-  throw root.error(`is not a file for ${flag}.`, `Give it to ${flags[0]}.`);
 }

@@ -8,7 +8,7 @@ import type { Document } from 'yaml';
 import { CompereError, messageOf } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 import { Field } from './field.ts';
-import { configFile, fileSource, readText, type Surroundings } from './files.ts';
+import { configFile, fileSource, ofKind, readText, type Surroundings } from './files.ts';
 import { ConfigFile, DEFAULT_PROFILE, findProfile, noSuchProfile, Profile } from './profiles.ts';
 import { readServer, Server } from './servers.ts';
 import { readYaml } from './yaml.ts';
@@ -100,7 +100,7 @@ async function open(target: Target, around: Surroundings, mode?: 'create'): Prom
   const { root, document } = readYaml(text, fileSource(file, around));
 
   const wanted = target.profile ?? DEFAULT_PROFILE;
-  const profiles = ConfigFile.read(root).interactive_profiles;
+  const profiles = ConfigFile.read(ofKind('--config', root)).interactive_profiles;
   const [profile = wanted, settings] = findProfile(profiles, wanted) ?? [];
   if (!settings && wanted !== DEFAULT_PROFILE && mode !== 'create')
     throw noSuchProfile(root, profiles, wanted);

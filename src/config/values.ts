@@ -3,7 +3,7 @@ import { z } from 'zod';
 // The kinds of value that keys take. Each error message finishes the sentence "It takes ...".
 
 /** YAML turns an unquoted `8080` or `true` into something that is not text, but text is what was meant. */
-export const anyText = z.union([z.string(), z.number(), z.boolean()], 'text').transform(String);
+const anyText = z.union([z.string(), z.number(), z.boolean()], 'text').transform(String);
 
 export const text = anyText.transform((value) => value.trim());
 
