@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { branch } from '../base/abort.ts';
@@ -22,8 +23,8 @@ export async function hubFile(file: HubFile, context: AssetContext): Promise<str
   const found = await cachedHubFile(file, context);
   if (found) return found;
   const target = cachePath(file, context);
-  const size = await sizeOf(target);
-  if (size > 0 && size !== file.bytes) await rm(target, { force: true });
+  // A cached file of another size was damaged after it was checked.
+  if (existsSync(target) && (await sizeOf(target)) !== file.bytes) await rm(target, { force: true });
 
   return makeOnce(target, context, async (draft, signal) => {
     const scoped = { ...context, signal };

@@ -60,7 +60,9 @@ export class CueEstimator {
       const at = index * this.#window;
       this.#follow(level);
       addCue(visemes, this.#shape, at);
-      while (this.#words[0] && this.#words[0].shapes <= this.#position) {
+      // Words wait at a mark for its pause, since that may yet pull the estimate back.
+      const voiced = Math.min(this.#position, this.#marks[0] ?? Infinity);
+      while (this.#words[0] && this.#words[0].shapes <= voiced) {
         words.push({ end: this.#words[0].end, at });
         this.#words.shift();
       }
@@ -80,6 +82,7 @@ export class CueEstimator {
       const index = Math.floor(this.#position);
       this.#shape = this.#shapes[index] ?? BABBLE[index % BABBLE.length] ?? 'aa';
       this.#position += SHAPES_PER_WINDOW;
+      if (this.#position > (this.#marks[0] ?? Infinity) + REACH) this.#marks.shift();
       return;
     }
     this.#shape = 'sil';

@@ -70,16 +70,13 @@ const RULES: Rule[] = [
     money(sign, amount, SCALES.get(short) ?? long),
   ),
   rule(raw`${NUMBER}(?:st|nd|rd|th)${END}`, sayOrdinal),
-  rule(raw`(\d\d)?(\d0)['’]?s${END}`, decade),
+  rule(raw`(?:(\d\d)|(?<=['’]|\b(?:the|my|your|his|her|their|early|mid|late)[ -]))(\d0)['’]?s${END}`, decade),
   rule(`${NUMBER}[ \u00a0\u202f]?${anyOf(UNITS)}(?![\\p{L}\\d]|['’-]\\p{L})`, (amount, unit) =>
     counted(amount, UNITS.get(unit)),
   ),
   rule(`${NUMBER}(k|K|M|bn)${END}`, (amount, scale) => `${sayNumber(amount)} ${SCALES.get(scale)}`),
-  rule(raw`([1-9])/(10|[2-9])${END}(?!/)`, (above, below) =>
-    Number(above) < Number(below) && below !== '10'
-      ? sayFraction(above, below)
-      : `${sayNumber(above)} out of ${sayNumber(below)}`,
-  ),
+  // Over five or ten it is more often a score than a fraction.
+  rule(raw`(1(?=/[2-9])|2(?=/3)|3(?=/[48])|[57](?=/8))/([23468])${END}(?!/)`, sayFraction),
   rule(raw`(1[1-9]\d\d|20\d\d)${END}(?![.,]\d| (?!(?:was|is|has|as)\b)\p{Ll}+s\b| people)`, sayYear),
   rule(raw`(\d{7,})(?<!000)(?!\.?\d)`, sayDigits),
   rule(NUMBER, sayNumber),
@@ -96,7 +93,7 @@ const RULES: Rule[] = [
   rule(raw`([A-Z])\.(?= \p{Lu})(?<!I\.)`, spell),
   rule(raw`(?<=[\p{L}\d])\.(?=\p{Ll})`, () => 'dot'),
   rule(raw`(\p{Lu}{2,})['’]?(s?)(?![\p{Ll}\p{M}'’])`, capitals),
-  rule(raw`((?<=\d)\p{Lu}|\p{Lu}(?=[\d&])|(?<=\p{Ll} )A(?![\p{L}'’]))(?!\p{Ll})`, spell),
+  rule(raw`((?<=\d)\p{Lu}|\p{Lu}(?=[\d&/])|(?<=\p{Ll} )A(?![\p{L}'’]))(?!\p{Ll})`, spell),
   // Capitals inside a word part it, as in "GitHub".
   rule(raw`((?:\p{Lu}\p{M}*)?[\p{Ll}\p{M}]+(?:['’]\p{Ll}+)?|\p{Lu}+(?:['’]\p{L}+)?|\p{Lo}+)`, (word) =>
     word.toLowerCase(),

@@ -1,85 +1,113 @@
-import wavefile from 'wavefile';
-import { type CompereError, messageOf, usageError } from '../base/errors.ts';
+import { type CompereError, usageError } from '../base/errors.ts';
 import { MICROPHONE_RATE } from '../protocol/audio.ts';
-import { toIntegers } from './samples.ts';
+import { resample, toIntegers } from './samples.ts';
 
-/** The parts of a `WaveFile` that its own types leave vague. */
-type Wav = wavefile.WaveFile & {
-  fmt: { audioFormat: number; numChannels: number; sampleRate: number; subformat: number[] };
-  data: { samples: Uint8Array };
+export interface Wav {
+  /** The format's number and the bits in a sample, as in `PCM_16`. */
+  encoding: string;
+  channels: number;
+  sampleRate: number;
+  sound: Buffer;
+}
+
+export const PCM_16 = '1/16';
+
+/** Each gives the sample at an offset, from -1 to 1. */
+const DECODERS: Record<string, (sound: Buffer, at: number) => number> = {
+  '1/8': (sound, at) => sound.readUInt8(at) / 2 ** 7 - 1,
+  [PCM_16]: (sound, at) => sound.readInt16LE(at) / 2 ** 15,
+  '1/24': (sound, at) => sound.readIntLE(at, 3) / 2 ** 23,
+  '1/32': (sound, at) => sound.readInt32LE(at) / 2 ** 31,
+  '3/32': (sound, at) => sound.readFloatLE(at) || 0,
+  '3/64': (sound, at) => sound.readDoubleLE(at) || 0,
+  '6/8': (sound, at) => fromALaw(sound.readUInt8(at)),
+  '7/8': (sound, at) => fromMuLaw(sound.readUInt8(at)),
 };
 
-const FORMAT = { integer: 1, float: 3, aLaw: 6, muLaw: 7, extensible: 0xfffe };
+/** This format keeps the real one further on in its header. */
+const EXTENSIBLE = 0xfffe;
+const HEADER_BYTES = 44;
 const RATES = { least: 4000, most: 384_000 };
-const MOST_CHANNELS = 64;
-const MOST_BYTES = 256 * 2 ** 20;
+const MOST_MINUTES = 120;
 
 export function isWav(bytes: Uint8Array): boolean {
-  return /^(RIFF|RIFX|RF64).{4}WAVE/s.test(String.fromCharCode(...bytes.subarray(0, 12)));
+  return /^(RIFF|RF64).{4}WAVE/s.test(String.fromCharCode(...bytes.subarray(0, 12)));
 }
 
 /** The sound in a WAV file, as the microphone would give it: mono, 16-bit, at `MICROPHONE_RATE`. */
 export function readWav(bytes: Uint8Array): Int16Array {
-  if (bytes.length > MOST_BYTES) throw unreadable(`it is larger than ${MOST_BYTES / 2 ** 20} MB`);
-  const wav = parseWav(bytes);
-  const { numChannels, sampleRate } = wav.fmt;
-  if (wav.data.samples.length === 0) return new Int16Array();
+  const { encoding, channels, sampleRate, sound } = parseWav(bytes);
+  const decode = DECODERS[encoding];
+  if (!decode) throw unreadable(`it is compressed or unusual (format/bits ${encoding})`);
+  const size = Number(encoding.split('/')[1]) / 8;
+  const length = Math.floor(sound.length / size / channels);
+  if (length > MOST_MINUTES * 60 * sampleRate) {
+    throw usageError(`The audio is longer than ${MOST_MINUTES} minutes.`, 'Cut it into shorter files.');
+  }
 
-  const mono = new wavefile.WaveFile();
-  mono.fromScratch(1, sampleRate, '32f', mixDown(decode(wav), numChannels));
-  if (sampleRate !== MICROPHONE_RATE) mono.toSampleRate(MICROPHONE_RATE);
-  return toIntegers(mono.getSamples(true));
+  const mono = new Float32Array(length).map((_, frame) => {
+    let sum = 0;
+    for (let channel = 0; channel < channels; channel++)
+      sum += decode(sound, (frame * channels + channel) * size);
+    return sum / channels;
+  });
+  return toIntegers(resample(mono, sampleRate, MICROPHONE_RATE));
 }
 
 export function writeWav(samples: Int16Array, sampleRate: number): Uint8Array {
-  const wav = new wavefile.WaveFile();
-  wav.fromScratch(1, sampleRate, '16', samples);
-  return wav.toBuffer();
+  const header = Buffer.alloc(HEADER_BYTES, 'RIFF....WAVEfmt ....................data....');
+  header.writeUInt32LE(HEADER_BYTES - 8 + samples.byteLength, 4);
+  header.writeUInt32LE(16, 16); // The length of the format chunk.
+  header.writeUInt16LE(1, 20); // Integer samples.
+  header.writeUInt16LE(1, 22); // One channel.
+  header.writeUInt32LE(sampleRate, 24);
+  header.writeUInt32LE(sampleRate * 2, 28); // Bytes in a second.
+  header.writeUInt16LE(2, 32); // Bytes in a frame.
+  header.writeUInt16LE(16, 34); // Bits in a sample.
+  header.writeUInt32LE(samples.byteLength, 40);
+  return Buffer.concat([header, new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength)]);
 }
 
-/** Reads the header. The sound may be cut short, as it is in the first bytes of a stream. */
+/** Finds the format and the sound. The sound may be cut short, as it is in the first bytes of a stream. */
 export function parseWav(bytes: Uint8Array): Wav {
   if (!isWav(bytes)) throw unreadable('it is not a WAV file');
-  let wav: Wav;
-  try {
-    wav = new wavefile.WaveFile(bytes) as Wav;
-  } catch (error) {
-    throw unreadable(`its header is damaged (${messageOf(error)})`);
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let format: Buffer | undefined;
+  for (let start = 20; start <= file.length; ) {
+    const name = file.toString('latin1', start - 8, start - 4);
+    const length = file.readUInt32LE(start - 4);
+    if (name === 'fmt ') format = file.subarray(start, start + length);
+    // A writer that streams cannot know the length, and leaves zero or far too much.
+    if (name === 'data')
+      return { ...parseFormat(format), sound: file.subarray(start, length ? start + length : undefined) };
+    start += length + (length % 2) + 8;
   }
-  const { numChannels, sampleRate } = wav.fmt;
-  if (!(numChannels >= 1 && numChannels <= MOST_CHANNELS)) throw unreadable(`it has ${numChannels} channels`);
-  if (!(sampleRate >= RATES.least && sampleRate <= RATES.most)) {
+  throw unreadable('its header is damaged');
+}
+
+function parseFormat(format: Buffer | undefined): Omit<Wav, 'sound'> {
+  if (!format || format.length < 16) throw unreadable('its header is damaged');
+  const code = format.readUInt16LE(format.readUInt16LE(0) === EXTENSIBLE && format.length >= 26 ? 24 : 0);
+  const channels = format.readUInt16LE(2);
+  const sampleRate = format.readUInt32LE(4);
+  if (channels === 0) throw unreadable('it has 0 channels');
+  if (sampleRate < RATES.least || sampleRate > RATES.most) {
     throw unreadable(`its sample rate, ${sampleRate} Hz, is outside ${RATES.least} to ${RATES.most}`);
   }
-  return wav;
+  return { encoding: `${code}/${format.readUInt16LE(14)}`, channels, sampleRate };
 }
 
-/** Interleaved samples from -1 to 1. */
-function decode(wav: Wav): Float64Array {
-  const extensible = wav.fmt.audioFormat === FORMAT.extensible;
-  const format = extensible ? wav.fmt.subformat[0] : wav.fmt.audioFormat;
-  if (!Object.values(FORMAT).includes(format ?? 0)) throw unreadable(`it is compressed (format ${format})`);
-  try {
-    if (format === FORMAT.aLaw) wav.fromALaw();
-    if (format === FORMAT.muLaw) wav.fromMuLaw();
-    if (format === FORMAT.float && extensible) {
-      // The library would take these for integers.
-      wav.fmt.audioFormat = FORMAT.float;
-      wav.fromBuffer(wav.toBuffer());
-    }
-    wav.toBitDepth('32f');
-    return wav.getSamples(true);
-  } catch (error) {
-    throw unreadable(`its samples are damaged (${messageOf(error)})`);
-  }
+/** The two telephone encodings of ITU-T G.711: a sign, three bits of exponent and four of mantissa. */
+function fromMuLaw(byte: number): number {
+  const size = ((((~byte & 15) << 3) + 132) << ((~byte >> 4) & 7)) - 132;
+  return (byte & 128 ? size : -size) / 2 ** 15;
 }
 
-function mixDown(interleaved: Float64Array, channels: number): Float64Array {
-  return new Float64Array(Math.floor(interleaved.length / channels)).map((_, frame) => {
-    let sum = 0;
-    for (let channel = 0; channel < channels; channel++) sum += interleaved[frame * channels + channel] || 0;
-    return sum / channels;
-  });
+function fromALaw(byte: number): number {
+  const exponent = ((byte ^ 0x55) >> 4) & 7;
+  const mantissa = (((byte ^ 0x55) & 15) << 4) + 8;
+  const size = exponent === 0 ? mantissa : (mantissa + 256) << (exponent - 1);
+  return (byte & 128 ? size : -size) / 2 ** 15;
 }
 
 function unreadable(cause: string): CompereError {

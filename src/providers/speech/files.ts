@@ -67,11 +67,6 @@ const PIPER_PINS: Record<VoiceId, [model: string, settings: string, bytes: numbe
     '141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860',
     4972,
   ],
-  norman: [
-    'b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71',
-    '6c2db7f558a4a8deb9fe822583c1c5105f6c4e834dd0f9de8ad17a888ee9fe1d',
-    4968,
-  ],
 };
 
 export type SileroFiles = Awaited<ReturnType<typeof sileroFiles>>;

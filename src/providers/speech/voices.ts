@@ -13,7 +13,6 @@ export const VOICES = {
   kristin: { name: 'Kristin', description: 'American woman, from LibriVox readings', ...AMERICAN },
   john: { name: 'John', description: 'American man, from LibriVox readings', ...AMERICAN },
   ljspeech: { name: 'Linda', description: 'American woman, from the LJ Speech data set', ...AMERICAN },
-  norman: { name: 'Norman', description: 'American man, from LibriVox readings', ...AMERICAN },
 } satisfies Record<string, VoiceInfo>;
 
 export type VoiceId = keyof typeof VOICES;

@@ -4,7 +4,7 @@ import type { SpeechEndpoint } from '../../../config/agent.ts';
 import { toSamples } from '../../../protocol/audio.ts';
 import { CueEstimator } from '../../../speech/estimated-cues.ts';
 import type { Voice } from '../../../speech/voice.ts';
-import { isWav, parseWav } from '../../../speech/wav.ts';
+import { isWav, PCM_16, parseWav } from '../../../speech/wav.ts';
 import { SpeechServer } from './server.ts';
 
 const DEFAULTS = { model: 'tts-1', voice: 'alloy', sampleRate: 24_000 };
@@ -62,11 +62,9 @@ function openSound(
   server: SpeechServer,
 ): { sound: Uint8Array; sampleRate: number } {
   if (isWav(head)) {
-    const { fmt, bitDepth } = parseWav(head);
-    if (bitDepth !== '16' || fmt.numChannels !== 1)
-      throw server.failure('sent a WAV that is not 16-bit mono');
-    // The length in the header is ignored: a server that streams cannot know it.
-    return { sound: head.subarray(Buffer.from(head).indexOf('data', 12) + 8), sampleRate: fmt.sampleRate };
+    const wav = parseWav(head);
+    if (wav.encoding === PCM_16 && wav.channels === 1) return wav;
+    throw server.failure('sent a WAV that is not 16-bit mono');
   }
   if (NOT_PCM.test(type)) throw server.failure(`sent ${type} instead of PCM or WAV`);
   return { sound: head, sampleRate: Number(/rate=([1-9]\d{3,4})\b/.exec(type)?.[1] ?? DEFAULTS.sampleRate) };

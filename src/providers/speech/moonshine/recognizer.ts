@@ -8,11 +8,14 @@ import { padded, splitAtPauses, trimmed } from './clips.ts';
 /** Less than any word. */
 const SHORTEST = MICROPHONE_RATE / 10;
 
-/** Seconds of silence before and after. A word that comes back empty with one is often heard with another. */
+/**
+ * Seconds of silence before and after. With none after, the model repeats a short word; with much, it
+ * drops it. A word that comes back empty with one padding is often heard with another.
+ */
 const PADDINGS = [
-  [0, 0],
-  [0.1, 0.5],
+  [0, 0.2],
   [0.3, 0.3],
+  [0.1, 0.5],
 ] as const;
 
 export async function moonshineRecognizer(files: MoonshineFiles): Promise<Recognizer & Closable> {

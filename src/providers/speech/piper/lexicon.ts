@@ -37,7 +37,10 @@ export const HETERONYMS = table<[verb: string, other: string]>({
   subject: ['S AH0 B JH EH1 K T', 'S AH1 B JH IH0 K T'], contract: ['K AH0 N T R AE1 K T', 'K AA1 N T R AE2 K T'],
 });
 
-/** The word after one of these is taken for a verb. */
+/** These are taken for verbs unless they follow `BEFORE_NOUN`; the others only when they follow `BEFORE_VERB`. */
+export const USUALLY_VERBS = new Set(['close', 'use', 'uses', 'live', 'lives', 'excuse', 'produce']);
+export const BEFORE_NOUN =
+  /^(an?|the|my|your|his|her|its|our|their|no|any|many|of|in|for|is|are|was|were|be|so|very|too|go|going|fresh|(it|that)'s|.*'re)$/;
 export const BEFORE_VERB =
   /^(to|i|you|we|they|he|she|it|who|people|can|could|will|would|should|may|might|must|please|let's|also|just|and|then|never|.*(n't|'ll|'d))$/;
 /** "Read" after one of these is the participle. */

@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
 import { dictionary } from 'cmu-pronouncing-dictionary';
-import { BEFORE_PARTICIPLE, BEFORE_VERB, HETERONYMS, LEXICON } from './lexicon.ts';
+import {
+  BEFORE_NOUN,
+  BEFORE_PARTICIPLE,
+  BEFORE_VERB,
+  HETERONYMS,
+  LEXICON,
+  USUALLY_VERBS,
+} from './lexicon.ts';
 
 // The package's ES module build does not load in Node.
 const { toIPA }: typeof import('phonemize') = createRequire(import.meta.url)('phonemize');
@@ -28,8 +35,13 @@ export function pronounce(written: string, previous: string | undefined): string
     .slice(0, MOST_LETTERS);
   if (!/[a-z]/.test(word)) return [];
   if (word === 'read' && BEFORE_PARTICIPLE.test(previous ?? '')) return ['R', 'EH1', 'D'];
-  const heteronym = HETERONYMS.get(word)?.[previous === undefined || BEFORE_VERB.test(previous) ? 0 : 1];
+  const heteronym = HETERONYMS.get(word)?.[isVerb(word, previous) ? 0 : 1];
   return heteronym?.split(' ') ?? lookUp(word) ?? inflected(word) ?? unknown(word, written);
+}
+
+function isVerb(word: string, previous: string | undefined): boolean {
+  if (previous === undefined) return true;
+  return USUALLY_VERBS.has(word) ? !BEFORE_NOUN.test(previous) : BEFORE_VERB.test(previous);
 }
 
 function lookUp(word: string): string[] | undefined {

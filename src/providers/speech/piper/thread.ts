@@ -12,7 +12,6 @@ import { toPhonemes } from './phonemes.ts';
 
 const Settings = z.object({
   audio: z.object({ sample_rate: z.number() }),
-  inference: z.object({ noise_scale: z.number(), length_scale: z.number(), noise_w: z.number() }),
   phoneme_id_map: z.record(z.string(), z.array(z.number())),
 });
 
@@ -21,14 +20,15 @@ const DURATIONS = '/Ceil_output_0';
 const FRAME = 256;
 const PAD = '_';
 
+/** Variation in tone, slowness, and variation in timing. Less variation than the voices' own slurs fewer words. */
+const SCALES = Float32Array.of(0.4, 1, 0.333);
+/** A second thread is sooner done but costs more in all, so it needs a processor to spare. */
+const THREADS = availableParallelism() >= 4 ? 2 : 1;
+
 const files: PiperFiles = workerData;
 const settings = Settings.parse(JSON.parse(await readFile(files.settings, 'utf8')));
-const { noise_scale, length_scale, noise_w } = settings.inference;
 const onnx = await loadOnnx(files.runtime);
-const session = await onnx.open(
-  withOutput(await readFile(files.model), DURATIONS),
-  Math.min(2, availableParallelism()),
-);
+const session = await onnx.open(withOutput(await readFile(files.model), DURATIONS), THREADS);
 
 await serve(async (words: SpokenWord[]): Promise<SpeechChunk> => {
   const units = toUnits(words, toPhonemes(words));
@@ -36,7 +36,7 @@ await serve(async (words: SpokenWord[]): Promise<SpeechChunk> => {
   const outputs = await session.run({
     input: onnx.integers(ids, [1, ids.length]),
     input_lengths: onnx.integers([ids.length], [1]),
-    scales: onnx.floats(Float32Array.of(noise_scale, length_scale, noise_w), [3]),
+    scales: onnx.floats(SCALES, [3]),
   });
   const frames = floatOutput(outputs, DURATIONS);
   const timed = units.map((unit, index) => ({
