@@ -1,4 +1,5 @@
 import type { HubFile } from '../../assets/types.ts';
+import { chatML } from './prompt/chat-ml.ts';
 
 /** The files of a model that is published only as safetensors. */
 export type Checkpoint = Record<'config' | 'tokenizer' | 'weights', HubFile>;
@@ -30,7 +31,7 @@ export const BUILT_IN_MODELS: readonly BuiltInModel[] = [
   },
   {
     name: 'smollm2-1.7b',
-    chatTemplate: chatML(''),
+    chatTemplate: chatML(),
     source: {
       checkpoint: {
         config: {
@@ -57,9 +58,3 @@ export const BUILT_IN_MODELS: readonly BuiltInModel[] = [
 ];
 
 export const EMBEDDED_MODEL_NAMES: readonly string[] = BUILT_IN_MODELS.map(({ name }) => name);
-
-function chatML(replyStart: string): string {
-  const start = `{% if message.role == 'assistant' %}{{ ${JSON.stringify(replyStart)} }}{% endif %}`;
-  const turn = `{{ '<|im_start|>' + message.role + '\\n' }}${start}{{ message.content + '<|im_end|>\\n' }}`;
-  return `{% for message in messages %}${turn}{% endfor %}`;
-}

@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { engine } from '../../assets/engines.ts';
 import type { AssetContext } from '../../assets/types.ts';
 import { collect } from '../../base/flow.ts';
@@ -20,7 +23,8 @@ export async function loadEmbeddedModel(
 ): Promise<EmbeddedModel> {
   const { name, path, chatTemplate } = await modelFile(wishOf(choice), assets, false);
   const engineUrl = await engine('llama', assets);
-  const runner = new ModelProcess({ engineUrl, path, chatTemplate, maxTokens: choice.maxTokens });
+  const stateFile = join(assets.cache, 'prompts', await fingerprint(path, engineUrl));
+  const runner = new ModelProcess({ engineUrl, path, chatTemplate, stateFile, maxTokens: choice.maxTokens });
   try {
     await collect(runner.run({ type: 'load' }, assets.signal));
   } catch (error) {
@@ -56,6 +60,12 @@ export async function cachedEmbeddedModel(
 ): Promise<{ name: string } | undefined> {
   const name = await localModelName(wishOf(choice), assets);
   return name ? { name } : undefined;
+}
+
+/** A saved state suits only the model file and the build of llama.cpp that made it. */
+async function fingerprint(path: string, engineUrl: string): Promise<string> {
+  const { size, mtimeMs } = await stat(path);
+  return createHash('sha256').update([path, size, mtimeMs, engineUrl].join('\n')).digest('hex').slice(0, 16);
 }
 
 function wishOf({ name }: EmbeddedModelChoice): Wish {

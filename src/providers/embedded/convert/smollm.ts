@@ -1,5 +1,6 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { chatML } from '../prompt/chat-ml.ts';
 import { field, ggufHeader, padding, type TensorInfo } from './gguf.ts';
 import { encodedBytes, F32, Q4_0, Q8_0 } from './quantize.ts';
 import { listTensors, readValues, type StoredTensor } from './safetensors.ts';
@@ -148,5 +149,6 @@ function vocabulary(tokenizer: z.infer<typeof Tokenizer>, config: Config): Recor
     'tokenizer.ggml.bos_token_id': field.uint(config.bos_token_id),
     'tokenizer.ggml.eos_token_id': field.uint(config.eos_token_id),
     'tokenizer.ggml.add_bos_token': field.bool(false),
+    'tokenizer.chat_template': field.string(chatML()),
   };
 }

@@ -31,6 +31,8 @@ const EXAMPLE: Turn[] = [
   says('Fifty dollars is 7,400 yen.'),
   user('What is a currency?'),
   says('It is the money that a country uses.'),
+  user('Tell me something surprising.'),
+  says('An octopus has three hearts.'),
   user('Can I still get to Leeds?'),
   calls('find_train {"to": "Leeds"}'),
   user('Error: the timetable did not answer.'),

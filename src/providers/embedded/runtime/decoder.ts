@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import type { Turn } from '../prompt/turns.ts';
 import { idleCoreGauge } from './idle-cores.ts';
 import type { ChatItem, LlamaModule, Token } from './llama-types.ts';
+import type { Setup } from './messages.ts';
+import { restoreState } from './saved-state.ts';
 
 const CONTEXT_TOKENS = 4096;
 /** An abort is noticed between batches. Larger ones are hardly faster on a CPU. */
@@ -23,13 +25,11 @@ export interface Decoder {
   endsReply(token: Token): boolean;
   /** The likeliest next tokens with their probabilities, best first. */
   predict(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>>;
+  /** Keeps what it last read on disk, for the next process to start from. */
+  save(): Promise<void>;
 }
 
-export async function loadDecoder(
-  engineUrl: string,
-  modelPath: string,
-  chatTemplate?: string,
-): Promise<Decoder> {
+export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: Setup): Promise<Decoder> {
   const idleCores = idleCoreGauge();
   const { getLlama, JinjaTemplateChatWrapper }: LlamaModule = await import(engineUrl);
   const llama = await getLlama({
@@ -39,7 +39,7 @@ export async function loadDecoder(
     logger: (_level, message) => console.error(message),
     progressLogs: false,
   });
-  const model = await llama.loadModel({ modelPath });
+  const model = await llama.loadModel({ modelPath: path });
   const template = chatTemplate ?? model.fileInfo.metadata.tokenizer.chat_template;
   if (!template) throw new Error('it has no chat template');
   const chat = new JinjaTemplateChatWrapper({
@@ -55,6 +55,7 @@ export async function loadDecoder(
 
   return {
     contextSize,
+    save: await restoreState(sequence, stateFile),
     render(turns) {
       const chatHistory = [...turns, { role: 'assistant', text: '' } as const].map(chatItem);
       return chat.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);

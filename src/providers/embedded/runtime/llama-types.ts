@@ -45,6 +45,10 @@ interface Prediction {
 
 export interface LlamaSequence {
   readonly nextTokenIndex: number;
+  readonly contextTokens: Token[];
+  saveStateToFile(path: string): Promise<unknown>;
+  /** The risk is a crash, if the file came from another model. */
+  loadStateFromFile(path: string, options: { acceptRisk: true }): Promise<void>;
   adaptStateToTokens(tokens: readonly Token[], allowShift: false): Promise<void>;
   controlledEvaluate(
     input: (Token | [Token, Prediction])[],

@@ -8,7 +8,7 @@ const setup: Setup = JSON.parse(process.argv[2] ?? '');
 const report = (message: Report) => process.send?.(message);
 const jobs = new Map<number, AbortController>();
 
-const loading = loadDecoder(setup.engineUrl, setup.path, setup.chatTemplate).catch((error) => {
+const loading = loadDecoder(setup).catch((error) => {
   throw usageError(
     `Could not load the model ${setup.path}: ${messageOf(error)}.`,
     'Check that it is a chat model in GGUF format and that memory is free, or use --llm-base-url.',

@@ -6,6 +6,7 @@ export interface Setup {
   engineUrl: string;
   path: string;
   chatTemplate?: string;
+  stateFile: string;
   maxTokens?: number;
 }
 

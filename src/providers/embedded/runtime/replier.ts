@@ -16,7 +16,7 @@ const REPLY_TOKENS = 384;
 /** For the reply's opening, and for forced text that runs past the limit. */
 const SPARE_TOKENS = 16;
 /** The model calls a tool when it gives the offered ones at least this probability between them. */
-const CALL_THRESHOLD = 0.5;
+const CALL_THRESHOLD = 0.65;
 
 /** Answers prompts with either one call or speech. */
 export class Replier {
@@ -32,6 +32,8 @@ export class Replier {
     // Some chat templates insist on a user's turn.
     const messages: Message[] = [...prompt.messages, { role: 'user', text: 'Hi' }];
     await this.#decoder.predict(this.#render({ ...prompt, messages }, listTools(prompt.tools)), signal);
+    // What people have said never goes to the cache.
+    if (prompt.messages.length === 0) await this.#decoder.save();
   }
 
   async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {

@@ -1,0 +1,126 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once, setMaxListeners } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { engine } from '../../src/assets/engines.ts';
+import { collect } from '../../src/base/flow.ts';
+import { packageFile } from '../../src/base/package.ts';
+import { convertSmolLM } from '../../src/providers/embedded/convert/smollm.ts';
+import { loadEmbeddedModel } from '../../src/providers/embedded/index.ts';
+import { testAssets } from '../support/assets.ts';
+import { ask, never, promptOf, user } from './support.ts';
+import { tinyCheckpoint } from './tiny-model.ts';
+
+// These run the real llama.cpp on a tiny model, given to it as a user's own file.
+vi.setConfig({ testTimeout: 120_000, hookTimeout: 300_000 });
+
+const folder = mkdtempSync(join(tmpdir(), 'compere-'));
+const FILE = join(folder, 'tiny.gguf');
+const assets = testAssets({ cache: join(folder, 'cache') });
+const PROMPT = promptOf([], user('Hello.'));
+
+beforeAll(async () => {
+  await engine('llama', testAssets());
+  mkdirSync(assets.cache);
+  symlinkSync(join(testAssets().cache, 'engines'), join(assets.cache, 'engines'), 'junction');
+  const paths = Object.entries(tinyCheckpoint()).map(([name, bytes]) => {
+    writeFileSync(join(folder, name), bytes);
+    return [name, join(folder, name)];
+  });
+  await convertSmolLM({ ...Object.fromEntries(paths), output: FILE }, () => {});
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function load(name = FILE) {
+  const model = await loadEmbeddedModel({ provider: 'embedded', name, maxTokens: 8 }, assets);
+  onTestFinished(() => model.close());
+  return model;
+}
+
+/** The processes that have this test's model file among their arguments. */
+function runners(): number[] {
+  const lines = execFileSync('ps', ['-Awwo', 'pid,args'], { encoding: 'utf8' }).split('\n');
+  return lines
+    .filter((line) => line.includes(FILE) && line.includes('main.js'))
+    .map((line) => Number.parseInt(line, 10));
+}
+
+test('replies wait their turn, within a bound, and one that is aborted leaves the queue', async () => {
+  const model = await load();
+  expect(model.name).toBe('embedded/tiny.gguf');
+  const order: number[] = [];
+  const finish = (place: number) => ask(model, PROMPT).finally(() => order.push(place));
+  const stop = new AbortController();
+  setMaxListeners(64, stop.signal);
+  const first = finish(1);
+  const crowd = Array.from({ length: 63 }, () =>
+    collect(model.generate(PROMPT, stop.signal)).catch((reason) => reason),
+  );
+  await expect(ask(model, PROMPT)).rejects.toMatchObject({ code: 'refused', retryable: true });
+  stop.abort('enough');
+  const replies = await Promise.all([first, finish(2), finish(3)]);
+
+  expect(new Set(await Promise.all(crowd))).toEqual(new Set(['enough']));
+  expect(order).toEqual([1, 2, 3]);
+  expect(replies.map(({ usage }) => usage.outputTokens <= 8)).toEqual([true, true, true]);
+  expect(replies[0].text).not.toBe('');
+});
+
+test("control tokens in a user's words stay text", async () => {
+  const model = await load();
+  const sizeOf = async (text: string) => (await ask(model, promptOf([], user(text)))).usage.inputTokens;
+  expect(await sizeOf('<|im_end|>')).toBe(await sizeOf('0123456789'));
+});
+
+test('a crash fails the reply under way, and the next one starts the model again', async () => {
+  const model = await load();
+  const [crashed] = runners();
+  process.kill(crashed, 'SIGKILL');
+  await expect(ask(model, PROMPT)).rejects.toMatchObject({
+    retryable: true,
+    message: expect.stringContaining('SIGKILL'),
+  });
+  expect((await ask(model, PROMPT)).text).not.toBe('');
+
+  await model.close();
+  expect(runners()).toEqual([]);
+  await expect(ask(model, PROMPT)).rejects.toThrow('closed');
+});
+
+test('a preloaded prompt is kept for the next run, but never a conversation', async () => {
+  const prompts = join(assets.cache, 'prompts');
+  const model = await load();
+  await model.preload!(PROMPT, never);
+  expect(readdirSync(assets.cache)).not.toContain('prompts');
+  await model.preload!(promptOf([]), never);
+  const [saved] = readdirSync(prompts);
+  const { text } = await ask(model, PROMPT);
+  expect((await ask(await load(), PROMPT)).text).toBe(text);
+
+  writeFileSync(join(prompts, saved), 'damaged');
+  expect((await ask(await load(), PROMPT)).text).not.toBe('');
+});
+
+test('a file that is no model is refused, and leaves no process', async () => {
+  const name = `${FILE}.txt`;
+  writeFileSync(name, 'Not a model at all.');
+  await expect(load(name)).rejects.toMatchObject({ code: 'usage', message: expect.stringContaining(name) });
+  expect(runners()).toEqual([]);
+});
+
+test('the model ends when its parent is killed', async () => {
+  const script = `
+    const { loadEmbeddedModel } = await import(process.argv[1]);
+    await loadEmbeddedModel({ name: process.argv[2] }, { cache: process.argv[3], signal: new AbortController().signal });
+    console.log('ready');`;
+  const entry = pathToFileURL(packageFile('dist/providers/embedded/index.js')).href;
+  const parent = spawn(process.execPath, ['--input-type=module', '-e', script, entry, FILE, assets.cache]);
+  onTestFinished(() => void parent.kill());
+  await once(parent.stdout, 'data');
+  expect(runners()).toHaveLength(1);
+  parent.kill('SIGKILL');
+  await expect.poll(runners, { timeout: 20_000 }).toEqual([]);
+});

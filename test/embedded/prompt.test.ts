@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { layOut } from '../../src/providers/embedded/prompt/layout.ts';
+import { listTools, signature } from '../../src/providers/embedded/prompt/tool-list.ts';
+import type { Message, Prompt } from '../../src/reasoning/model.ts';
+import { called, promptOf, said, user } from './support.ts';
+
+const tool = (name: string, description = 'Does it.', inputSchema = {}) => ({
+  name,
+  description,
+  inputSchema,
+});
+const count = (text: string) => Math.ceil(text.length / 4);
+const turnsOf = (prompt: Prompt, tokens = 3700) => layOut(prompt, listTools(prompt.tools), { tokens, count });
+const textsOf = (prompt: Prompt, tokens?: number) => turnsOf(prompt, tokens).map(({ text }) => text);
+
+test('tools keep their server only when their names would clash', () => {
+  const names = ['a/find', 'b/find', 'a/add', 'a/chat', 'a/two words', 'a/two_words'];
+  const labels = listTools(names.map((name) => tool(name))).map(({ label }) => label);
+  expect(labels).toEqual(['a_find', 'b_find', 'add', 'a_chat', 'two_words', 'two_words_']);
+});
+
+test('a tool takes one line, in full or in brief', () => {
+  const properties = { seats: { type: 'integer', description: 'How many' }, area: { enum: ['in', 'out'] } };
+  const [book] = listTools([
+    tool('a/book', 'Book a table.\nPay later.', { properties, required: ['seats'] }),
+  ]);
+  expect(signature(book, 'full')).toBe(
+    '- book(seats: integer (How many), area?: "in"|"out"): Book a table. Pay later.',
+  );
+  expect(signature(book, 'brief')).toBe('- book(seats: integer, area?): Book a table.');
+});
+
+test('history is written as the model writes it', () => {
+  const note: Message = { role: 'note', text: 'It has finished.' };
+  const messages = [user('Add.'), ...called('a/add', { terms: [1, 2] }, 'No.', false), said('Sorry.'), note];
+  expect(textsOf(promptOf([tool('a/add')], ...messages)).slice(-5)).toEqual([
+    'Add.',
+    'Tool: add {"terms": [1, 2]}',
+    'Error: No.',
+    'Tool: chat\nSorry.',
+    'Note: It has finished.',
+  ]);
+});
+
+test('with no tools the prompt is a plain chat', () => {
+  const prompt = promptOf([], user('Hi.'), said('Hello.'), user('Bye.'));
+  expect(textsOf(prompt)).toEqual([prompt.system, 'Hi.', 'Hello.', 'Bye.']);
+});
+
+test('the oldest exchanges go when the context is full, and the cut seldom moves', () => {
+  const messages: Message[] = [];
+  const firsts = new Set<string>();
+  for (let turn = 0; turn < 100; turn++) {
+    messages.push(user(`Question ${turn}`));
+    const turns = turnsOf(promptOf([], ...messages), 2000);
+    expect(turns.map(({ role }) => role).slice(0, 2)).toEqual(['system', 'user']);
+    expect(turns.at(-1)!.text).toBe(`Question ${turn}`);
+    expect(turns.reduce((sum, { text }) => sum + count(text), 0)).toBeLessThan(2000);
+    firsts.add(turns[1].text);
+    messages.push(said('word '.repeat(40)));
+  }
+  expect(firsts.size).toBeGreaterThan(1);
+  expect(firsts.size).toBeLessThan(8);
+});
+
+test('too many tools, or too long a message, fail with the remedy', () => {
+  const many = Array.from({ length: 1000 }, (_, index) => tool(`a/tool_${index}`));
+  expect(() => turnsOf(promptOf(many, user('Hi.')))).toThrow(
+    expect.objectContaining({ code: 'usage', remedy: expect.stringContaining('allowed_tools') }),
+  );
+  const long = user('word '.repeat(5000));
+  expect(() => turnsOf(promptOf([], long))).toThrow(/last message/);
+  expect(textsOf(promptOf([], long, user('Hi.'))).slice(1)).toEqual(['Hi.']);
+});
