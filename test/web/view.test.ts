@@ -105,6 +105,13 @@ describe('the caption', () => {
     expect(viewAfter(...spoken, position(0, 3), { type: 'hush', reply: 1 }).caption?.text).toBe('One…');
   });
 
+  it('gives way to the next turn, but not to the turn that it answers', () => {
+    const answered = viewAfter(phrase(0, 'Hello.', false), { type: 'user', seq: 1, text: 'Hi' });
+    expect(answered.caption?.text).toBe('Hello.');
+    const logged = fold(answered, { type: 'text', seq: 2, reply: 1, text: 'Hello.' });
+    expect(fold(logged, { type: 'user', seq: 3, text: 'Bye' }).caption?.text).toBe('Bye');
+  });
+
   it('holds a whole reply that has no sound', () => {
     expect(viewAfter(phrase(0, 'One.', false), phrase(1, 'Two.', false)).caption).toMatchObject({
       text: 'One. Two.',

@@ -90,6 +90,12 @@ export function isClosed({ connection }: View): boolean {
   return connection === 'ended' || connection === 'replaced' || connection === 'violation';
 }
 
+/** A turn is sent once it is stored, so the first phrase of its answer can arrive before it. */
+function isAheadOfLog({ caption, transcript }: View): boolean {
+  if (caption?.speaker !== 'presenter') return false;
+  return !transcript.some((entry) => entry.kind === 'reply' && entry.reply === caption.reply);
+}
+
 function changeFor(view: View, event: Happening): Partial<View> | undefined {
   const isReplay = 'seq' in event && event.seq <= (view.session?.replayTo ?? 0);
   switch (event.type) {
@@ -112,8 +118,10 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return { hearing: event.text };
     case 'typed':
       return { caption: { speaker: 'user', text: event.text } };
-    case 'user':
-      return { caption: { speaker: 'user', text: event.text }, hearing: '', shownIsOld: true };
+    case 'user': {
+      const caption = isAheadOfLog(view) ? view.caption : ({ speaker: 'user', text: event.text } as const);
+      return { caption, hearing: '', shownIsOld: true };
+    }
     case 'phrase': {
       const { type: _, ...phrase } = event;
       const phrases = [...view.phrases, phrase].slice(-MAX_PHRASES);

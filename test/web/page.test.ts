@@ -1,0 +1,353 @@
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { packageFile } from '../../src/base/package.ts';
+import { writeWav } from '../../src/speech/wav.ts';
+import { fakeMicrophone, launchBrowser } from '../support/browser.ts';
+import { testServer } from '../support/host.ts';
+import { MODERN } from '../support/mcp.ts';
+import { call, scriptedHearing, scriptedModel, WORD_SAMPLES } from '../support/scripted.ts';
+import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
+
+const DARK_PHONE = {
+  viewport: { width: 360, height: 740 },
+  colorScheme: 'dark',
+  hasTouch: true,
+  isMobile: true,
+} as const;
+const LONG_REPLY = `${'Here is one more of the many things that I have to say. '.repeat(12)}The end.`;
+
+vi.setConfig({ testTimeout: 90_000 });
+
+let browser: Browser;
+let folder: string;
+
+beforeAll(async () => {
+  folder = mkdtempSync(join(tmpdir(), 'compere-page-'));
+  const wav = join(folder, 'voice.wav');
+  // A rising and falling pitch, since noise suppression removes a steady tone.
+  const warble = (i: number) => 12_000 * Math.sin(i / 12 + 60 * Math.sin(i / 900));
+  writeFileSync(
+    wav,
+    writeWav(
+      Int16Array.from({ length: 48_000 }, (_, i) => (i > 8000 && i < 32_000 ? warble(i) : 0)),
+      16_000,
+    ),
+  );
+  browser = await launchBrowser(fakeMicrophone(wav));
+});
+afterAll(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+const withoutTools = (rounds: any[], options = {}) =>
+  testServer({ model: scriptedModel(rounds), agent: { servers: [] }, ...options });
+
+async function withTools(rounds: any[], { approval = 'never', ...options }: any = {}) {
+  const model = scriptedModel(rounds);
+  const tools = JSON.stringify([
+    { name: 'shop', command: process.execPath, args: [MODERN], require_approval: approval },
+  ]);
+  const server = await testServer({ model, flags: { tools }, ...options });
+  const results = () => model.prompts.at(-1).messages.flatMap((message) => message.results ?? []);
+  return { ...server, results };
+}
+
+describe('a conversation', () => {
+  it('plays a tool’s video beside a presenter whose lips follow the voice', async () => {
+    const { url } = await testServer({
+      model: scriptedModel([call('video/get_video'), 'Here is a whale who plays ball.']),
+    });
+    const { page, sent, button, shows } = await openPage(browser, url);
+    await expectAccessible(page);
+    await page.evaluate(() => {
+      const mouth = document.querySelector<SVGPathElement>('path[id$="mouth-interior"]')!;
+      const heights: number[] = ((globalThis as any).heights = []);
+      new MutationObserver(() => heights.push(mouth.getBBox().height)).observe(mouth, { attributes: true });
+    });
+    await page.getByRole('list', { name: 'Suggestions' }).getByRole('button').first().click();
+
+    await eventually(async () =>
+      expect(await page.locator('video').evaluate((video: any) => video.currentTime)).toBeGreaterThan(0),
+    );
+    await eventually(() => expect(sent.at(-1)).toMatchObject({ type: 'played', samples: 7 * WORD_SAMPLES }));
+    expect(sent.slice(0, 2)).toMatchObject([{ type: 'sound', on: true }, { type: 'text' }]);
+    expect(await page.evaluate('Math.max(...heights)')).toBeGreaterThan(18);
+    await shows('Here is a whale who plays ball.');
+
+    await button('Close the result').click();
+    await page.locator('video').waitFor({ state: 'detached' });
+    await button('Transcript').click();
+    await page.getByRole('button', { name: /Show the result of video\/get_video/ }).click();
+    await page.locator('video').waitFor();
+    await expectAccessible(page);
+
+    await page.reload();
+    await eventually(async () =>
+      expect(await page.locator('video').evaluate((video: any) => video.readyState)).toBeGreaterThan(0),
+    );
+    expect(await page.locator('video').evaluate((video: any) => video.paused)).toBe(true);
+  });
+
+  it('plays a video muted where a browser allows no more', async () => {
+    const { url } = await testServer({ model: scriptedModel([call('video/get_video')]) });
+    const { page, type } = await openPage(browser, url);
+    await page.evaluate(() => {
+      const { play } = HTMLMediaElement.prototype;
+      HTMLMediaElement.prototype.play = function () {
+        return this.muted ? play.call(this) : Promise.reject(new DOMException('', 'NotAllowedError'));
+      };
+    });
+    await type('A video, please');
+    await eventually(async () =>
+      expect(await page.locator('video').evaluate((video: any) => video.currentTime)).toBeGreaterThan(0),
+    );
+  });
+
+  it('keeps only what was heard of a reply that is interrupted', async () => {
+    const { url } = await withoutTools([LONG_REPLY]);
+    const { page, sent, button, type, shows } = await openPage(browser, url);
+    await type('Tell me everything');
+    await eventually(() => expect(sent.at(-1).samples).toBeGreaterThan(2 * WORD_SAMPLES));
+    await page.keyboard.press('Escape');
+    await button('Transcript').click();
+    await shows('Microphone off');
+    await eventually(async () => expect(await page.getByRole('log').innerText()).not.toContain('The end'));
+    expect(await page.getByRole('log').innerText()).toMatch(/Here is.*interrupted/s);
+  });
+
+  it('gives the rest of a reply in writing when muted, and voices no more', async () => {
+    const { url } = await withoutTools([LONG_REPLY, 'In writing.']);
+    const { page, sent, voiced, button, type, shows } = await openPage(browser, url);
+    await type('Tell me everything');
+    await eventually(() => expect(sent.at(-1).type).toBe('played'));
+    await button('Mute').click();
+    await page.getByRole('group', { name: 'Caption' }).getByText(LONG_REPLY).waitFor();
+    await type('And now?');
+    await shows('In writing.');
+    expect(new Set(voiced.map(({ reply }) => reply)).size).toBe(1);
+  });
+});
+
+describe('the microphone', () => {
+  it('hears a turn after one click, and stays on until it is stopped', async () => {
+    const { url } = await withoutTools(['I heard you.'], {
+      hearing: scriptedHearing(() => 'Can you hear me?'),
+    });
+    const { sent, button, shows } = await openPage(browser, url);
+    await button('Talk').click();
+    await shows('I heard you.');
+    expect(new Set(sent.filter(({ type }) => type === 'frame').map(({ bytes }) => bytes))).toEqual(
+      new Set([1024]),
+    );
+    await button('Stop').click();
+    await button('Talk').waitFor();
+    await eventually(() => expect(sent).toContainEqual({ type: 'microphone_off' }));
+    expect(sent.findLastIndex(({ type }) => type === 'frame')).toBeLessThan(
+      sent.findIndex(({ type }) => type === 'microphone_off'),
+    );
+  });
+
+  it.each([
+    [
+      'refused',
+      `navigator.mediaDevices.getUserMedia = async () => { throw new DOMException('', 'NotAllowedError') }`,
+      /microphone is blocked/,
+    ],
+    [
+      'on an insecure origin',
+      `Object.defineProperty(window, 'isSecureContext', { value: false })`,
+      /only over HTTPS/,
+    ],
+  ])('is explained when %s', async (_, script, explanation) => {
+    const { page, button, shows } = await openPage(browser, (await withoutTools([])).url);
+    await page.evaluate(`void (${script})`);
+    await button('Talk').click();
+    await shows(explanation);
+    await button('Talk').waitFor();
+  });
+});
+
+describe('results', () => {
+  it('show several things as text, and say which did not load', async () => {
+    const markup = '<img src=x onerror="alert(1)"> **bold**';
+    const displays = [
+      { operation: 'display_text', title: '<b>Title</b>', message: markup },
+      { operation: 'show_link', url: 'https://example.com/more' },
+      { operation: 'show_image', image_url: 'data:image/png;base64,AAAA' },
+    ];
+    const { url } = await withTools([call('shop/echo', { message: JSON.stringify(displays) }), 'There.']);
+    const { page, type, shows } = await openPage(browser, url, DARK_PHONE);
+    await type('Show me');
+    await shows(markup);
+    await shows('<b>Title</b>');
+    await shows(/did not load/);
+    expect(await page.getByRole('link', { name: /example\.com/ }).getAttribute('rel')).toContain('noopener');
+    await expectAccessible(page);
+  });
+
+  it('can be cancelled while their tool runs', async () => {
+    const { url } = await withTools([call('shop/hang')]);
+    const { page, button, type } = await openPage(browser, url);
+    await type('Wait');
+    await button('Cancel shop/hang').click();
+    await button('Cancel shop/hang').waitFor({ state: 'detached' });
+    await button('Transcript').click();
+    await page
+      .getByRole('log')
+      .getByText(/cancel/i)
+      .first()
+      .waitFor();
+  });
+});
+
+describe('questions', () => {
+  it('approve by shortcut, and never by typing', async () => {
+    const { url, results } = await withTools([call('shop/echo', { message: 'Pay\u202e 12' }), 'Done.'], {
+      approval: 'always',
+    });
+    const { page, sent, button, type, shows } = await openPage(browser, url);
+    await type('Echo');
+    await button('Allow once').click({ trial: true });
+    await shows('Pay\\u202e 12');
+    await expectAccessible(page);
+    await page.keyboard.press('Enter');
+    await page.keyboard.type('y a 1 ');
+    await page.getByRole('heading', { name: /Allow Maya/ }).click();
+    await page.keyboard.type('y a 1 \n');
+    expect(sent.filter(({ type }) => type === 'answer')).toEqual([]);
+    await page.keyboard.press('Alt+y');
+    await eventually(() => expect(results()).toMatchObject([{ ok: true }]));
+  });
+
+  it('offer a visitor no "Always", and can be denied', async () => {
+    const { url, results } = await withTools([call('shop/echo', { message: 'Hi' }), 'Fine.'], {
+      approval: 'sometimes',
+      role: 'visitor',
+    });
+    const { page, button, type, shows } = await openPage(browser, url, DARK_PHONE);
+    await type('Echo');
+    await page.getByText('Show exact arguments').click();
+    await shows('"message": "Hi"');
+    expect(await page.locator('.choices button').allInnerTexts()).toEqual([
+      'Allow once',
+      'For this conversation',
+      'Deny',
+    ]);
+    await expectAccessible(page);
+    await button('Deny').click();
+    await eventually(() => expect(results()).toMatchObject([{ ok: false }]));
+  });
+
+  it('fill in a form, then open a page only on a click', async () => {
+    const rounds: any[] = [call('shop/ask')];
+    const { url, server, results } = await withTools(rounds);
+    rounds.push(call('shop/link', { url: `${server.url}/healthz` }), 'Thanks.');
+    const { page, button, type } = await openPage(browser, url);
+    await type('Order');
+    await page.getByRole('combobox').selectOption('large');
+    expect(await page.getByRole('spinbutton').inputValue()).toBe('1');
+    await page.getByRole('spinbutton').fill('3');
+    await expectAccessible(page);
+    await button('Submit').click();
+
+    await page.getByText(new URL(url).host, { exact: true }).waitFor();
+    await expectAccessible(page);
+    expect(page.context().pages()).toHaveLength(1);
+    const [opened] = await Promise.all([
+      page.context().waitForEvent('page'),
+      page.getByRole('link', { name: 'Open the page' }).click(),
+    ]);
+    await opened.waitForURL(/healthz/);
+    expect(await opened.evaluate('[window.opener, document.referrer]')).toEqual([null, '']);
+    await eventually(() =>
+      expect(results().map(({ text }) => JSON.parse(text))).toMatchObject([
+        { content: { size: 'large', count: 3 } },
+        { action: 'accept' },
+      ]),
+    );
+  });
+});
+
+/** A TCP proxy before the server, whose sockets can be cut and refused while HTTP goes on. */
+async function tunnelTo(url: string) {
+  const link = new URL(url);
+  const port = Number(link.port);
+  const sockets = new Set<Socket>();
+  const tunnel = { blocked: false, url: '', cut: () => sockets.forEach((socket) => void socket.destroy()) };
+  const server = createServer((near) => {
+    sockets.add(near.on('error', () => {}));
+    near.once('data', (head) => {
+      if (tunnel.blocked && head.includes('/socket')) return void near.destroy();
+      const far = connect(port, '127.0.0.1').on('error', () => {});
+      sockets.add(far);
+      far.write(head);
+      near.pipe(far).pipe(near);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    tunnel.cut();
+  });
+  link.port = String((server.address() as AddressInfo).port);
+  return Object.assign(tunnel, { url: link.href });
+}
+
+describe('the connection', () => {
+  it('takes typing before it opens and while it is down, and repeats nothing', async () => {
+    const tunnel = await tunnelTo((await withoutTools(['First.', 'Second.'])).url);
+    const { page, voiced, button, type, shows } = await newPage(browser);
+    tunnel.blocked = true;
+    await page.goto(tunnel.url);
+    await type('One');
+    await shows(/blocking WebSockets/);
+    tunnel.blocked = false;
+    await shows('First.');
+    await shows('Microphone off');
+
+    tunnel.blocked = true;
+    tunnel.cut();
+    await shows(/connection was lost/);
+    await type('Two');
+    tunnel.blocked = false;
+    await shows('Second.');
+    await button('Transcript').click();
+    expect(await page.getByRole('log').locator('.text').allInnerTexts()).toEqual([
+      'One',
+      'First.',
+      'Two',
+      'Second.',
+    ]);
+    expect(voiced).toHaveLength(2);
+  });
+
+  it('yields to another window, can be taken back, and says when it has ended', async () => {
+    const { url, conversation } = await withoutTools([]);
+    const first = await openPage(browser, url);
+    const second = await openPage(browser, url);
+    await first.button('Continue here').click();
+    await second.shows(/open in another window/);
+    await expectAccessible(second.page);
+    await first.shows('Microphone off');
+    await conversation.end('stopped');
+    await first.shows(/This conversation has ended/);
+    await first.page.reload();
+    await first.shows(/This link has ended/);
+    await expectAccessible(first.page);
+  });
+});
+
+it('keeps its script and styles under 100 KB gzipped', () => {
+  const assets = packageFile('dist/web/assets');
+  const code = readdirSync(assets).filter((name) => /\.(js|css)$/.test(name));
+  const bytes = code.reduce((sum, name) => sum + gzipSync(readFileSync(join(assets, name))).length, 0);
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThan(100_000);
+});
