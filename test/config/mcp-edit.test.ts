@@ -143,7 +143,7 @@ test.each([
   ['list -p other', 'Choose one of: default, shop'],
 ])('`mcp %s` is refused and changes nothing', async (line, message) => {
   const { run, env } = workspace({ 'home/config.yml': SHARED });
-  expect(await run(['mcp', ...line.split(' ')])).toEqual({
+  expect(await run(['mcp', ...line.split(' ')])).toMatchObject({
     code: 2,
     stdout: '',
     stderr: expect.stringContaining(message),

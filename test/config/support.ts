@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
-import { packageFile } from '../../src/base/package.ts';
 import { type AgentOptions, loadAgent } from '../../src/config/load.ts';
+import { runCli } from '../support/cli.ts';
 
 export const VOICES = ['kristin', 'john', 'ljspeech'];
 
@@ -22,17 +21,7 @@ export function workspace(files: Record<string, unknown> = {}, variables: Record
   const env = { COMPERE_HOME: join(cwd, 'home'), ...variables };
   const context = { env, cwd, warn: (message: string) => warnings.push(message), voices: VOICES };
   const load = (options: AgentOptions = {}) => loadAgent(options, context);
-  const run = (args: string[], input = '') =>
-    new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve) => {
-      const options = { cwd, env: { PATH: process.env.PATH, ...env } };
-      const child = execFile(
-        process.execPath,
-        [packageFile('dist/cli/main.js'), ...args],
-        options,
-        (_, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }),
-      );
-      child.stdin?.end(input);
-    });
+  const run = (args: string[], input = '') => runCli(args, { input, env, cwd });
   return {
     cwd,
     env,

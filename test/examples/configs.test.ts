@@ -70,15 +70,12 @@ async function chat(
       BOOKING_KEY: 'booking-key',
     },
   );
-  const { code, stdout, stderr } = await run(
+  const { code, events, stderr } = await run(
     ['chat', '--json', ...flags({ model, tickets })],
     `Please do.\n${answer}`,
   );
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  const events = stdout
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+
   const of = (type: string) => events.filter((event) => event.type === type);
   expect([...of('warning'), ...of('error')]).toEqual([]);
   expect(of('tool_result')).toMatchObject([{ tool, ok: true }]);
