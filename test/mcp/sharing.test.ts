@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { FakeClock } from '../support/fake-clock.ts';
 import { callText, eventually, httpMock, isAlive, stdioMock, testPool, toolNames } from '../support/mcp.ts';
 
 test.for(['stdio', 'http'])(
@@ -63,6 +64,19 @@ test('an entry that is kept warm has one unused process waiting', async () => {
   await eventually(() => expect(mock.pids().map(isAlive)).toEqual([false, true]));
   release();
   await eventually(() => expect(mock.pids().map(isAlive)).toEqual([false, false]));
+});
+
+test('a standing connection that has failed is tried again for a new conversation', async () => {
+  let down = true;
+  const mock = await httpMock(
+    { guard: (_: any, response: any) => down && response.writeHead(503).end() },
+    { shared: true },
+  );
+  const { connect } = await testPool({ clock: new FakeClock() });
+  expect((await connect(mock.entry)).fault).toMatch(/503/);
+  down = false;
+  const source = await connect(mock.entry);
+  await eventually(() => expect(source.fault).toBeUndefined());
 });
 
 test('the warm pool is bounded', async () => {

@@ -87,7 +87,9 @@ describe('a call whose outcome is unknown is not repeated', () => {
     await callText(source, 'count');
     await mock.close();
     await call;
-    await expect(callText(source, 'count')).rejects.toThrow(/refused the connection\.$/);
+    await expect(callText(source, 'count')).rejects.toThrow(
+      /refused the connection\. Check that it is running\.$/,
+    );
     const again = await httpMock({ ...options, port: mock.port });
     expect(await callText(source, 'count')).toBe('1');
     expect(again.received('tools/call')).toHaveLength(1);

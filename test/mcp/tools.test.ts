@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readResult } from '../../src/tools/mcp/results.ts';
@@ -191,6 +192,19 @@ describe('a result', () => {
       /^The server reported an error: No such bike$/,
     );
   });
+});
+
+test.for(['application/json', 'text/event-stream'])('an endless answer in %s is cut off', async (type) => {
+  const guard = (_: any, response: any, body: any) => {
+    if (body?.params?.name !== 'raw') return false;
+    const chunk = Buffer.alloc(2 ** 20, 'a');
+    const endless = new Readable({ read: () => endless.push(chunk) });
+    response.writeHead(200, { 'content-type': type }).write('data: ');
+    return endless.pipe(response);
+  };
+  const { source } = await open({ guard });
+  await expect(callText(source, 'raw')).rejects.toThrow(/more than 64 MiB/);
+  expect(await callText(source, 'count')).toBe('1');
 });
 
 describe('resources', () => {

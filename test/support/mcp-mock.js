@@ -17,7 +17,7 @@ const SIZE_FORM = {
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] });
 const tool = (name) => ({ name, description: `Does ${name}.`, inputSchema: { type: 'object' } });
 
-function record(options, event) {
+export function record(options, event) {
   if (options.journal) appendFileSync(options.journal, `${JSON.stringify({ pid: process.pid, ...event })}\n`);
 }
 

@@ -1,11 +1,13 @@
-// An MCP server of 2026-07-28 on the official library. Run as `node mcp-modern.js`, it serves stdio.
+// An MCP server of 2026-07-28 on the official library. It is run as mcp-mock.js is.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
+import { record } from './mcp-mock.js';
 
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] });
 
@@ -44,6 +46,10 @@ function build(state) {
     }
     return text('done');
   });
+  add('work', { ms: z.number(), ticket: z.string() }, (args) => {
+    record(state, { method: 'tools/call', arguments: args });
+    return delay(args.ms, text('done'));
+  });
   add('hang', {}, async (_args, { mcpReq }) => {
     state.hanging = true;
     await once(mcpReq.signal, 'abort');
@@ -60,8 +66,8 @@ function build(state) {
   return server;
 }
 
-export async function serveModern(port = 0) {
-  const state = { grown: [], hanging: false, changed: () => handler.notify.toolsChanged() };
+export async function serveModern(port = 0, journal = undefined) {
+  const state = { journal, grown: [], hanging: false, changed: () => handler.notify.toolsChanged() };
   const handler = createMcpHandler(() => build(state), { legacy: 'reject' });
   const server = createServer(toNodeHandler(handler));
   await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -77,5 +83,8 @@ export async function serveModern(port = 0) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  serveStdio(() => build({ grown: [] }), { legacy: 'reject' });
+  const { port, journal } = JSON.parse(process.argv[2] ?? '{}');
+  record({ journal }, { method: 'start' });
+  if (port !== undefined) console.log((await serveModern(port, journal)).url);
+  else serveStdio(() => build({ journal, grown: [] }), { legacy: 'reject' });
 }

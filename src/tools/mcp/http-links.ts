@@ -14,6 +14,7 @@ import { faultOf, statusFault, Undelivered } from './faults.ts';
 import type { Link, LinkServices } from './link.ts';
 
 const GOODBYE_MS = 1000;
+const LONGEST_PAUSE_MS = 30_000;
 
 function brokenStream(): CompereError {
   return new CompereError('unreachable', 'The connection to the server broke.');
@@ -38,7 +39,7 @@ export class StreamableLink implements Link {
   constructor(url: URL, services: LinkServices) {
     this.#url = url;
     this.#services = services;
-    this.#main = this.#transport(Number.POSITIVE_INFINITY, (fault) => {
+    this.#main = this.#transport(undefined, (fault) => {
       if (fault instanceof Undelivered) this.#lose(fault);
     });
     this.#main.onmessage = (message) => this.onmessage(message);
@@ -78,7 +79,12 @@ export class StreamableLink implements Link {
   async #request(message: JSONRPCMessage, id: RequestId, options: TransportSendOptions): Promise<void> {
     const ended = deferred();
     let answered = false;
-    const lane = this.#transport(3, (fault) => fault instanceof Undelivered && lane.close(), this.#main);
+    let fault: CompereError | undefined;
+    const lane = this.#transport(this.#main, (trouble) => {
+      // What went undelivered is an attempt to resume. The request itself had arrived.
+      if (trouble instanceof Undelivered) void lane.close();
+      else if (trouble.code === 'failed') fault = trouble;
+    });
     lane.onclose = ended.resolve;
     lane.onmessage = (incoming) => {
       answered ||= !('method' in incoming) && incoming.id === id;
@@ -89,40 +95,38 @@ export class StreamableLink implements Link {
     try {
       await lane.send(message, { headers: options.headers, onRequestStreamEnd: ended.resolve });
       if (!answered) await ended.promise;
-      if (!answered) throw brokenStream();
+      if (!answered) throw fault ?? brokenStream();
     } finally {
       stop?.();
       this.#lanes.delete(id);
     }
   }
 
-  /** `resumeFailed` hears why a stream that had ended could not be taken up again. */
-  #transport(
-    maxRetries: number,
-    resumeFailed: (fault: CompereError) => void,
-    session?: StreamableHTTPClientTransport,
-  ): StreamableHTTPClientTransport {
-    let failure: unknown;
+  /** A lane within `session`, or else the main transport. `ontrouble` hears of streams that fail. */
+  #transport(session: StreamableHTTPClientTransport | undefined, ontrouble: (fault: CompereError) => void) {
+    let broken = false;
     const transport = new StreamableHTTPClientTransport(this.#url, {
       fetch: this.#services.fetch,
       sessionId: session?.sessionId,
       protocolVersion: session?.protocolVersion,
       reconnectionOptions: {
-        initialReconnectionDelay: 500,
+        initialReconnectionDelay: 1000,
         reconnectionDelayGrowFactor: 2,
-        maxReconnectionDelay: 30_000,
-        maxRetries,
+        maxReconnectionDelay: LONGEST_PAUSE_MS,
+        maxRetries: session ? 3 : Number.POSITIVE_INFINITY,
       },
       reconnectionScheduler: (reconnect, delay, attempt) => {
+        const least = Math.min(50 * 2 ** attempt, LONGEST_PAUSE_MS);
         // A call's stream that broke is tried at once, to learn whether the server is still there.
-        const wait = session && failure && attempt === 0 ? 0 : Math.max(delay, 100);
-        const cancel = this.#services.clock.after(wait, reconnect);
-        if (attempt > 0) queueMicrotask(resumeFailed.bind(null, this.#faultOf(failure)));
-        failure = undefined;
-        return cancel;
+        return this.#services.clock.after(session && broken ? least : Math.max(delay, least), reconnect);
       },
     });
-    transport.onerror = (error) => (failure = error.cause ?? error);
+    transport.onerror = (error) => {
+      // These are the errors of a stream that had been open. Those of a send reach its caller.
+      if (!/^(SSE stream disconnected|Failed to reconnect)/.test(error.message)) return;
+      broken = true;
+      ontrouble(this.#faultOf(error.cause));
+    };
     void transport.start();
     return transport;
   }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Clock } from '../../base/clock.ts';
+import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
 import type { Fetch } from '../../base/http.ts';
 import type { ServerEntry } from '../../config/agent.ts';
@@ -12,6 +12,7 @@ import { dial, type Route } from './dial.ts';
 import { faultOf } from './faults.ts';
 import { Credentials } from './oauth/credentials.ts';
 import { scrub, secretsOf } from './secrets.ts';
+import { withSizeLimit } from './size-limit.ts';
 
 export interface McpServices {
   fetch: Fetch;
@@ -38,6 +39,7 @@ export class KnownServer {
   /** As the last new connection found them, so they hold nothing that a conversation has changed. */
   facts: ServerFacts | undefined;
   tools: readonly ToolDefinition[] = [];
+  timings: { connectMs: Ms; listMs: Ms } | undefined;
 
   readonly #services: McpServices;
   readonly #credentials: Credentials | undefined;
@@ -49,10 +51,15 @@ export class KnownServer {
     const { transport } = entry;
     this.entry = entry;
     this.#services = services;
+    const { clock, vault } = services;
     this.#configured = secretsOf(entry);
     this.#credentials =
       transport.kind === 'http'
-        ? new Credentials(transport, entry.origin, labelOf(entry), services)
+        ? new Credentials(transport, entry.origin, labelOf(entry), {
+            clock,
+            vault,
+            fetch: withSizeLimit(services.fetch),
+          })
         : undefined;
     // The hash keeps apart what the readable part leaves out.
     const [readable, rest] =
@@ -90,9 +97,9 @@ export class KnownServer {
     const services = { clock, warn: this.warn, fetch: this.#credentials?.fetch ?? this.#services.fetch };
     const seconds = entry.timeout > 30 ? entry.timeout : CONNECT_SECONDS[entry.transport.kind];
     return withDeadline(clock, seconds * 1000, parent, async (signal) => {
-      const known = this.#route;
+      const started = clock.now();
       // A route that fails is forgotten, in case the server has been replaced.
-      const { session, route } = await dial(entry, known, services, signal).catch((error) => {
+      const { session, route } = await dial(entry, this.#route, services, signal).catch((error) => {
         if (!parent.aborted) this.#route = undefined;
         throw error;
       });
@@ -100,6 +107,7 @@ export class KnownServer {
       const { Connection } = await import('./connection.ts');
       const connection = new Connection(session, services);
       this.facts = connection.facts;
+      const connected = clock.now();
       try {
         await connection.catalog.start(signal);
       } catch (error) {
@@ -107,6 +115,10 @@ export class KnownServer {
         throw error;
       }
       this.tools = connection.catalog.definitions;
+      this.timings = {
+        connectMs: Math.round(connected - started),
+        listMs: Math.round(clock.now() - connected),
+      };
       return connection;
     });
   }

@@ -32,6 +32,7 @@ export class McpPool {
 
   open(entry: ServerEntry): McpSource {
     const slot = this.#slot(entry);
+    slot.standing?.hurry();
     const supervisor = slot.standing ?? this.#start(slot);
     slot.standing = entry.shared ? supervisor : undefined;
     slot.users++;
@@ -106,7 +107,7 @@ export class McpPool {
 }
 
 /** One conversation's view of a server. */
-class McpSource implements ToolSource {
+export class McpSource implements ToolSource {
   readonly identity: string;
   readonly policy: ToolPolicy;
   readonly settled: Promise<void>;
@@ -130,6 +131,10 @@ class McpSource implements ToolSource {
   /** What the server said of itself, and how it was reached. */
   get facts() {
     return this.#supervisor.facts;
+  }
+
+  get timings() {
+    return this.#server.timings;
   }
 
   get name(): string {

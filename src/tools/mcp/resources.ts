@@ -14,6 +14,11 @@ export interface ResourceTool {
   run(args: JsonObject, request: Request, warn: Warn): Promise<ToolResult>;
 }
 
+export const RESOURCE_DESCRIPTIONS = {
+  list: 'List the documents and data (resources) that this server offers, with their URIs.',
+  read: "Read the contents of one of this server's resources, given its URI.",
+};
+
 const LISTS = [
   ['resources/list', 'resources'],
   ['resources/templates/list', 'resourceTemplates'],
@@ -35,7 +40,7 @@ export function resourceTools(taken: (name: string) => boolean): ResourceTool[] 
     {
       definition: {
         name: list,
-        description: 'List the documents and data (resources) that this server offers, with their URIs.',
+        description: RESOURCE_DESCRIPTIONS.list,
         inputSchema: { type: 'object', properties: {} },
         readOnly: true,
       },
@@ -44,7 +49,7 @@ export function resourceTools(taken: (name: string) => boolean): ResourceTool[] 
     {
       definition: {
         name: read,
-        description: "Read the contents of one of this server's resources, given its URI.",
+        description: RESOURCE_DESCRIPTIONS.read,
         inputSchema: {
           type: 'object',
           properties: { uri: { type: 'string', description: 'A listed URI, or a URI template filled in.' } },

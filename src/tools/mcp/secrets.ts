@@ -9,7 +9,7 @@ const TOKEN_LIKE = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
 const SHORTEST = 6;
 
 /** The credentials in an entry. Paths and plain settings are left out, since results rightly hold them. */
-export function secretsOf({ transport }: ServerEntry): string[] {
+export function secretsOf({ transport }: Pick<ServerEntry, 'transport'>): string[] {
   const found =
     transport.kind === 'http'
       ? [...secretsOfEndpoint(transport), ...inUrl(transport.url), transport.oauth?.clientSecret ?? '']

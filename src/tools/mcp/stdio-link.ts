@@ -9,8 +9,8 @@ import type { StdioTransport } from '../../config/agent.ts';
 import { undelivered } from './faults.ts';
 import type { Link } from './link.ts';
 import { endTree, startTree } from './process-tree.ts';
+import { LARGEST_MESSAGE, tooLarge } from './size-limit.ts';
 
-const LONGEST_LINE = 64 * 2 ** 20;
 const STDERR_KEPT = 1200;
 
 /** After one sign of a server's end, how long the others (exit code, last output) have to arrive. */
@@ -72,9 +72,9 @@ export class StdioLink implements Link {
     lines[0] = this.#partialLine + lines[0];
     this.#partialLine = lines.pop() ?? '';
     for (const line of lines) this.#readLine(line);
-    if (this.#partialLine.length <= LONGEST_LINE) return;
+    if (this.#partialLine.length <= LARGEST_MESSAGE) return;
     this.#partialLine = '';
-    this.#lose(new CompereError('failed', 'The server sent a message of more than 64 MiB.'));
+    this.#lose(tooLarge());
   }
 
   #readLine(line: string): void {

@@ -47,6 +47,11 @@ export class Supervisor {
     return this.#tools;
   }
 
+  /** Tries now what would be tried after the back-off. */
+  hurry(): void {
+    if (!this.#latest?.usable) this.#connect().catch(ignore);
+  }
+
   /** A call does not wait out the back-off: the server may be back. */
   async call(tool: string, args: JsonObject, owner: object, context: CallContext): Promise<ToolResult> {
     const { signal } = context;
@@ -56,7 +61,10 @@ export class Supervisor {
         return await connection.call(tool, args, owner, context);
       } catch (error) {
         if (signal.aborted) throw signal.reason;
-        if (retried || !(error instanceof Undelivered)) throw this.#server.publish(error);
+        if (!retried && error instanceof Undelivered) continue;
+        // The model reads only the message, and should be able to pass the remedy on.
+        const fault = this.#server.publish(error);
+        throw new CompereError(fault.code, explain(fault));
       }
     }
   }
@@ -102,9 +110,7 @@ export class Supervisor {
   #retryLater(): void {
     if (this.#life.signal.aborted) return;
     this.#cancelRetry?.();
-    this.#cancelRetry = this.#clock.after(this.#backOff, () => {
-      if (!this.#latest?.usable) this.#connect().catch(ignore);
-    });
+    this.#cancelRetry = this.#clock.after(this.#backOff, () => this.hurry());
     this.#backOff = Math.min(this.#backOff * 2, BACK_OFF_MS.longest);
   }
 }

@@ -110,7 +110,10 @@ export class Credentials {
       }
       if (tooNarrow) return account;
       // Some servers refuse only calls, so a login could not learn this by connecting.
-      if (!account.tokens && challenge && !account.challenge) return { ...account, challenge };
+      if (!account.tokens && challenge && !account.challenge) {
+        const scope = this.#transport.oauth?.scope ?? challenge.scope;
+        return { ...account, challenge: { ...challenge, scope } };
+      }
       return refresh(account, this.#services);
     }).catch((error) => {
       const { message, remedy } = faultOf(error);

@@ -13,7 +13,7 @@ import type { Fetch } from '../../../base/http.ts';
 import type { HttpTransport, OAuthSettings, ServerEntry } from '../../../config/agent.ts';
 import type { Vault } from '../../../store/vault.ts';
 import { withDeadline } from '../deadline.ts';
-import { excerpt, faultOf } from '../faults.ts';
+import { excerpt } from '../faults.ts';
 import { KnownServer, labelOf, type McpServices } from '../known-server.ts';
 import { type Account, type Authority, accountName, type Challenge, scopesOf } from './account.ts';
 import { type Callback, listenForCallback } from './callback.ts';
@@ -42,7 +42,7 @@ export async function login(entry: ServerEntry, services: McpServices, options: 
       await vault.locked(name, () => vault.put(name, account));
     }
   } catch (error) {
-    throw server.publish(error);
+    throw options.signal.aborted ? options.signal.reason : server.publish(error);
   }
   const { authority } = await read();
   if (!authority) throw noLoginNeeded();
@@ -142,10 +142,8 @@ async function authorize(
     await visit(authorizationUrl.href);
     const answer = await withDeadline(services.clock, LOGIN_LIMIT_MS, signal, (timed) =>
       until(callback.received, timed),
-    ).catch((error) => {
-      throw signal.aborted
-        ? faultOf(error)
-        : new CompereError('timeout', 'Nobody logged in within ten minutes.');
+    ).catch(() => {
+      throw new CompereError('timeout', 'Nobody logged in within ten minutes.');
     });
     const issued = await exchangeAuthorization(server.authorizationServerUrl, {
       ...request,

@@ -1,0 +1,64 @@
+import { until } from '../../base/abort.ts';
+import { usageError } from '../../base/errors.ts';
+import type { ServerEntry } from '../../config/agent.ts';
+import { type DescriptionProblem, reviewDescriptions } from '../../tools/mcp/descriptions.ts';
+import { labelOf } from '../../tools/mcp/known-server.ts';
+import type { McpSource } from '../../tools/mcp/pool.ts';
+import { redact } from '../../tools/redaction.ts';
+import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { print } from '../output.ts';
+
+type Report = Awaited<ReturnType<typeof reportOn>>;
+
+export async function testServers(name: string | undefined, options: CommandOptions): Promise<void> {
+  const { servers } = await agentFrom(options, { needsModel: false });
+  const isMeant = (entry: ServerEntry) => name === undefined || labelOf(entry) === name;
+  const named = servers.filter(isMeant);
+  // An entry without a name goes by its server's own, which is known only once it has connected.
+  const entries = named.length > 0 ? named : servers.filter((entry) => entry.name === undefined);
+  const all = await withHost(({ pool }) => Promise.all(entries.map((entry) => reportOn(pool.open(entry)))));
+  const reports = named.length > 0 ? all : all.filter((report) => report.name === name);
+  if (name !== undefined && reports.length === 0) {
+    throw usageError(`There is no MCP server named "${name}".`, 'See `compere mcp list`.');
+  }
+
+  const problems = reviewDescriptions(reports.flatMap(({ tools }) => tools));
+  const results = reports.map(({ tools, ...report }) => {
+    const names = tools.map((tool) => tool.name);
+    return { ...report, tools: names, problems: problems.filter(({ tool }) => names.includes(tool)) };
+  });
+  const lines = [...reports.map(describeServer), ...problems.map(describeProblem)];
+  print(options, results, lines.join('\n') || 'There are no MCP servers.');
+  if (reports.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+async function reportOn(source: McpSource) {
+  await until(source.settled, stopSignal);
+  const { name, fault, facts, timings, policy } = source;
+  const tools = (await source.tools())
+    .filter((tool) => policy.allowedTools?.includes(tool.name) ?? true)
+    .map((tool) => ({ name: `${name}/${tool.name}`, description: tool.description }));
+  const report = {
+    name,
+    ok: fault === undefined,
+    error: fault,
+    transport: facts?.transport,
+    revision: facts?.revision,
+    connect_ms: timings?.connectMs,
+    list_ms: timings?.listMs,
+    tools,
+  };
+  return redact(report, source.secrets());
+}
+
+function describeServer({ name, error, transport, revision, connect_ms, list_ms, tools }: Report): string {
+  if (error) return `${name}: failed. ${error}`;
+  const count = `${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`;
+  return `${name}: ok. ${transport}, revision ${revision}, connected in ${connect_ms} ms, ${count} listed in ${list_ms} ms.`;
+}
+
+function describeProblem(found: DescriptionProblem): string {
+  return found.problem === 'no_description'
+    ? `${found.tool} has no description, so the model has only its name to go by.`
+    : `${found.tool} and ${found.like} have descriptions too alike to choose between.`;
+}
