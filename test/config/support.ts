@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
 import { type AgentOptions, loadAgent } from '../../src/config/load.ts';
-import { runCli } from '../support/cli.ts';
 
 export const VOICES = ['kristin', 'john', 'ljspeech'];
 
@@ -21,7 +20,9 @@ export function workspace(files: Record<string, unknown> = {}, variables: Record
   const env = { COMPERE_HOME: join(cwd, 'home'), ...variables };
   const context = { env, cwd, warn: (message: string) => warnings.push(message), voices: VOICES };
   const load = (options: AgentOptions = {}) => loadAgent(options, context);
-  const run = (args: string[], input = '') => runCli(args, { input, env, cwd });
+  // Imported late, since it brings the whole server with it and most of these tests need none.
+  const run = async (args: string[], input = '') =>
+    (await import('../support/cli.ts')).runCli(args, { input, env, cwd });
   return {
     cwd,
     env,
