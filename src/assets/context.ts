@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { AssetContext } from './types.ts';
@@ -7,6 +8,8 @@ interface Options extends Pick<AssetContext, 'fetch' | 'warn' | 'task' | 'signal
 }
 
 export function assetContext({ env, ...rest }: Options): AssetContext {
+  // A first start runs a dozen downloads and installs at once, each listening to this.
+  setMaxListeners(0, rest.signal);
   return {
     ...rest,
     cache: resolve(env.COMPERE_CACHE || envPaths('compere', { suffix: '' }).cache),

@@ -30,7 +30,7 @@ const ENGINES = {
     title: 'ONNX Runtime',
     entry: 'onnxruntime-node/dist/index.js',
     platforms: ['darwin-arm64', 'linux-arm64', 'linux-x64', 'win32-arm64', 'win32-x64'],
-    otherwise: 'Use a speech server: --stt-base-url and --tts-base-url.',
+    otherwise: 'The microphone cannot be used here. For a voice, use a speech server: --tts-base-url.',
   },
   llama: {
     title: 'llama.cpp',

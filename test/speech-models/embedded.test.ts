@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { PRESENTERS } from '../../src/protocol/presenters.ts';
@@ -160,6 +162,18 @@ describe('the voice', () => {
 
   it.each(['', ' ... ', '🎉', '你好'])('is silent for %j', async (text) => {
     expect(await collect(voice.speak(text, never))).toEqual([]);
+  });
+
+  it('lets the process exit cleanly in the middle of a phrase', { timeout: 120_000 }, async () => {
+    const { cache, modelsFolder } = testAssets();
+    const script = `
+      const { loadVoice } = await import('./dist/providers/speech/index.js');
+      const assets = { ...${JSON.stringify({ cache, modelsFolder })}, signal: new AbortController().signal };
+      const voice = await loadVoice({ provider: 'embedded', voice: 'kristin' }, assets);
+      voice.speak('many words '.repeat(15), assets.signal).next();
+      setTimeout(() => process.exit(0), 100);`;
+    const { stderr } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script]);
+    expect(stderr).toBe('');
   });
 
   it('stops when aborted, and serves the next speaker', async () => {

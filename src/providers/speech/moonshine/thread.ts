@@ -5,7 +5,7 @@ import type { Tensor } from 'onnxruntime-common';
 import { MICROPHONE_RATE } from '../../../protocol/audio.ts';
 import type { MoonshineFiles } from '../files.ts';
 import { floatOutput, loadOnnx, output } from '../workers/onnx.ts';
-import { serve } from '../workers/serve.ts';
+import { serve, type ThreadData } from '../workers/serve.ts';
 
 const START = 1;
 const END = 2;
@@ -15,7 +15,7 @@ const EMPTY_CACHE_SHAPE = [0, 8, 1, 52];
 const TOKENS_PER_SECOND = 8;
 const SPARE_TOKENS = 6;
 
-const files: MoonshineFiles = workerData;
+const { files }: ThreadData<MoonshineFiles> = workerData;
 const onnx = await loadOnnx(files.runtime);
 const encoder = await onnx.open(files.encoder);
 const decoder = await onnx.open(files.decoder);

@@ -6,7 +6,7 @@ import type { SpokenWord } from '../../../speech/spoken-words.ts';
 import type { SpeechChunk } from '../../../speech/voice.ts';
 import type { PiperFiles } from '../files.ts';
 import { floatOutput, loadOnnx } from '../workers/onnx.ts';
-import { serve } from '../workers/serve.ts';
+import { serve, type ThreadData } from '../workers/serve.ts';
 import { toChunk, toUnits } from './alignment.ts';
 import { toPhonemes } from './phonemes.ts';
 
@@ -25,7 +25,7 @@ const SCALES = Float32Array.of(0.4, 1, 0.333);
 /** A second thread is sooner done but costs more in all, so it needs a processor to spare. */
 const THREADS = availableParallelism() >= 4 ? 2 : 1;
 
-const files: PiperFiles = workerData;
+const { files }: ThreadData<PiperFiles> = workerData;
 const settings = Settings.parse(JSON.parse(await readFile(files.settings, 'utf8')));
 const onnx = await loadOnnx(files.runtime);
 const session = await onnx.open(withOutput(await readFile(files.model), DURATIONS), THREADS);

@@ -2,10 +2,10 @@ import { workerData } from 'node:worker_threads';
 import { toFloats } from '../../../speech/samples.ts';
 import type { SileroFiles } from '../files.ts';
 import { floatOutput, loadOnnx } from '../workers/onnx.ts';
-import { serve } from '../workers/serve.ts';
+import { serve, type ThreadData } from '../workers/serve.ts';
 import { type Batch, STATE_SIZE, type Verdicts, WINDOW_SAMPLES } from './shapes.ts';
 
-const files: SileroFiles = workerData;
+const { files }: ThreadData<SileroFiles> = workerData;
 const onnx = await loadOnnx(files.runtime);
 const session = await onnx.open(files.model);
 const sampleRate = onnx.integers([16_000], []);

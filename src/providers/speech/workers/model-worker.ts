@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { onAbort } from '../../../base/abort.ts';
 import { CompereError, messageOf } from '../../../base/errors.ts';
-import type { Reply } from './serve.ts';
+import type { Reply, ThreadData } from './serve.ts';
 
 export interface Closable {
   close(): Promise<void>;
@@ -15,6 +15,8 @@ interface Job<Request, Result> {
 
 /** Far more than could be answered in useful time. */
 const MAX_WAITING = 256;
+/** Ending a thread inside native code aborts the process, so `process.exit()` waits this long for its job. */
+const EXIT_PATIENCE = 15_000;
 
 /**
  * A model on a thread of its own, which `serve` runs. Jobs wait on this side and go over one at a time,
@@ -23,17 +25,17 @@ const MAX_WAITING = 256;
 export class ModelWorker<Request extends object, Result> implements Closable {
   readonly #name: string;
   readonly #script: string;
-  readonly #setup: unknown;
+  readonly #data: ThreadData<unknown>;
   readonly #waiting = new Set<Job<Request, Result>>();
   #running: Job<Request, Result> | undefined;
   #thread: Worker | undefined;
   #closing: Promise<void> | undefined;
 
-  /** `name` begins a sentence, such as "The voice". `setup` becomes the thread's `workerData`. */
-  constructor(name: string, script: string, setup: unknown) {
+  /** `name` begins a sentence, such as "The voice". */
+  constructor(name: string, script: string, files: unknown) {
     this.#name = name;
     this.#script = script;
-    this.#setup = setup;
+    this.#data = { files, busy: new Int32Array(new SharedArrayBuffer(4)) };
   }
 
   /** Loads the model and runs it once, since its first run is slow. Closes it if that fails. */
@@ -69,21 +71,24 @@ export class ModelWorker<Request extends object, Result> implements Closable {
     }).finally(() => stopListening?.());
   }
 
-  /** The running job finishes first: ending a thread inside native code would take the process with it. */
+  /** Waiting jobs are refused, and the running one finishes. */
   close(): Promise<void> {
     this.#closing ??= new Promise((resolve) => {
       for (const job of this.#waiting) job.reject(this.#closedError());
       this.#waiting.clear();
       if (!this.#thread) return resolve();
       this.#thread.once('exit', () => resolve());
-      this.#thread.ref();
-      this.#thread.postMessage(null);
+      if (!this.#running) this.#post(null);
     });
     return this.#closing;
   }
 
   #next(): void {
-    if (this.#running || this.#closing) return;
+    if (this.#running) return;
+    if (this.#closing) {
+      if (this.#thread) this.#post(null);
+      return;
+    }
     const [job] = this.#waiting;
     if (!job) {
       this.#thread?.unref();
@@ -91,19 +96,28 @@ export class ModelWorker<Request extends object, Result> implements Closable {
     }
     this.#waiting.delete(job);
     this.#running = job;
+    this.#post(job.request);
+  }
+
+  /** Null tells the thread to free its model and end. */
+  #post(request: Request | null): void {
     this.#thread ??= this.#spawn();
     this.#thread.ref();
-    this.#thread.postMessage(job.request);
+    Atomics.store(this.#data.busy, 0, 1);
+    this.#thread.postMessage(request);
   }
 
   #spawn(): Worker {
     // ONNX Runtime reads the real environment, which only the main thread can change.
     process.env.ORT_DISABLE_TELEMETRY = '1';
-    const thread = new Worker(this.#script, { workerData: this.#setup, execArgv: [] });
+    const thread = new Worker(this.#script, { workerData: this.#data, execArgv: [] });
+    const waitUntilIdle = () => Atomics.wait(this.#data.busy, 0, 1, EXIT_PATIENCE);
+    process.once('exit', waitUntilIdle);
     let crash: unknown;
     thread.on('message', (reply: Reply<Result>) => this.#settle(reply));
     thread.on('error', (error) => (crash = error));
     thread.on('exit', (code) => {
+      process.off('exit', waitUntilIdle);
       this.#thread = undefined;
       this.#settle({ error: `its thread stopped (${crash ? messageOf(crash) : `exit code ${code}`})` });
     });
