@@ -7,8 +7,11 @@ import type { Fetch } from '../base/http.ts';
 import type { Agent } from '../config/agent.ts';
 import { type Environment, homeFolder } from '../config/home.ts';
 import { Conversation } from '../conversation/conversation.ts';
+import { phrasebookFor } from '../language/index.ts';
 import type { Role } from '../protocol/events.ts';
 import { nativeEngine } from '../reasoning/native.ts';
+import { Recordings } from '../speech/recordings.ts';
+import type { Voice } from '../speech/voice.ts';
 import { openSqliteStore } from '../store/sqlite.ts';
 import type { Lease, Store } from '../store/store.ts';
 import { Vault } from '../store/vault.ts';
@@ -43,6 +46,7 @@ export class Host {
   readonly warn: Warn;
   readonly pool: McpPool;
   readonly #providers: Providers;
+  readonly #recordings = new Map<Voice, Recordings>();
   readonly #conversations = new Set<Conversation>();
 
   static async open(options: HostOptions): Promise<Host> {
@@ -73,13 +77,17 @@ export class Host {
     const [model, hearing, voice] = await Promise.all([
       this.#providers.model(agent.model),
       speech ? this.#providers.hearing(agent.hearing) : undefined,
-      speech ? this.#providers.voice(agent.voice) : undefined,
+      speech ? this.#providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
     ]).catch(async (error) => {
       await Promise.all(listings.map(({ source }) => source.close()));
       if (!resume) await store.conversations.erase(lease.conversation);
       throw error;
     });
-    const mind = { engine: nativeEngine(model, agent), budget: model.resultBudget };
+    const mind = {
+      engine: nativeEngine(model, agent),
+      budget: model.resultBudget,
+      book: phrasebookFor(agent.language),
+    };
     const conversation = await Conversation.open({
       agent,
       role,
@@ -119,6 +127,12 @@ export class Host {
     await Promise.all([...this.#conversations].map((conversation) => conversation.end('stopped')));
     await Promise.all([this.pool.close(), this.#providers.close()]);
     await this.store.close();
+  }
+
+  #recordingsOf(voice: Voice): Recordings {
+    const recordings = this.#recordings.get(voice) ?? new Recordings(voice);
+    this.#recordings.set(voice, recordings);
+    return recordings;
   }
 
   async #claim(id: string, role: Role): Promise<Lease> {

@@ -1,7 +1,7 @@
 import type { AssetContext } from '../assets/types.ts';
 import type { Clock } from '../base/clock.ts';
 import type { HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts';
-import type { Hearing } from '../conversation/turns.ts';
+import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
 

@@ -10,6 +10,9 @@ export interface Agent {
   origin: Origin;
   avatar: PresenterId;
   instruction: string;
+  /** A BCP 47 tag. Without it, Compere's own lines are English and the model is left to choose. */
+  language?: string;
+  greeting?: string;
   suggestions: string[];
   /** Null never times out. */
   idleMinutes: number | null;

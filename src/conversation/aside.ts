@@ -1,23 +1,20 @@
 import { branch } from '../base/abort.ts';
-import { PhraseSplitter } from '../speech/phrases.ts';
+import { phrasesOf } from '../speech/phrases.ts';
 import type { ReplyParts } from './reply.ts';
 
-/** Says a fixed line, such as a question. It is no part of what the model is told. */
+/** Says a fixed line, such as a question. One that `givesWay` is cut off when anything else is ready to be said. */
 export function sayAside(
-  id: number,
-  text: string,
+  { reply, text, givesWay }: { reply: number; text: string; givesWay?: boolean },
   { playout, signal, onFinished }: Pick<ReplyParts, 'playout' | 'signal' | 'onFinished'>,
 ): { abort(): void } {
   const control = branch(signal);
-  const track = playout.open(id, control.signal, Promise.resolve());
-  const splitter = new PhraseSplitter();
-  for (const phrase of [...splitter.push(text), ...splitter.flush()]) playout.say(track, phrase);
-  playout.finish(track).then(
-    () => {
-      control.abort();
-      onFinished(id);
-    },
-    () => {},
-  );
+  const finish = () => {
+    control.abort();
+    onFinished(reply);
+  };
+  const track = playout.open(reply, control.signal, Promise.resolve());
+  if (givesWay) track.giveWay = finish;
+  for (const phrase of phrasesOf(text)) playout.say(track, phrase);
+  playout.finish(track).then(finish, () => {});
   return control;
 }

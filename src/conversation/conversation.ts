@@ -2,23 +2,25 @@ import { deferred, until } from '../base/abort.ts';
 import { type Clock, type Ms, sleep } from '../base/clock.ts';
 import { explain, type Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
-import type { Pcm } from '../hearing/types.ts';
+import type { Hearing, Pcm } from '../hearing/types.ts';
 import { Context } from '../history/context.ts';
 import type { FactOf } from '../history/facts.ts';
 import { Ledger } from '../history/ledger.ts';
 import { Log } from '../history/log.ts';
 import { toEvent } from '../history/transcript.ts';
+import type { Phrasebook } from '../language/phrasebook.ts';
 import type { Command } from '../protocol/commands.ts';
 import type { Role } from '../protocol/events.ts';
 import type { Engine, Offer } from '../reasoning/engine.ts';
 import { Playout } from '../speech/playout.ts';
-import type { Voice } from '../speech/voice.ts';
+import type { Recordings } from '../speech/recordings.ts';
 import type { Blob, Lease, Store } from '../store/store.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
+import { Acknowledger } from './acknowledger.ts';
 import { Audience, type Client } from './audience.ts';
 import { QuestionDesk } from './questions/desk.ts';
-import { type Hearing, Turns } from './turns.ts';
+import { Turns } from './turns.ts';
 
 /** How long after the start a reply will wait for servers that are still connecting. */
 const CONNECTING_GRACE: Ms = 3000;
@@ -26,7 +28,7 @@ const CONNECTING_GRACE: Ms = 3000;
 export type EndReason = FactOf<'ended'>['reason'];
 
 export interface ConversationOptions {
-  agent: Pick<Agent, 'avatar' | 'suggestions' | 'idleMinutes'>;
+  agent: Pick<Agent, 'avatar' | 'greeting' | 'suggestions' | 'idleMinutes'>;
   role: Role;
   lease: Lease;
   store: Store;
@@ -37,7 +39,8 @@ export interface ConversationOptions {
   /** The conversation closes these when it ends. */
   listings: readonly Listing[];
   hearing?: Hearing;
-  voice?: Voice;
+  voice?: Recordings;
+  book: Phrasebook;
   warn: Warn;
 }
 
@@ -62,6 +65,7 @@ export class Conversation {
   readonly #tools: Toolkit;
   readonly #connected: Promise<unknown>;
   #turns: Turns | undefined;
+  #unspokenGreeting: string | undefined;
   #stopIdleTimer = () => {};
 
   /** Goes on from whatever the lease's log holds. */
@@ -75,7 +79,7 @@ export class Conversation {
   }
 
   private constructor(options: ConversationOptions) {
-    const { store, lease, clock, voice } = options;
+    const { store, lease, clock, voice, book } = options;
     const { send, sendSpeech } = this.#audience;
     this.#options = options;
     this.#log = new Log({
@@ -101,7 +105,7 @@ export class Conversation {
       onAudible: (audible) => this.#turns?.send({ type: 'audible', audible }),
       onError: (error) => this.#report(error),
     });
-    this.#desk = new QuestionDesk({ log: this.#log, send, say: (text) => this.say(text) });
+    this.#desk = new QuestionDesk({ log: this.#log, book, send, say: (text) => this.say(text) });
     this.#tools = createToolkit({
       ...options,
       log: this.#log,
@@ -130,14 +134,15 @@ export class Conversation {
     return this.#tools.catalogue.offer();
   }
 
-  /** Has the model read its instruction and tools now, so that the first turn need not wait for that. */
-  async preload(): Promise<void> {
-    const preload = (offer: Offer) => this.#options.engine.preload(offer, this.#control.signal);
-    const early = await this.#offer();
-    await preload(early);
-    // A slow server holds nobody up. A failure here comes up again, and is reported, in the first turn.
+  /** Does now what the first turn would otherwise wait for. A failure comes up again, and is reported, then. */
+  async warmUp(): Promise<void> {
+    const { agent, voice, book } = this.#options;
+    const lines = [agent.greeting ?? '', ...book.lines.acknowledgements];
+    await Promise.allSettled([voice?.record(lines, this.#control.signal)]);
+    await Promise.allSettled([this.#preloadModel()]);
+    // A slow server holds nobody up, and has its tools read when it comes.
     this.ready()
-      .then((offer) => (offer === early ? undefined : preload(offer)))
+      .then(() => this.#preloadModel())
       .catch(() => {});
   }
 
@@ -208,11 +213,12 @@ export class Conversation {
   }
 
   async #begin(): Promise<void> {
-    const { clock, engine, hearing } = this.#options;
-    const { gate } = this.#tools;
+    const { agent, clock, engine, hearing, voice, book } = this.#options;
+    const { catalogue, gate } = this.#tools;
     const { signal } = this.#control;
     await this.#log.replay();
     for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
+    if (voice && agent.greeting && this.#ledger.lastReply === 0) this.#logGreeting(agent.greeting);
 
     this.#turns = new Turns({
       engine,
@@ -220,6 +226,10 @@ export class Conversation {
       gate,
       clock,
       signal,
+      book,
+      acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
+      mayAsk: (tool) => catalogue.find(tool)?.source.policy.approval !== 'never',
+      onVoice: () => void this.#preloadModel().catch(() => {}),
       offer: () => this.#offer(),
       playout: this.#playout,
       desk: this.#desk,
@@ -230,6 +240,24 @@ export class Conversation {
       onError: (error) => this.#report(error),
     });
     this.#watchIdle();
+  }
+
+  /** It is in the transcript from the start, and is spoken when a client can first play it. */
+  #logGreeting(text: string): void {
+    this.#log.append({ type: 'model_wrote', reply: 1, step: 0, part: { type: 'text', text } });
+    this.#log.append({ type: 'reply_ended', reply: 1, outcome: 'complete' });
+    this.#unspokenGreeting = text;
+  }
+
+  #setSound(on: boolean): void {
+    this.#playout.setSound(on);
+    if (!on) return;
+    if (this.#unspokenGreeting && !this.#context.hasUserTurn) this.say(this.#unspokenGreeting);
+    this.#unspokenGreeting = undefined;
+  }
+
+  async #preloadModel(): Promise<void> {
+    await this.#options.engine.preload(await this.#offer(), this.#context.messages(), this.#control.signal);
   }
 
   async #offer(): Promise<Offer> {
@@ -251,7 +279,7 @@ export class Conversation {
       case 'cancel':
         return this.#tools.gate.cancel(command.call);
       case 'sound':
-        return this.#playout.setSound(command.on);
+        return this.#setSound(command.on);
       case 'microphone_off':
         return this.#turns?.microphoneOff();
       case 'played':

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { branch, deferred, until } from '../base/abort.ts';
-import type { Clock } from '../base/clock.ts';
+import type { Clock, Ms } from '../base/clock.ts';
 import type { Context } from '../history/context.ts';
-import type { FactOf, Timings } from '../history/facts.ts';
+import type { FactOf } from '../history/facts.ts';
 import type { Ledger } from '../history/ledger.ts';
 import type { Log } from '../history/log.ts';
+import type { Phrasebook } from '../language/phrasebook.ts';
 import type { Engine, Offer, ReplyEvent } from '../reasoning/engine.ts';
 import type { CallPart, CallResult, ReasoningPart, TextPart } from '../reasoning/model.ts';
 import { type Phrase, PhraseSplitter } from '../speech/phrases.ts';
@@ -12,7 +13,7 @@ import type { Playout } from '../speech/playout.ts';
 import type { Track } from '../speech/track.ts';
 import type { Gate } from '../tools/gate.ts';
 import type { Cause } from '../turn/state.ts';
-import { LINES } from './lines.ts';
+import { Meter, type Waste } from './meter.ts';
 
 /** A model that writes more than this in one reply has run away. */
 const LONGEST_REPLY = 200_000;
@@ -26,9 +27,14 @@ export interface ReplyParts {
   log: Log;
   context: Context;
   ledger: Ledger;
+  book: Phrasebook;
+  /** Shared by a conversation's replies: dropped drafts add to it, and the next reply logs it. */
+  waste: Waste;
   clock: Clock;
   signal: AbortSignal;
   onError(error: unknown): void;
+  /** A committed reply has begun a call, and has said nothing that would fill the wait. */
+  onSilentCall(tool: string, modelWait: Ms): void;
   onFinished(reply: number): void;
 }
 
@@ -38,51 +44,55 @@ export interface ReplyParts {
  */
 export class Reply {
   readonly #id: number;
-  readonly #cause: Cause;
   readonly #parts: ReplyParts;
   readonly #control: AbortController;
   readonly #commit = deferred();
   readonly #track: Track;
   readonly #splitter = new PhraseSplitter();
-  readonly #timings: Timings = {};
-  readonly #tokens = { input: 0, output: 0 };
-  #committed = false;
+  readonly #meter: Meter;
+  #cause: Cause | undefined;
   #step = 0;
   #written = '';
   #unlogged: (TextPart | ReasoningPart)[] = [];
   /** What to say if the model adds nothing, so that a failure is never met with silence. */
-  #fallback: string | undefined = LINES.noAnswer;
+  #fallback: string | undefined;
 
-  constructor(id: number, cause: Cause, parts: ReplyParts) {
+  /** `text` is what the person is taken to have said, until the commit puts it in the log. */
+  constructor(id: number, text: string | undefined, parts: ReplyParts) {
     this.#id = id;
-    this.#cause = cause;
     this.#parts = parts;
     this.#control = branch(parts.signal);
     this.#track = parts.playout.open(id, this.#control.signal, this.#commit.promise);
-    if (cause.type === 'speech') this.#timings.transcript = Math.round(cause.transcribedAt - cause.at);
+    this.#meter = new Meter(parts.clock, parts.waste);
+    this.#fallback = parts.book.lines.noAnswer;
     // It only rejects on abort, which has been logged by then.
-    this.#run().catch(() => {});
+    this.#run(text).catch(() => {});
   }
 
-  commit(): void {
-    this.#committed = true;
-    this.#reached('commit');
-    this.#parts.log.append(this.#opening());
+  commit(cause: Cause): void {
+    this.#cause = cause;
+    this.#meter.reached('commit');
+    this.#parts.log.append(
+      cause.type === 'results'
+        ? { type: 'results_raised' }
+        : { type: 'user_said', text: cause.text, via: cause.type },
+    );
     this.#commit.resolve();
   }
 
   /** Logs at once, so that the next reply's history already ends at the last word heard. */
   abort(): void {
     if (this.#control.signal.aborted) return;
-    if (this.#committed) this.#end('interrupted', this.#track.heard(this.#written));
+    if (this.#cause) this.#end('interrupted', this.#track.heard(this.#written));
+    else this.#meter.drop(this.#written);
     this.#control.abort();
   }
 
-  async #run(): Promise<void> {
+  async #run(text: string | undefined): Promise<void> {
     const { engine, offer, context, playout, onError, onFinished } = this.#parts;
     const { signal } = this.#control;
     const request = {
-      messages: () => (this.#committed ? context.messages() : context.preview(this.#opening())),
+      messages: () => (this.#cause ? context.messages() : context.preview(text)),
       tools: { offer, start: (call: CallPart) => this.#start(call) },
     };
     let outcome: 'complete' | 'failed' = 'complete';
@@ -99,7 +109,7 @@ export class Reply {
     } catch (error) {
       await this.#pauseWriting();
       outcome = 'failed';
-      this.#fallback = LINES.modelFailed;
+      this.#fallback = this.#parts.book.lines.modelFailed;
       onError(error);
     }
     await this.#pauseWriting();
@@ -115,12 +125,9 @@ export class Reply {
   }
 
   #take(event: Exclude<ReplyEvent, { type: 'round_end' }>): void {
-    if (event.type === 'usage') {
-      this.#tokens.input += event.inputTokens;
-      this.#tokens.output += event.outputTokens;
-      return;
-    }
-    this.#reached('token');
+    if (event.type === 'usage') return this.#meter.count(event);
+    this.#meter.reached('token');
+    if (event.type === 'calling') return this.#expectSilence(event.tool);
     const last = this.#unlogged.at(-1);
     if (event.type === 'text' && last?.type === 'text') {
       last.text += event.text;
@@ -139,8 +146,9 @@ export class Reply {
     fault,
     opaque,
   }: CallPart): Promise<{ result: Promise<CallResult> }> {
-    const { gate, ledger } = this.#parts;
-    this.#reached('token');
+    const { gate, ledger, book } = this.#parts;
+    this.#meter.reached('token');
+    this.#expectSilence(tool);
     await this.#pauseWriting();
     this.#control.signal.throwIfAborted();
     // Some servers give every call the same id.
@@ -148,10 +156,18 @@ export class Reply {
     const by = { reply: this.#id, step: this.#step, opaque };
     this.#fallback = undefined;
     const result = gate.call({ call, tool, arguments: args, fault, by }).then(({ ok, text }) => {
-      if (!ok) this.#fallback = LINES.toolFailed(text.length <= LONGEST_SPOKEN_CAUSE ? text : '').trim();
+      if (!ok)
+        this.#fallback = book.lines.toolFailed + (text.length <= LONGEST_SPOKEN_CAUSE ? ` ${text}` : '');
       return { id: call, tool, ok, text };
     });
     return { result };
+  }
+
+  #expectSilence(tool: string): void {
+    void this.#commit.promise.then(() => {
+      if (this.#written.trim() === '' && !this.#control.signal.aborted)
+        this.#parts.onSilentCall(tool, this.#meter.modelWait);
+    });
   }
 
   /** Says and logs all that is written. A draft waits here. */
@@ -167,8 +183,8 @@ export class Reply {
   #say(phrases: Phrase[]): void {
     for (const phrase of phrases) {
       this.#fallback = undefined;
-      this.#reached('phrase');
-      this.#parts.playout.say(this.#track, phrase, () => this.#reached('sound'));
+      this.#meter.reached('phrase');
+      this.#parts.playout.say(this.#track, phrase, () => this.#meter.reached('sound'));
     }
   }
 
@@ -180,18 +196,7 @@ export class Reply {
 
   #end(outcome: FactOf<'reply_ended'>['outcome'], heard?: number): void {
     this.#logWritten();
-    const measures = { timings: this.#timings, tokens: this.#tokens };
+    const measures = this.#cause && this.#meter.report(this.#cause);
     this.#parts.log.append({ type: 'reply_ended', reply: this.#id, outcome, heard, ...measures });
-  }
-
-  #opening(): FactOf<'user_said' | 'results_raised'> {
-    const cause = this.#cause;
-    return cause.type === 'results'
-      ? { type: 'results_raised' }
-      : { type: 'user_said', text: cause.text, via: cause.type };
-  }
-
-  #reached(stage: keyof Timings): void {
-    this.#timings[stage] ??= Math.round(this.#parts.clock.now() - this.#cause.at);
   }
 }

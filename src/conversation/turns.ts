@@ -1,21 +1,24 @@
 import { deferred } from '../base/abort.ts';
-import { Listener } from '../hearing/listener.ts';
-import type { Detector, Pcm, Recognizer } from '../hearing/types.ts';
+import type { Ms } from '../base/clock.ts';
+import { type HearingEvent, Listener } from '../hearing/listener.ts';
+import type { Hearing, Pcm } from '../hearing/types.ts';
 import type { Fact } from '../history/facts.ts';
 import type { LiveEvent } from '../protocol/events.ts';
-import { type Effect, type Input, initialState, type TurnState } from '../turn/state.ts';
+import { type Cause, type Effect, type Input, initialState, type TurnState } from '../turn/state.ts';
+import { readTranscript } from '../turn/transcripts.ts';
 import { awaited, type TurnView, view } from '../turn/view.ts';
+import type { Acknowledger } from './acknowledger.ts';
 import { sayAside } from './aside.ts';
 import { Floor } from './floor.ts';
 import type { QuestionDesk } from './questions/desk.ts';
 import { Reply, type ReplyParts } from './reply.ts';
 
-export interface Hearing {
-  detector: Detector;
-  recognizer: Recognizer;
-}
-
-export interface TurnsOptions extends Omit<ReplyParts, 'onFinished'> {
+export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' | 'onFinished'> {
+  acknowledger: Acknowledger;
+  /** Whether a call to this tool may have to wait for the person's approval. */
+  mayAsk(tool: string): boolean;
+  /** The person has begun to speak, so a reply will soon be wanted. */
+  onVoice(): void;
   hearing: Hearing | undefined;
   desk: QuestionDesk;
   send(event: LiveEvent): void;
@@ -27,15 +30,23 @@ export class Turns {
   readonly #parts: ReplyParts;
   readonly #floor: Floor;
   /** Replies and asides under way. */
-  readonly #speaking = new Map<number, { abort(): void; commit?(): void }>();
+  readonly #speaking = new Map<number, { abort(): void; commit?(cause: Cause): void }>();
   #listener: Listener | undefined;
   #view: TurnView = view(initialState());
   #changed = deferred();
+  /** A wait on a tool that nothing yet fills, and the last reply whose wait was filled. */
+  #silence: { reply: number | undefined; tool: string; modelWait: Ms } | undefined;
+  #acknowledged: number | undefined;
 
   constructor(options: TurnsOptions) {
     this.#options = options;
     this.#parts = {
       ...options,
+      waste: { drafts: 0, output: 0 },
+      onSilentCall: (tool, modelWait) => {
+        this.#silence = { reply: this.#floor.state.reply?.id, tool, modelWait };
+        if (!options.mayAsk(tool)) this.#acknowledge();
+      },
       onFinished: (reply) => {
         this.#speaking.delete(reply);
         this.send({ type: 'finished', reply });
@@ -67,25 +78,30 @@ export class Turns {
 
   /** The machine learns of jobs and questions from the log, so the two can never disagree. */
   follow(fact: Fact): void {
-    if (fact.type === 'tool_requested' && fact.by) {
-      this.send({ type: 'job_started', call: fact.call, reply: fact.by.reply });
-    } else if (fact.type === 'tool_settled') this.send({ type: 'job_settled', call: fact.call });
-    else if (fact.type === 'question_asked') this.send({ type: 'question_changed', question: fact.id });
-    else if (fact.type === 'question_closed') this.send({ type: 'question_changed', question: undefined });
+    switch (fact.type) {
+      case 'tool_requested':
+        return fact.by && this.send({ type: 'job_started', call: fact.call, reply: fact.by.reply });
+      case 'tool_started':
+        return this.#acknowledge();
+      case 'tool_settled':
+        if (fact.ok) this.#options.acknowledger.noteRun(fact.tool, fact.ms);
+        return this.send({ type: 'job_settled', call: fact.call, cancelled: fact.cancelled });
+      case 'question_asked':
+        return this.send({ type: 'question_changed', question: fact.id });
+      case 'question_closed':
+        return this.send({ type: 'question_changed', question: undefined });
+    }
   }
 
   hear(samples: Pcm): void {
-    const { hearing, playout, clock, signal, onError } = this.#options;
+    const { hearing, clock, signal, onError } = this.#options;
     if (!hearing) return;
     this.#listener ??= new Listener({
       ...hearing,
       clock,
       signal,
       onError,
-      onEvent: (event) =>
-        this.send(
-          event.type === 'transcribed' ? { ...event, overheard: playout.overheard(event.since) } : event,
-        ),
+      onEvent: (event) => this.#heard(event),
     });
     this.#listener.push(samples);
   }
@@ -100,15 +116,36 @@ export class Turns {
     for (const speech of this.#speaking.values()) speech.abort();
   }
 
+  #heard(event: HearingEvent): void {
+    const { playout, book, onVoice } = this.#options;
+    const { utterance, reply } = this.#floor.state;
+    if (event.type === 'voice_started' && !utterance && !reply) onVoice();
+    if (!('text' in event)) return this.send(event);
+    this.send({ type: event.type, heard: readTranscript(event.text, playout.overheard(event.since), book) });
+  }
+
+  /** At most once in a reply. */
+  #acknowledge(): void {
+    const { acknowledger, playout } = this.#options;
+    const { reply, audible, utterance, question } = this.#floor.state;
+    const silence = this.#silence;
+    if (!reply || silence?.reply !== reply.id || this.#acknowledged === reply.id) return;
+    if (audible || utterance || question !== undefined || !playout.hasSound) return;
+    const text = acknowledger.choose(silence.tool, silence.modelWait);
+    if (!text) return;
+    this.#acknowledged = reply.id;
+    this.send({ type: 'say', text, givesWay: true });
+  }
+
   #run(effect: Effect): void {
     switch (effect.type) {
       case 'draft':
-        this.#speaking.set(effect.reply, new Reply(effect.reply, effect.cause, this.#parts));
+        this.#speaking.set(effect.reply, new Reply(effect.reply, effect.text, this.#parts));
         return;
       case 'commit':
-        return this.#speaking.get(effect.reply)?.commit?.();
+        return this.#speaking.get(effect.reply)?.commit?.(effect.cause);
       case 'speak':
-        this.#speaking.set(effect.reply, sayAside(effect.reply, effect.text, this.#parts));
+        this.#speaking.set(effect.reply, sayAside(effect, this.#parts));
         return;
       case 'abort':
         this.#speaking.get(effect.reply)?.abort();

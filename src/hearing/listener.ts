@@ -2,11 +2,17 @@ import { branch } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
 import { Channel } from '../base/flow.ts';
 import { joinSamples } from '../base/samples.ts';
-import { MICROPHONE_RATE } from '../protocol/audio.ts';
-import { type Detector, FRAME_SAMPLES, type JudgedFrame, type Pcm, type Recognizer } from './types.ts';
-
-const FRAME: Ms = (1000 * FRAME_SAMPLES) / MICROPHONE_RATE;
-const frames = (duration: Ms) => Math.round(duration / FRAME);
+import { ClipDictation } from './clip-dictation.ts';
+import {
+  type Dictate,
+  type Dictation,
+  FRAME_DURATION,
+  FRAME_SAMPLES,
+  frames,
+  type Hearing,
+  type JudgedFrame,
+  type Pcm,
+} from './types.ts';
 
 /** The gap between the two thresholds keeps a wavering voice from flickering. */
 const VOICE_ON = 0.5;
@@ -14,24 +20,24 @@ const VOICE_OFF = 0.35;
 /** Kept from before the voice is noticed, for soft first sounds. */
 const LEAD_IN = frames(320);
 /** The first silence worth recognising at. The turn machine decides if it ends the turn. */
-const SHORT_SILENCE = frames(128);
-/** After this much speech, a clear pause closes the clip, so that a long turn is not heard over and over. */
-const LONG_CLIP = frames(6000);
-const CLEAR_SILENCE = frames(288);
+const SHORT_SILENCE = frames(96);
+/** The judge is costly, so it is spared the gaps between words. */
+const JUDGED_SILENCE = frames(224);
+const JUDGED_AUDIO = frames(8000);
+const FINISHED = 0.5;
 const LONGEST_UTTERANCE = frames(120_000);
 /** A client that sends faster than this backlog drains loses the excess. */
 const MAX_BACKLOG = frames(30_000);
 const STALLED_MICROPHONE: Ms = 1500;
 
+/** `text` is all the words since `forget`. What belongs to a pause is never sent once the voice is back. */
 export type HearingEvent =
   | { type: 'voice_started' }
   | { type: 'voice_paused'; at: Ms }
-  /** All the words since `forget`. It is never sent once the voice has started again. */
-  | { type: 'transcribed'; text: string; since: Ms };
+  | { type: 'words_settled' | 'transcribed'; text: string; since: Ms }
+  | { type: 'judged'; finished: boolean };
 
-export interface ListenerOptions {
-  detector: Detector;
-  recognizer: Recognizer;
+export interface ListenerOptions extends Hearing {
   clock: Clock;
   signal: AbortSignal;
   onEvent(event: HearingEvent): void;
@@ -41,32 +47,34 @@ export interface ListenerOptions {
 interface Utterance {
   since: Ms;
   length: number;
-  /** The words of clips that are closed, and of the open one if it has been recognised as it stands. */
-  earlier: string[];
-  latest?: string;
-  /** Set while the person is silent. Aborting it gives up the recognition that the pause began. */
+  dictation: Dictation;
+  /** Set while the person is silent. Aborting it gives up the work that the pause began. */
   pause?: AbortController;
 }
 
 /** Turns one microphone into the starts, pauses and words of speech. */
 export class Listener {
   readonly #options: ListenerOptions;
+  readonly #dictate: Dictate;
   readonly #frames = new Channel<Pcm>();
-  #partial = new Int16Array(0);
-  #clip: Pcm[] = [];
+  #partial: Pcm = new Int16Array(0);
+  /** The lead-in, or during an utterance as much of it as the judge wants. */
+  #recent: JudgedFrame[] = [];
   #utterance: Utterance | undefined;
   #silentFrames = 0;
-  #judgedAt: Ms = 0;
+  #lastFrameAt: Ms = 0;
   #stopWatching = () => {};
 
   constructor(options: ListenerOptions) {
+    const { recognizer, signal } = options;
     this.#options = options;
+    this.#dictate = recognizer.listen?.(signal) ?? (() => new ClipDictation(recognizer));
     void this.#run();
   }
 
   /** Takes audio in pieces of any length. */
   push(samples: Pcm): void {
-    const audio = joinSamples([this.#partial, samples]);
+    const audio = this.#partial.length > 0 ? joinSamples([this.#partial, samples]) : samples;
     let start = 0;
     for (; start + FRAME_SAMPLES <= audio.length; start += FRAME_SAMPLES) {
       if (this.#frames.backlog < MAX_BACKLOG) this.#frames.push(audio.subarray(start, start + FRAME_SAMPLES));
@@ -74,17 +82,20 @@ export class Listener {
     this.#partial = audio.subarray(start);
   }
 
-  /** No more audio is coming for now. */
+  /** No more audio is coming for now, so whatever was being said is complete. */
   flush(): void {
-    if (this.#utterance && !this.#utterance.pause) this.#pause(this.#utterance);
+    if (!this.#utterance) return;
+    this.#pause(this.#utterance);
+    this.#options.onEvent({ type: 'judged', finished: true });
   }
 
   /** Drops the utterance so far. */
   forget(): void {
     this.#stopWatching();
     this.#utterance?.pause?.abort();
+    this.#utterance?.dictation.end();
     this.#utterance = undefined;
-    this.#clip = this.#clip.slice(this.#clip.length - Math.min(this.#silentFrames, LEAD_IN));
+    this.#recent = this.#recent.slice(this.#recent.length - Math.min(this.#silentFrames, LEAD_IN));
   }
 
   close(): void {
@@ -103,54 +114,71 @@ export class Listener {
     }
   }
 
-  #follow({ samples, voice }: JudgedFrame): void {
-    const utterance = this.#utterance;
-    this.#judgedAt = this.#options.clock.now();
-    if (utterance && ++utterance.length > LONGEST_UTTERANCE) return this.flush();
+  #follow(frame: JudgedFrame): void {
+    this.#lastFrameAt = this.#options.clock.now();
+    if (this.#utterance && ++this.#utterance.length > LONGEST_UTTERANCE) return this.flush();
 
-    const speaking = utterance !== undefined && !utterance.pause;
-    const voiced = voice >= (speaking ? VOICE_OFF : VOICE_ON);
+    const speaking = this.#utterance !== undefined && !this.#utterance.pause;
+    const voiced = frame.voice >= (speaking ? VOICE_OFF : VOICE_ON);
     if (voiced && !speaking) this.#start();
     this.#silentFrames = voiced ? 0 : this.#silentFrames + 1;
-    this.#clip.push(samples);
-    if (!this.#utterance && this.#clip.length > LEAD_IN) this.#clip.shift();
-    if (this.#silentFrames === SHORT_SILENCE) this.flush();
+
+    const utterance = this.#utterance;
+    if (this.#recent.push(frame) > (utterance ? JUDGED_AUDIO : LEAD_IN)) this.#recent.shift();
+    utterance?.dictation.push(frame);
+    if (utterance && this.#silentFrames === SHORT_SILENCE) this.#pause(utterance);
+    if (utterance?.pause && this.#silentFrames === JUDGED_SILENCE) void this.#judge(utterance.pause.signal);
   }
 
   #start(): void {
-    const utterance = (this.#utterance ??= { since: this.#judgedAt, length: 0, earlier: [] });
-    if (utterance.latest && this.#clip.length > LONG_CLIP && this.#silentFrames >= CLEAR_SILENCE) {
-      utterance.earlier.push(utterance.latest);
-      this.#clip = this.#clip.slice(-CLEAR_SILENCE);
-    }
+    const utterance = (this.#utterance ??= this.#newUtterance());
     utterance.pause?.abort();
-    utterance.pause = utterance.latest = undefined;
+    utterance.pause = undefined;
     this.#watchForStall();
     this.#options.onEvent({ type: 'voice_started' });
+  }
+
+  #newUtterance(): Utterance {
+    const since = this.#lastFrameAt;
+    const dictation = this.#dictate((text) => {
+      if (this.#utterance?.dictation === dictation)
+        this.#options.onEvent({ type: 'words_settled', text, since });
+    });
+    for (const frame of this.#recent) dictation.push(frame);
+    return { since, length: 0, dictation };
   }
 
   /** A client that goes quiet in mid-word must not keep the floor. */
   #watchForStall(): void {
     const { clock } = this.#options;
-    const left = this.#judgedAt + STALLED_MICROPHONE - clock.now();
+    const left = this.#lastFrameAt + STALLED_MICROPHONE - clock.now();
     if (left <= 0) this.flush();
     else this.#stopWatching = clock.after(left, () => this.#watchForStall());
   }
 
   #pause(utterance: Utterance): void {
-    const { recognizer, clock, signal, onEvent, onError } = this.#options;
-    const pause = (utterance.pause = branch(signal));
+    if (utterance.pause) return;
+    const { clock, onEvent } = this.#options;
+    const { signal } = (utterance.pause = branch(this.#options.signal));
     this.#stopWatching();
-    const words = recognizer.transcribe(joinSamples(this.#clip), pause.signal).catch((error) => {
-      if (!pause.signal.aborted) onError(error);
-      return '';
+    onEvent({ type: 'voice_paused', at: clock.now() - this.#silentFrames * FRAME_DURATION });
+    void this.#orElse('', utterance.dictation.words(signal), signal).then((text) => {
+      if (!signal.aborted) onEvent({ type: 'transcribed', text, since: utterance.since });
     });
-    onEvent({ type: 'voice_paused', at: clock.now() - this.#silentFrames * FRAME });
-    void words.then((latest) => {
-      if (pause.signal.aborted) return;
-      utterance.latest = latest;
-      const text = [...utterance.earlier, latest].join(' ').trim();
-      onEvent({ type: 'transcribed', text, since: utterance.since });
+  }
+
+  async #judge(signal: AbortSignal): Promise<void> {
+    const { judge, onEvent } = this.#options;
+    const verdict = judge?.judge(joinSamples(this.#recent.map(({ samples }) => samples)), signal);
+    const probability = verdict ? await this.#orElse(1, verdict, signal) : 1;
+    if (!signal.aborted) onEvent({ type: 'judged', finished: probability >= FINISHED });
+  }
+
+  /** A model that fails is reported, and the turn goes on without it. */
+  #orElse<T>(fallback: T, work: Promise<T>, signal: AbortSignal): Promise<T> {
+    return work.catch((error) => {
+      if (!signal.aborted) this.#options.onError(error);
+      return fallback;
     });
   }
 }

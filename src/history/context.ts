@@ -24,21 +24,25 @@ export class Context implements Fold {
   /** Tools whose results came after their reply had ended, and have not been raised since. */
   #untold: string[] = [];
 
+  get hasUserTurn(): boolean {
+    return this.#messages.some(({ role }) => role === 'user');
+  }
+
   /** Messages are replaced, never changed, so that they can be cached by identity. */
   messages(): readonly Message[] {
     return [...this.#messages];
   }
 
-  /** The messages as they would be after `fact`, for a draft that may not log it yet. */
-  preview(fact: FactOf<'user_said' | 'results_raised'>): readonly Message[] {
-    return [...this.#messages, ...this.#opening(fact)];
+  /** The messages as they would be once the person had said `text`, for a draft that may not log it yet. */
+  preview(text: string | undefined): readonly Message[] {
+    return [...this.#messages, ...this.#opening(text)];
   }
 
   apply(fact: Fact): void {
     switch (fact.type) {
       case 'user_said':
       case 'results_raised':
-        this.#messages.push(...this.#opening(fact));
+        this.#messages.push(...this.#opening('text' in fact ? fact.text : undefined));
         this.#untold = [];
         return;
       case 'model_wrote':
@@ -61,13 +65,13 @@ export class Context implements Fold {
     }
   }
 
-  #opening(fact: FactOf<'user_said' | 'results_raised'>): Message[] {
+  #opening(said: string | undefined): Message[] {
     const messages: Message[] = [];
     if (this.#untold.length > 0) {
       const text = `The earlier call to ${this.#untold.join(' and ')} has finished, and its result is above. Tell the user.`;
       messages.push({ role: 'note', text });
     }
-    if (fact.type === 'user_said') messages.push({ role: 'user', text: fact.text });
+    if (said !== undefined) messages.push({ role: 'user', text: said });
     return messages;
   }
 
@@ -83,13 +87,13 @@ export class Context implements Fold {
     return round;
   }
 
-  #settle({ call: id, tool, ok, text }: FactOf<'tool_settled'>): void {
+  #settle({ call: id, tool, ok, text, cancelled }: FactOf<'tool_settled'>): void {
     const round = this.#running.get(id);
     if (!round) return;
     this.#running.delete(id);
     round.results = round.results.map((result) => (result.id === id ? { id, tool, ok, text } : result));
     this.#show(round);
-    if (!this.#rounds.includes(round)) this.#untold.push(tool);
+    if (!cancelled && !this.#rounds.includes(round)) this.#untold.push(tool);
   }
 
   /** Keeps only the first `heard` characters of the reply's text. Its calls stay, since they were made. */

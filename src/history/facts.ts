@@ -18,6 +18,8 @@ const round = { reply: z.int(), step: z.int() };
 const Timings = z.partialRecord(z.enum(['transcript', 'commit', 'token', 'phrase', 'sound']), z.number());
 export type Timings = z.infer<typeof Timings>;
 
+const Tokens = z.object({ input: z.number(), output: z.number() });
+
 /** Everything that a conversation remembers. No audio and no credential is ever among it. */
 export const Fact = z.discriminatedUnion('type', [
   fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']) }),
@@ -32,7 +34,9 @@ export const Fact = z.discriminatedUnion('type', [
     outcome: z.enum(['complete', 'interrupted', 'failed']),
     heard: z.optional(z.int()),
     timings: z.optional(Timings),
-    tokens: z.optional(z.object({ input: z.number(), output: z.number() })),
+    tokens: z.optional(Tokens),
+    /** An estimate of what went on drafts that were dropped before this reply. */
+    wasted: z.optional(z.extend(Tokens, { drafts: z.int() })),
   }),
   /** `by` is absent when the model did not ask, as with a call made by hand. */
   fact('tool_requested', {
@@ -50,6 +54,8 @@ export const Fact = z.discriminatedUnion('type', [
     call,
     tool: z.string(),
     ok: z.boolean(),
+    /** The person called it off, and so needs no news of it. */
+    cancelled: z.optional(z.boolean()),
     /** What the model reads. */
     text: z.string(),
     /** The blob that holds all of it, when `text` is only the start. */

@@ -14,6 +14,10 @@ export class Ledger implements Fold {
     return this.#callIds.has(id);
   }
 
+  runningCalls(): { call: string; tool: string }[] {
+    return [...this.#openCalls].map(([call, { tool }]) => ({ call, tool }));
+  }
+
   apply(fact: Fact): void {
     switch (fact.type) {
       case 'model_wrote':

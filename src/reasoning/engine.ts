@@ -26,5 +26,5 @@ export type ReplyEvent = Exclude<ModelEvent, CallPart> | { type: 'round_end' };
 export interface Engine {
   reply: Stage<ReplyRequest, ReplyEvent>;
   /** Lets the model read the start of its prompt before anyone is waiting. */
-  preload(offer: Offer, signal: AbortSignal): Promise<void>;
+  preload(offer: Offer, messages: readonly Message[], signal: AbortSignal): Promise<void>;
 }

@@ -59,7 +59,11 @@ export interface Prompt {
 }
 
 /** Text comes in pieces. Reasoning comes whole, and each call as soon as its arguments are whole. */
-export type ModelEvent = Part | { type: 'usage'; inputTokens: number; outputTokens: number };
+export type ModelEvent =
+  | Part
+  /** A call to this tool has begun, and its arguments are still being written. */
+  | { type: 'calling'; tool: string }
+  | { type: 'usage'; inputTokens: number; outputTokens: number };
 
 export interface Model {
   /** For people, as `provider/name`. */
@@ -68,6 +72,6 @@ export interface Model {
   readonly resultBudget: number;
   /** Throws a `CompereError`, or the signal's reason. */
   generate: Stage<Prompt, ModelEvent>;
-  /** Gets ready for prompts that start like this one. */
+  /** Gets ready for prompts that start like this one. It is called often, and is cheap when all is ready. */
   preload?(prompt: Prompt, signal: AbortSignal): Promise<void>;
 }

@@ -1,14 +1,14 @@
 import { until } from '../base/abort.ts';
 import type { Engine, Offer } from './engine.ts';
 import type { Message, Model, Prompt } from './model.ts';
-import { systemPrompt } from './system-prompt.ts';
+import { type Brief, systemPrompt } from './system-prompt.ts';
 
 const MAX_CALLS_PER_ROUND = 32;
 
 /** The model calls tools itself, round after round, until it has an answer or runs out of steps. */
-export function nativeEngine(model: Model, settings: { instruction: string; maxSteps: number }): Engine {
+export function nativeEngine(model: Model, settings: Brief & { maxSteps: number }): Engine {
   const prompt = (offer: Offer, messages: readonly Message[], mayCall: boolean): Prompt => ({
-    system: systemPrompt(settings.instruction, offer, model.resultBudget),
+    system: systemPrompt(settings, offer, model.resultBudget),
     messages,
     tools: offer.tools,
     toolChoice: mayCall ? 'auto' : 'none',
@@ -33,8 +33,8 @@ export function nativeEngine(model: Model, settings: { instruction: string; maxS
       }
     },
 
-    async preload(offer, signal) {
-      await model.preload?.(prompt(offer, [], true), signal);
+    async preload(offer, messages, signal) {
+      await model.preload?.(prompt(offer, messages, true), signal);
     },
   };
 }

@@ -44,10 +44,7 @@ export class Sessions {
         this.#live.delete(hash(token));
         this.#checkEmpty();
       });
-      await conversation.preload().catch(async (error) => {
-        await conversation.end('failed');
-        throw error;
-      });
+      await conversation.warmUp();
       return { token, info, conversation };
     } finally {
       this.#starting--;

@@ -98,3 +98,9 @@ function closeGaps(text: string): string {
     .replace(/ {2,}/g, ' ')
     .trim();
 }
+
+/** The phrases of a text that is already whole. */
+export function phrasesOf(text: string): Phrase[] {
+  const splitter = new PhraseSplitter();
+  return [...splitter.push(text), ...splitter.flush()];
+}

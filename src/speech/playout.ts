@@ -41,6 +41,10 @@ export class Playout {
     this.#options = options;
   }
 
+  get hasSound(): boolean {
+    return this.#sound;
+  }
+
   /** Abort `signal` when the track is done with, played or not. */
   open(reply: number, signal: AbortSignal, released: Promise<void>): Track {
     const track = new Track(reply, signal, released);
@@ -102,6 +106,7 @@ export class Playout {
       await until(track.released, signal);
       signal.throwIfAborted();
       if (number === undefined) {
+        for (const other of this.#tracks.values()) if (other !== track) other.giveWay?.();
         number = track.addPhrase(phrase);
         send({ type: 'phrase', reply, phrase: number, text: phrase.text, voiced });
       }

@@ -17,6 +17,8 @@ export class Track {
   readonly signal: AbortSignal;
   /** Nothing is sent before this resolves, so a draft can be voiced without being heard. */
   readonly released: Promise<void>;
+  /** Set on a track that must end as soon as another has something to say. */
+  giveWay: (() => void) | undefined;
   readonly #sent: Sent[] = [];
   readonly #done = deferred();
   #samples = 0;

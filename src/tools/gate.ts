@@ -40,6 +40,7 @@ interface Job {
   control: AbortController;
   /** When the call was sent, once it has been. */
   sentAt?: number;
+  cancelled?: boolean;
 }
 
 /** The one way to a tool: allow-list, validation, approval, deadline, log. */
@@ -62,7 +63,11 @@ export class Gate {
   }
 
   cancel(call: string): void {
-    for (const job of this.#jobs.keys()) if (job.request.call === call) job.control.abort();
+    for (const job of this.#jobs.keys()) {
+      if (job.request.call !== call) continue;
+      job.cancelled = true;
+      job.control.abort();
+    }
   }
 
   /** Resolves when every call has its outcome. */
@@ -92,6 +97,7 @@ export class Gate {
       call,
       tool,
       ok,
+      cancelled: (!ok && job.cancelled) || undefined,
       text,
       handle: blob?.id,
       displays: shown.displays,

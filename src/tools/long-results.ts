@@ -1,30 +1,19 @@
 import * as z from 'zod/mini';
 import type { Blob } from '../store/store.ts';
+import { builtIn } from './built-in.ts';
 import type { Listing } from './catalogue.ts';
 import { toBlob } from './presentation.ts';
-import type { ToolDefinition, ToolResult } from './source.ts';
 
-const NAMESPACE = 'compere';
 const TEXT = 'text/plain; charset=utf-8';
 /** Left free in the model's budget for our own note. */
 const NOTE_ROOM = 250;
 const AROUND_A_MATCH = 120;
 
-const Request = z.object({
+const parameters = z.object({
   handle: z.string(),
   offset: z.optional(z.int().check(z.minimum(0), z.describe('The character to start at'))),
   search: z.optional(z.string().check(z.describe('Text to look for'))),
 });
-
-const NO_TOOLS: ToolDefinition[] = [];
-const TOOLS: ToolDefinition[] = [
-  {
-    name: 'read_result',
-    description: 'Read more of a tool result that was cut short, or search in it.',
-    inputSchema: { ...z.toJSONSchema(Request) },
-    readOnly: true,
-  },
-];
 
 /** As much of `text` as the model may have. If that is not all, the whole is kept in `blob`. */
 export function bound(text: string, budget: number): { text: string; blob?: Blob } {
@@ -39,33 +28,19 @@ export interface LongResults {
   budget: number;
 }
 
-/** The tool that pages and searches such results. It is offered only once there is one. */
 export function longResultReader({ exist, blob, budget }: LongResults): Listing {
-  const reply = (ok: boolean, text: string): ToolResult => ({ ok, content: [{ type: 'text', text }] });
-  return {
-    label: NAMESPACE,
-    source: {
-      name: NAMESPACE,
-      identity: NAMESPACE,
-      policy: { origin: 'operator', approval: 'never', timeout: 30 },
-      settled: Promise.resolve(),
-      fault: undefined,
-      instructions: undefined,
-      tools: async () => (exist() ? TOOLS : NO_TOOLS),
-      async call(_, args) {
-        const { handle, offset = 0, search } = Request.parse(args);
-        const found = await blob(handle);
-        if (found?.mediaType !== TEXT) return reply(false, `No result has the handle "${handle}".`);
-        const text = new TextDecoder().decode(found.data);
-        return reply(
-          true,
-          search ? matches(text, search, offset, budget) : page(text, handle, offset, budget),
-        );
-      },
-      secrets: () => [],
-      close: async () => {},
+  return builtIn({
+    name: 'read_result',
+    description: 'Read more of a tool result that was cut short, or search in it.',
+    parameters,
+    isOffered: exist,
+    async run({ handle, offset = 0, search }) {
+      const found = await blob(handle);
+      if (found?.mediaType !== TEXT) throw new Error(`No result has the handle "${handle}".`);
+      const text = new TextDecoder().decode(found.data);
+      return search ? matches(text, search, offset, budget) : page(text, handle, offset, budget);
     },
-  };
+  });
 }
 
 function page(text: string, handle: string, offset: number, budget: number): string {

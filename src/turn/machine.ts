@@ -1,7 +1,7 @@
 import type { Ms } from '../base/clock.ts';
-import { wordsOf } from '../base/words.ts';
-import { isBackchannel, isEcho, SUSTAINED_VOICE, silenceNeeded } from './policy.ts';
+import { endOfTurn, SUSTAINED_VOICE } from './policy.ts';
 import type { Cause, Effect, Input, TurnState, Utterance } from './state.ts';
+import { type Heard, isSameSpeech } from './transcripts.ts';
 
 /** One step in the making: a copy of the state, and the effects so far. */
 interface Step {
@@ -22,39 +22,47 @@ export function step(state: TurnState, input: Input, now: Ms): { state: TurnStat
 /** When the machine next needs a `woken` input. Being derived, this timer cannot leak or go stale. */
 export function wakeAt({ utterance }: TurnState): Ms | undefined {
   if (!utterance) return undefined;
-  if (utterance.pause) return utterance.pause.heard?.endsAt;
+  if (utterance.pause) return endOfTurn(utterance.pause);
   return utterance.sustained ? undefined : utterance.since + SUSTAINED_VOICE;
 }
 
 function take(s: Step, input: Input): void {
   const { state, now } = s;
+  const { utterance } = state;
   switch (input.type) {
     case 'typed':
       dropUtterance(s);
       if (state.question !== undefined) return answer(s, input.text);
-      silence(s);
-      draft(s, { type: 'text', text: input.text, at: now });
-      return commit(s);
+      draft(s, input.text);
+      return commit(s, { type: 'text', text: input.text, at: now });
     case 'stop_pressed':
-      if (state.reply?.draft) dropUtterance(s);
+      if (isDrafting(state)) dropUtterance(s);
       return silence(s);
     case 'voice_started':
       dropDraft(s);
-      state.utterance = state.utterance
-        ? { ...state.utterance, pause: undefined }
+      state.utterance = utterance
+        ? { ...utterance, pause: undefined }
         : { since: now, overlaps: state.audible, sustained: false, question: state.question };
       return;
     case 'voice_paused':
-      if (state.utterance) state.utterance = { ...state.utterance, pause: { at: input.at } };
+      if (utterance) state.utterance = { ...utterance, pause: { at: input.at } };
+      return;
+    case 'words_settled':
+      if (utterance && !utterance.pause?.heard) runAhead(s, utterance, input.heard);
       return;
     case 'transcribed':
-      return hear(s, input.text, input.overheard);
+      return hear(s, input.heard);
+    case 'judged':
+      if (utterance?.pause) {
+        state.utterance = { ...utterance, pause: { ...utterance.pause, soundsFinished: input.finished } };
+      }
+      return;
     case 'audible':
       state.audible = input.audible;
       return;
     case 'say':
       state.asides = [...state.asides, ++state.lastReply];
-      s.effects.push({ type: 'speak', reply: state.lastReply, text: input.text });
+      s.effects.push({ ...input, type: 'speak', reply: state.lastReply });
       return;
     case 'finished':
       if (state.reply?.id === input.reply) state.reply = undefined;
@@ -64,9 +72,13 @@ function take(s: Step, input: Input): void {
       state.jobs = [...state.jobs, { call: input.call, reply: input.reply }];
       return;
     case 'job_settled':
-      state.untold ||= state.jobs.some(({ call, reply }) => call === input.call && reply !== state.reply?.id);
+      state.untold ||=
+        !input.cancelled &&
+        state.jobs.some(({ call, reply }) => call === input.call && reply !== state.reply?.id);
       state.jobs = state.jobs.filter(({ call }) => call !== input.call);
-      return redraft(s);
+      // A draft is only good for the history that it was started with.
+      if (isDrafting(state)) draft(s, state.reply?.draft);
+      return;
     case 'question_changed':
       if (state.question !== undefined) hushAsides(s);
       state.question = input.question;
@@ -76,34 +88,40 @@ function take(s: Step, input: Input): void {
   }
 }
 
-/** Real words stop the presenter and start a draft. Anything else lets the presenter go on. */
-function hear(s: Step, text: string, overheard: string): void {
-  const { utterance } = s.state;
+function hear(s: Step, heard: Heard): void {
+  const { state } = s;
+  const { utterance } = state;
   if (!utterance?.pause || utterance.pause.heard) return;
-  if (isEcho(text, overheard)) return dropUtterance(s);
+  if (heard.kind === 'words') state.falseAlarms = 0;
+  else if (utterance.overlaps && heard.kind !== 'backchannel') state.falseAlarms++;
+  if (heard.kind === 'echo') return dropUtterance(s);
 
-  const answering = isAnswering(s.state, utterance);
-  const noise =
-    wordsOf(text).length === 0 || (utterance.overlaps && !answering && isBackchannel(text, overheard));
-  const { at } = utterance.pause;
   // A noise waits out the silence too, in case it was the start of a sentence.
-  const heard = { text: noise ? '' : text, at: s.now, endsAt: at + silenceNeeded(text) };
-  s.state.utterance = { ...utterance, pause: { at, heard } };
-  if (noise || answering) return;
-  silence(s);
-  draftFromSpeech(s);
+  const text = isMeant(state, utterance, heard) ? heard.text : '';
+  const pause = { ...utterance.pause, heard: { text, trailsOff: heard.trailsOff, at: s.now } };
+  state.utterance = { ...utterance, pause };
+  if (text) runAhead(s, utterance, heard);
+  else dropDraft(s);
+}
+
+/** Real words stop the presenter and start a draft, unless one is already running on the same words. */
+function runAhead(s: Step, utterance: Utterance, heard: Heard): void {
+  if (!isMeant(s.state, utterance, heard) || isAnswering(s.state, utterance)) return;
+  const drafted = s.state.reply?.draft;
+  if (drafted === undefined || !isSameSpeech(drafted, heard.text)) draft(s, heard.text);
 }
 
 function followClock(s: Step): void {
   const { utterance } = s.state;
   const due = wakeAt(s.state);
   if (!utterance || due === undefined || due > s.now) return;
-  const text = utterance.pause?.heard?.text;
-  if (text === undefined) {
+  const { pause } = utterance;
+  if (!pause?.heard) {
     s.state.utterance = { ...utterance, sustained: true };
     return;
   }
-  if (s.state.reply?.draft) commit(s);
+  const { text, at: transcribedAt } = pause.heard;
+  if (isDrafting(s.state)) commit(s, { type: 'speech', text, at: pause.at, transcribedAt });
   else if (text && isAnswering(s.state, utterance)) answer(s, text);
   dropUtterance(s);
 }
@@ -111,12 +129,23 @@ function followClock(s: Step): void {
 function tellLateResults(s: Step): void {
   const { untold, reply, utterance, question, asides } = s.state;
   if (!untold || reply || utterance || question !== undefined || asides.length > 0) return;
-  draft(s, { type: 'results', at: s.now });
-  commit(s);
+  draft(s, undefined);
+  commit(s, { type: 'results', at: s.now });
+}
+
+/** "Okay" is a turn when said into silence, and only a listening noise when said over the presenter. */
+function isMeant(state: TurnState, utterance: Utterance, { kind }: Heard): boolean {
+  return (
+    kind === 'words' || (kind === 'backchannel' && (!utterance.overlaps || isAnswering(state, utterance)))
+  );
 }
 
 function isAnswering(state: TurnState, utterance: Utterance): boolean {
   return state.question !== undefined && utterance.question === state.question;
+}
+
+function isDrafting(state: TurnState): boolean {
+  return state.reply?.draft !== undefined;
 }
 
 function answer(s: Step, text: string): void {
@@ -124,33 +153,20 @@ function answer(s: Step, text: string): void {
   s.effects.push({ type: 'answer', text });
 }
 
-function draft(s: Step, cause: Cause): void {
-  s.state.reply = { id: ++s.state.lastReply, draft: true };
-  s.effects.push({ type: 'draft', reply: s.state.lastReply, cause });
+function draft(s: Step, text: string | undefined): void {
+  silence(s);
+  s.state.reply = { id: ++s.state.lastReply, draft: text };
+  s.effects.push({ type: 'draft', reply: s.state.lastReply, text });
 }
 
-function draftFromSpeech(s: Step): void {
-  const pause = s.state.utterance?.pause;
-  if (pause?.heard) {
-    draft(s, { type: 'speech', text: pause.heard.text, at: pause.at, transcribedAt: pause.heard.at });
-  }
-}
-
-/** A draft is only good for the history that it was started with. */
-function redraft(s: Step): void {
-  if (!s.state.reply?.draft) return;
-  dropDraft(s);
-  draftFromSpeech(s);
-}
-
-function commit(s: Step): void {
+function commit(s: Step, cause: Cause): void {
   const { reply, question } = s.state;
   if (!reply) return;
   // Left open, the question would take a "yes" that was meant for this reply.
   if (question !== undefined) s.effects.push({ type: 'withdraw_question' });
-  s.state.reply = { id: reply.id, draft: false };
+  s.state.reply = { id: reply.id };
   s.state.untold = false;
-  s.effects.push({ type: 'commit', reply: reply.id });
+  s.effects.push({ type: 'commit', reply: reply.id, cause });
 }
 
 function silence(s: Step): void {
@@ -169,7 +185,7 @@ function abortReply(s: Step): void {
 }
 
 function dropDraft(s: Step): void {
-  if (s.state.reply?.draft) abortReply(s);
+  if (isDrafting(s.state)) abortReply(s);
 }
 
 function dropUtterance(s: Step): void {

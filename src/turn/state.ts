@@ -1,4 +1,5 @@
 import type { Ms } from '../base/clock.ts';
+import type { Heard } from './transcripts.ts';
 
 /** The person's speech, from its first sound until it is committed or dropped. */
 export interface Utterance {
@@ -16,17 +17,21 @@ export interface Utterance {
 export interface Pause {
   at: Ms;
   /** Set once recognised. Empty `text` means that it was not meant as a turn. */
-  heard?: { text: string; at: Ms; endsAt: Ms };
+  heard?: { text: string; trailsOff: boolean; at: Ms };
+  /** Set once the sound of it has been judged. */
+  soundsFinished?: boolean;
 }
 
 export interface TurnState {
   utterance: Utterance | undefined;
-  /** The model's reply. A draft runs ahead of the commit and may not speak, log or call. */
-  reply: { id: number; draft: boolean } | undefined;
+  /** The model's reply. `draft` is the words that it ran ahead on; until the commit it may not speak, log or call. */
+  reply: { id: number; draft?: string } | undefined;
   /** Fixed lines being said, such as a question. They take their ids from the same count. */
   asides: readonly number[];
   lastReply: number;
   audible: boolean;
+  /** How many of the latest sounds over the presenter, in a row, were its own echo or no words at all. */
+  falseAlarms: number;
   question: string | undefined;
   /** Calls under way, each with the reply that made it. They run on whoever has the floor. */
   jobs: readonly { call: string; reply: number }[];
@@ -41,6 +46,7 @@ export function initialState(lastReply = 0): TurnState {
     asides: [],
     lastReply,
     audible: false,
+    falseAlarms: 0,
     question: undefined,
     jobs: [],
     untold: false,
@@ -52,14 +58,17 @@ export type Input =
   | { type: 'stop_pressed' }
   | { type: 'voice_started' }
   | { type: 'voice_paused'; at: Ms }
-  /** All of the utterance so far. `overheard` is what the presenter said during it. */
-  | { type: 'transcribed'; text: string; overheard: string }
+  /** A streaming recogniser has settled on these words, though the speaker may not have stopped. */
+  | { type: 'words_settled'; heard: Heard }
+  /** All of the utterance, up to the present pause. */
+  | { type: 'transcribed'; heard: Heard }
+  | { type: 'judged'; finished: boolean }
   | { type: 'audible'; audible: boolean }
-  | { type: 'say'; text: string }
+  | { type: 'say'; text: string; givesWay?: boolean }
   /** A reply or an aside has been played to its end. */
   | { type: 'finished'; reply: number }
   | { type: 'job_started'; call: string; reply: number }
-  | { type: 'job_settled'; call: string }
+  | { type: 'job_settled'; call: string; cancelled?: boolean }
   | { type: 'question_changed'; question: string | undefined }
   /** The time from `wakeAt` has come. */
   | { type: 'woken' };
@@ -71,9 +80,10 @@ export type Cause =
   | { type: 'results'; at: Ms };
 
 export type Effect =
-  | { type: 'draft'; reply: number; cause: Cause }
-  | { type: 'commit'; reply: number }
-  | { type: 'speak'; reply: number; text: string }
+  /** Without `text`, the reply is to results that came late. */
+  | { type: 'draft'; reply: number; text?: string }
+  | { type: 'commit'; reply: number; cause: Cause }
+  | { type: 'speak'; reply: number; text: string; givesWay?: boolean }
   | { type: 'abort'; reply: number }
   | { type: 'answer'; text: string }
   | { type: 'withdraw_question' }

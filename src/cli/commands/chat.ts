@@ -61,8 +61,7 @@ async function converse(conversation: Conversation, show: Show): Promise<void> {
   );
   const { tools } = await conversation.ready();
   await emit({ type: 'ready', tools: tools.map(({ name }) => name), conversation: conversation.id });
-  // Any failure here comes up again, and is reported, in the first turn.
-  conversation.preload().catch(() => {});
+  void conversation.warmUp();
 
   const readLine = lineReader(over.signal);
   for (let text = await readLine('You: '); text !== undefined; text = await readLine('You: ')) {

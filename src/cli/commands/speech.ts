@@ -3,7 +3,7 @@ import { messageOf, usageError } from '../../base/errors.ts';
 import { joinSamples } from '../../base/samples.ts';
 import { MICROPHONE_RATE } from '../../protocol/audio.ts';
 import { loadRecognizer, loadVoice } from '../../providers/speech/index.ts';
-import { PhraseSplitter } from '../../speech/phrases.ts';
+import { phrasesOf } from '../../speech/phrases.ts';
 import type { SpeechChunk } from '../../speech/voice.ts';
 import { readWav, writeWav } from '../../speech/wav.ts';
 import { agentFrom, type CommandOptions, cliAssets, stopSignal } from '../context.ts';
@@ -12,8 +12,7 @@ import { print } from '../output.ts';
 export async function textToSpeech(
   options: CommandOptions & { text: string; output: string },
 ): Promise<void> {
-  const splitter = new PhraseSplitter();
-  const phrases = [...splitter.push(options.text), ...splitter.flush()];
+  const phrases = phrasesOf(options.text);
   if (phrases.length === 0) throw usageError('The text has nothing to say aloud.', 'Give --text some words.');
 
   const agent = await agentFrom(options, { needsModel: false });

@@ -5,6 +5,7 @@ import { CompereError, usageError } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 import { QuestionDesk } from '../../conversation/questions/desk.ts';
 import type { Log } from '../../history/log.ts';
+import { phrasebookFor } from '../../language/index.ts';
 import type { Offer } from '../../reasoning/engine.ts';
 import type { Ask } from '../../tools/asking.ts';
 import type { Gate } from '../../tools/gate.ts';
@@ -66,6 +67,7 @@ function askOnTerminal(log: Log): Ask {
   let readLine: ReturnType<typeof lineReader> | undefined;
   const desk: QuestionDesk = new QuestionDesk({
     log,
+    book: phrasebookFor('en'),
     send: (event) => event.type === 'unanswered' && printNote(event.message),
     async say(text) {
       printNote(text);

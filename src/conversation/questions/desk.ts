@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { onAbort, until } from '../../base/abort.ts';
 import type { Log } from '../../history/log.ts';
+import type { Phrasebook } from '../../language/phrasebook.ts';
 import type { LiveEvent } from '../../protocol/events.ts';
 import type { Answer, Question } from '../../protocol/questions.ts';
 import type { Ask, Response } from '../../tools/asking.ts';
 import { misfit } from '../../tools/validation.ts';
-import { LINES } from '../lines.ts';
 import { type Dialogue, dialogueFor } from './dialogue.ts';
 
 /** After this many unclear answers the person has moved on, and the question is withdrawn. */
@@ -21,6 +21,7 @@ interface Open {
 
 export interface DeskOptions {
   log: Log;
+  book: Phrasebook;
   say(text: string): void;
   send(event: LiveEvent): void;
 }
@@ -51,17 +52,17 @@ export class QuestionDesk {
 
   /** Speech, or typing. */
   hear(text: string): void {
-    const { say, send } = this.#options;
+    const { book, say, send } = this.#options;
     const open = this.#open;
     if (!open) return;
     const heard = open.dialogue.hear(text);
     if (heard === 'more') return say(open.dialogue.prompt());
-    const problem = heard === 'unclear' ? LINES.unclear : this.#accept(open, heard);
+    const problem = heard === 'unclear' ? book.lines.unclear : this.#accept(open, heard);
     if (!problem) return;
     if (++open.tries >= MOST_TRIES) return open.close({ words: text });
-    if (heard !== 'unclear') open.dialogue = dialogueFor(open.question);
+    if (heard !== 'unclear') open.dialogue = dialogueFor(open.question, book);
     send({ type: 'unanswered', id: open.id, message: problem });
-    say(`${LINES.unclear} ${open.dialogue.prompt()}`);
+    say(`${book.lines.unclear} ${open.dialogue.prompt()}`);
   }
 
   withdraw(): void {
@@ -69,7 +70,7 @@ export class QuestionDesk {
   }
 
   #put(call: string, question: Question, signal: AbortSignal): Promise<Response> {
-    const { log, say } = this.#options;
+    const { log, book, say } = this.#options;
     if (signal.aborted) return Promise.resolve({});
     return new Promise((resolve) => {
       const id = randomUUID();
@@ -80,7 +81,7 @@ export class QuestionDesk {
         log.append({ type: 'question_closed', id, answer: response.answer });
         resolve(response);
       };
-      const dialogue = dialogueFor(question);
+      const dialogue = dialogueFor(question, book);
       this.#open = { id, question, dialogue, tries: 0, close };
       log.append({ type: 'question_asked', id, call, question });
       say(dialogue.opening);

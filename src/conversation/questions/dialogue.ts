@@ -1,10 +1,10 @@
 import { isObject, parseJson } from '../../base/json.ts';
-import { inWords, wordsOf } from '../../base/words.ts';
+import { inWords } from '../../base/words.ts';
+import { isOneOf, readConsent, readYesOrNo } from '../../language/consent.ts';
+import type { Phrasebook } from '../../language/phrasebook.ts';
+import { readValue } from '../../language/spoken-values.ts';
 import { Answer, type Field, type FieldValue, type Question } from '../../protocol/questions.ts';
 import type { Response } from '../../tools/asking.ts';
-import { LINES } from '../lines.ts';
-import { readConsent, readYesOrNo } from './consent.ts';
-import { readValue } from './spoken-values.ts';
 
 /** A form with more optional fields than this is left to the screen. */
 const MOST_OPTIONAL_FIELDS = 3;
@@ -21,18 +21,18 @@ export interface Dialogue {
   hear(text: string): Response | 'more' | 'unclear';
 }
 
-export function dialogueFor(question: Question): Dialogue {
-  if (question.kind === 'approval') return approval(question);
-  return question.kind === 'form' ? form(question) : link(question);
+export function dialogueFor(question: Question, book: Phrasebook): Dialogue {
+  if (question.kind === 'approval') return approval(question, book);
+  return question.kind === 'form' ? form(question, book) : link(question, book);
 }
 
-function approval({ tool, choices }: Of<'approval'>): Dialogue {
-  const opening = LINES.approval(inWords(tool.slice(tool.indexOf('/') + 1)));
+function approval({ tool, choices }: Of<'approval'>, book: Phrasebook): Dialogue {
+  const opening = book.lines.approval(inWords(tool.slice(tool.indexOf('/') + 1)));
   return {
     opening,
     prompt: () => opening,
     hear(text) {
-      const { choice, saidMore } = readConsent(text);
+      const { choice, saidMore } = readConsent(text, book);
       if (choice === 'unclear') return choice;
       // A wider scope than is on offer counts as the widest that is.
       const offered = choices.includes(choice) ? choice : choices.findLast((other) => other !== 'deny');
@@ -41,22 +41,22 @@ function approval({ tool, choices }: Of<'approval'>): Dialogue {
   };
 }
 
-function link({ message }: Of<'url'>): Dialogue {
+function link({ message }: Of<'url'>, book: Phrasebook): Dialogue {
   return {
-    opening: `${message} ${LINES.link}`,
-    prompt: () => LINES.link,
+    opening: `${message} ${book.lines.link}`,
+    prompt: () => book.lines.link,
     hear(text) {
-      if (isCancel(text)) return { answer: { action: 'cancel' } };
-      return confirm(text.replace(/\b(i'?m |i am |i'?ve |i have )?(done|finished)\b/i, 'yes'));
+      if (isOneOf(text, book.forms.cancel)) return { answer: { action: 'cancel' } };
+      return isOneOf(text, book.forms.done) ? { answer: { action: 'accept' } } : confirm(text, book);
     },
   };
 }
 
-function form({ message, fields }: Of<'form'>): Dialogue {
+function form({ message, fields }: Of<'form'>, book: Phrasebook): Dialogue {
   const required = fields.filter((field) => field.required);
   const waiting = required.length > 0 || fields.length > MOST_OPTIONAL_FIELDS ? required : [...fields];
   const content: Record<string, FieldValue> = {};
-  const prompt = () => (waiting[0] ? promptFor(waiting[0]) : LINES.send);
+  const prompt = () => (waiting[0] ? promptFor(waiting[0], book) : book.lines.send);
   const messageAsks = waiting.length <= 1 && !waiting[0]?.options && message.trimEnd().endsWith('?');
   return {
     opening: messageAsks ? message : `${message} ${prompt()}`,
@@ -67,13 +67,13 @@ function form({ message, fields }: Of<'form'>): Dialogue {
         const answer = Answer.safeParse({ action: 'accept', content: typed }).data;
         return answer ? { answer } : 'unclear';
       }
-      if (isCancel(text)) return { answer: { action: 'cancel' } };
+      if (isOneOf(text, book.forms.cancel)) return { answer: { action: 'cancel' } };
       const [field] = waiting;
-      if (!field) return confirm(text);
+      if (!field) return confirm(text, book);
 
-      const refused = isRefusal(text);
-      const value = refused && field.type === 'text' ? undefined : readValue(field, text);
-      if (wordsOf(text).join(' ') === 'skip') {
+      const refused = isRefusal(text, book);
+      const value = refused && field.type === 'text' ? undefined : readValue(field, text, book);
+      if (isOneOf(text, book.forms.skip)) {
         if (field.required && field.default === undefined) return 'unclear';
       } else if (value === undefined) return refused ? { answer: { action: 'decline' } } : 'unclear';
       else content[field.name] = value;
@@ -83,25 +83,21 @@ function form({ message, fields }: Of<'form'>): Dialogue {
   };
 }
 
-function promptFor({ type, label, options }: Field): string {
+function promptFor({ type, label, options }: Field, book: Phrasebook): string {
   if (type === 'boolean') return `${label.replace(/\?$/, '')}?`;
-  if (!options || options.length > MOST_SPOKEN_OPTIONS) return LINES.field(label);
-  return LINES.choice(
+  if (!options || options.length > MOST_SPOKEN_OPTIONS) return book.lines.field(label);
+  return book.lines.choice(
     label,
     options.map((option) => option.label),
   );
 }
 
-function confirm(text: string): Response | 'unclear' {
-  const yes = readYesOrNo(text);
+function confirm(text: string, book: Phrasebook): Response | 'unclear' {
+  const yes = readYesOrNo(text, book);
   return yes === undefined ? 'unclear' : { answer: { action: yes ? 'accept' : 'decline' } };
 }
 
-function isRefusal(text: string): boolean {
-  const { choice, saidMore } = readConsent(text);
+function isRefusal(text: string, book: Phrasebook): boolean {
+  const { choice, saidMore } = readConsent(text, book);
   return choice === 'deny' && !saidMore;
-}
-
-function isCancel(text: string): boolean {
-  return /^(please )?(cancel|never ?mind|forget it)( that| it| please)?$/.test(wordsOf(text).join(' '));
 }

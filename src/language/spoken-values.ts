@@ -1,6 +1,7 @@
-import { wordsOf } from '../../base/words.ts';
-import type { Field, FieldValue } from '../../protocol/questions.ts';
+import { wordsOf } from '../base/words.ts';
+import type { Field, FieldValue } from '../protocol/questions.ts';
 import { readYesOrNo } from './consent.ts';
+import type { Phrasebook } from './phrasebook.ts';
 
 const UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen';
@@ -13,19 +14,18 @@ const SCALES = new Map([
   ['thousand', 1e3],
   ['million', 1e6],
 ]);
-const NEGATIONS = ['not', 'dont', 'except', 'but', 'without'];
 
 /** The value that a person's words give a field, or undefined if they give none or several. */
-export function readValue(field: Field, text: string): FieldValue | undefined {
+export function readValue(field: Field, text: string, book: Phrasebook): FieldValue | undefined {
   switch (field.type) {
     case 'boolean':
-      return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : readYesOrNo(text);
+      return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : readYesOrNo(text, book);
     case 'number':
     case 'integer':
       return readNumber(text);
     case 'choice':
     case 'choices': {
-      const named = optionsNamed(field, text);
+      const named = optionsNamed(field, text, book);
       if (field.type === 'choices') return named.length > 0 ? named : undefined;
       return named.length === 1 ? named[0] : undefined;
     }
@@ -35,7 +35,7 @@ export function readValue(field: Field, text: string): FieldValue | undefined {
   }
 }
 
-function optionsNamed({ options = [] }: Field, text: string): string[] {
+function optionsNamed({ options = [] }: Field, text: string, book: Phrasebook): string[] {
   const spaced = (words: string) => ` ${wordsOf(words).join(' ')} `;
   const names = options
     .flatMap(({ value, label }) => [label, value].map((name) => ({ value, name: spaced(name) })))
@@ -48,7 +48,7 @@ function optionsNamed({ options = [] }: Field, text: string): string[] {
     named.add(value);
     rest = rest.replaceAll(name, ' ');
   }
-  return wordsOf(rest).some((word) => NEGATIONS.includes(word)) ? [] : [...named];
+  return book.forms.negations.some((word) => rest.includes(spaced(word))) ? [] : [...named];
 }
 
 function readNumber(text: string): number | undefined {

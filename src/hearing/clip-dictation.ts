@@ -1,0 +1,44 @@
+import { joinSamples } from '../base/samples.ts';
+import { type Dictation, frames, type JudgedFrame, type Pcm, type Recognizer } from './types.ts';
+
+const LONG_CLIP = frames(6000);
+const CLEAR_SILENCE = frames(288);
+const SILENT = 0.35;
+
+/**
+ * Dictation on a recogniser that takes whole clips. Each pause has the utterance heard again from its
+ * start, so that no word is cut in two. A long one is closed off at a clear pause, to bound that work.
+ */
+export class ClipDictation implements Dictation {
+  readonly #recognizer: Recognizer;
+  readonly #earlier: string[] = [];
+  #clip: Pcm[] = [];
+  /** The words of the open clip, if there has been no voice since they were asked for. */
+  #latest: { text?: string } | undefined;
+  #silentFrames = 0;
+
+  constructor(recognizer: Recognizer) {
+    this.#recognizer = recognizer;
+  }
+
+  push({ samples, voice }: JudgedFrame): void {
+    if (voice >= SILENT) {
+      const text = this.#latest?.text;
+      if (text && this.#silentFrames >= CLEAR_SILENCE && this.#clip.length > LONG_CLIP) {
+        this.#earlier.push(text);
+        this.#clip = this.#clip.slice(-CLEAR_SILENCE);
+      }
+      this.#latest = undefined;
+    }
+    this.#silentFrames = voice >= SILENT ? 0 : this.#silentFrames + 1;
+    this.#clip.push(samples);
+  }
+
+  async words(signal: AbortSignal): Promise<string> {
+    const latest: { text?: string } = (this.#latest = {});
+    latest.text = await this.#recognizer.transcribe(joinSamples(this.#clip), signal);
+    return [...this.#earlier, latest.text].join(' ').trim();
+  }
+
+  end(): void {}
+}

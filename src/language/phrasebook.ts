@@ -1,0 +1,42 @@
+import type { ApprovalChoice } from '../protocol/questions.ts';
+
+/** The few words that Compere itself must say and understand. Phrases are compared by their words alone. */
+export interface Phrasebook {
+  /** None of these may read as consent, in case it comes back as an echo. */
+  lines: {
+    /** Said while a tool works. Some must be very short. */
+    acknowledgements: string[];
+    approval(tool: string): string;
+    unclear: string;
+    link: string;
+    send: string;
+    field(label: string): string;
+    choice(label: string, options: string[]): string;
+    toolFailed: string;
+    modelFailed: string;
+    noAnswer: string;
+  };
+  /** A `filler` may stand beside a yes without making it unclear. `this_time` is a yes that limits any other. */
+  consent: Record<ApprovalChoice | 'this_time' | 'filler', string[]>;
+  forms: {
+    cancel: string[];
+    skip: string[];
+    /** Says that a link has been dealt with. */
+    done: string[];
+    /** Words that turn naming an option into something other than choosing it. */
+    negations: string[];
+  };
+  /** Words on which a sentence rarely ends. */
+  unfinished: string[];
+  /** Listening noises, a word each. */
+  backchannel: string[];
+}
+
+/** A list written as one string, with commas between its items. */
+export function list(items: string): string[] {
+  return items.trim().split(/\s*,\s*/);
+}
+
+export function either(language: string, options: string[]): string {
+  return new Intl.ListFormat(language, { type: 'disjunction' }).format(options);
+}
