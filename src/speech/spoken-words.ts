@@ -74,14 +74,14 @@ const RULES: Rule[] = [
   rule(`${NUMBER}[ \u00a0\u202f]?${anyOf(UNITS)}(?![\\p{L}\\d]|['’-]\\p{L})`, (amount, unit) =>
     counted(amount, UNITS.get(unit)),
   ),
-  rule(`${NUMBER}(k|K|M|bn)${END}`, (amount, scale) => `${sayNumber(amount)} ${SCALES.get(scale)}`),
+  rule(`${NUMBER}(k|M|bn)${END}`, (amount, scale) => `${sayNumber(amount)} ${SCALES.get(scale)}`),
   // Over five or ten it is more often a score than a fraction.
   rule(raw`(1(?=/[2-9])|2(?=/3)|3(?=/[48])|[57](?=/8))/([23468])${END}(?!/)`, sayFraction),
   rule(raw`(1[1-9]\d\d|20\d\d)${END}(?![.,]\d| (?!(?:was|is|has|as)\b)\p{Ll}+s\b| people)`, sayYear),
   rule(raw`(\d{7,})(?<!000)(?!\.?\d)`, sayDigits),
   rule(NUMBER, sayNumber),
 
-  rule(raw`(?<=[\d%])(?:-| ?– ?|:)(?=${AMOUNT_NEXT})`, () => 'to'),
+  rule(raw`(?:(?<=[\d%])[-–:]|(?<=[\d%] )[-–] (?![\d.,]+ ?=))(?=${AMOUNT_NEXT})`, () => 'to'),
   rule(raw`(?<![\p{L}\d])[-–](?=${AMOUNT_NEXT})|(?<=\d )-(?= [\d.,]+ ?=)`, () => 'minus'),
   rule(raw`(?<=\d)x(?=\d)`, () => 'by'),
   rule(raw`(?<=\d )/(?= \d)`, () => 'divided by'),

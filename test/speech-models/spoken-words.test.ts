@@ -32,6 +32,8 @@ describe('written text is said as a person says it', () => {
     ['20 USD/month', 'twenty dollars per month'],
     ['12.5%', 'twelve point five percent'],
     ['10-15%', 'ten to fifteen percent'],
+    ['5 – 7 days', 'five to seven days'],
+    ['9 - 4 = 5', 'nine minus four equals five'],
     ['1,250,000', 'one million two hundred fifty thousand'],
     ['the 21st', 'the twenty first'],
     ['3/4 of them gave 4/5', 'three quarters of them gave four out of five'],
