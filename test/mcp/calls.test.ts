@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { FakeClock } from '../support/fake-clock.ts';
 import {
   callText,
   commandEntry,
@@ -126,12 +127,12 @@ describe('on a shared server', () => {
     'questions over %s are never guessed, and then take turns',
     async (kind) => {
       const [ann, bob, warnings] = await twoConversations(await SERVERS[kind]());
-      const person = choosing('small');
-      const answers = await Promise.all(
-        [ann, bob].map((source) => answerTo(source, 'ask', { after: 300 }, person)),
-      );
-      expect(answers).toEqual([{ action: 'cancel' }, { action: 'cancel' }]);
-      expect(person.ask).not.toHaveBeenCalled();
+      const answers = await Promise.all([
+        answerTo(ann, 'ask', { after: 300 }, choosing('small')),
+        answerTo(bob, 'ask', { after: 600 }, choosing('large')),
+      ]);
+      // Once the later one is cancelled, the earlier can only be Ann's.
+      expect(answers).toMatchObject([{ content: { size: 'small' } }, { action: 'cancel' }]);
       expect(warnings).toEqual([expect.stringMatching(/could not be tied to one call/)]);
       await expectOwnAnswers(ann, bob);
     },
@@ -169,4 +170,11 @@ test('in one conversation, a question goes to the call that asked and not to one
   stop.abort();
   await hanging;
   expect(slow.ask).not.toHaveBeenCalled();
+});
+
+test('in one conversation, calls that ask together each get their own question', async () => {
+  const source = await (await testPool({ clock: new FakeClock() })).connect(stdioMock().entry);
+  const sizes = ['small', 'large', 'small', 'large'];
+  const answers = await Promise.all(sizes.map((size) => answerTo(source, 'ask', {}, choosing(size))));
+  expect(answers.map(({ content }) => content.size)).toEqual(sizes);
 });

@@ -121,6 +121,16 @@ describe('the revision', () => {
     expect(mock.received('server/discover')).toHaveLength(1);
   });
 
+  test('is not probed again after the probe has made a process deaf', async () => {
+    const [clock, mock] = [new FakeClock(), stdioMock({ probe: 'deaf' })];
+    const source = (await testPool({ clock })).pool.open(mock.entry);
+    await eventually(() => expect(mock.received('server/discover')).toHaveLength(1));
+    await clock.advance(30_000);
+    await source.settled;
+    expect(source.fault).toMatch(/timed out/);
+    expect(await callText(source, 'echo', { message: 'hi' })).toBe('hi');
+  });
+
   test('is not probed for an entry marked legacy', async () => {
     const mock = await httpMock({}, { legacy: true });
     await expectWorking(await (await testPool()).connect(mock.entry), { revision: '2025-11-25' });

@@ -103,6 +103,7 @@ function createPeer(options, announce) {
     if (id === undefined) return;
     if (method === 'server/discover' && options.probe === 'exit') process.exit(1);
     if (method === 'server/discover' && options.probe === 'silence') return;
+    if (method === 'server/discover' && options.probe === 'deaf') options.mute = true;
     if (options.mute) return;
     try {
       if (!methods[method])

@@ -57,8 +57,8 @@ export class Connection {
     };
     session.onquestion = (id, during) => this.#streams.set(id, during);
     // A handler of its own would make the client refuse every form that is not perfectly written.
-    client.fallbackRequestHandler = async ({ id, method, params }) => {
-      if (method === 'elicitation/create') return { ...(await this.#answer(id, params)) };
+    client.fallbackRequestHandler = async ({ id, method, params }, { mcpReq }) => {
+      if (method === 'elicitation/create') return { ...(await this.#answer(id, params, mcpReq.signal)) };
       throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
     };
   }
@@ -139,13 +139,14 @@ export class Connection {
   }
 
   /** Answers a question that came as a request, which is how they come before 2026. */
-  async #answer(id: RequestId, params: unknown): Promise<InputResponse> {
+  async #answer(id: RequestId, params: unknown, withdrawn: AbortSignal): Promise<InputResponse> {
     const during = this.#streams.get(id);
     this.#streams.delete(id);
     if (this.#openQuestions >= MOST_OPEN_QUESTIONS) return { action: 'cancel' };
     this.#openQuestions++;
     const call = during === undefined ? await this.#calls.asker() : this.#calls.get(during);
     try {
+      if (withdrawn.aborted) return { action: 'cancel' };
       if (call) return await elicit(params, call.context);
       this.#services.warn('It asked a question that could not be tied to one call, so it was cancelled.');
       return { action: 'cancel' };

@@ -18,7 +18,7 @@ export interface Route {
 const HEAD_START_MS = 3000;
 const SSE_ENDPOINT_WAIT_MS = 5000;
 
-export interface Dialled {
+interface Dialled {
   session: Session;
   route: Route;
 }
@@ -52,6 +52,17 @@ export async function dial(
     { via: 'sse-below', legacy: true },
   ];
   return firstToConnect(routes, attempt, services, signal);
+}
+
+/** A route that failed is forgotten, in case the server has been replaced. */
+export function routeAfterFailure(
+  entry: ServerEntry,
+  tried: Route | undefined,
+  timedOut: boolean,
+): Route | undefined {
+  // A process that the probe has made deaf cannot be told from a slow one until the time is up.
+  const mayBeDeaf = timedOut && entry.transport.kind === 'stdio' && !tried?.legacy;
+  return mayBeDeaf ? { via: 'stdio', legacy: true } : undefined;
 }
 
 async function dialProcess(

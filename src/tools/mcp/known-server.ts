@@ -8,7 +8,7 @@ import type { Vault } from '../../store/vault.ts';
 import type { ToolDefinition } from '../source.ts';
 import type { Connection, ServerFacts } from './connection.ts';
 import { withDeadline } from './deadline.ts';
-import { dial, type Route } from './dial.ts';
+import { dial, type Route, routeAfterFailure } from './dial.ts';
 import { faultOf } from './faults.ts';
 import { Credentials } from './oauth/credentials.ts';
 import { scrub, secretsOf } from './secrets.ts';
@@ -98,9 +98,8 @@ export class KnownServer {
     const seconds = entry.timeout > 30 ? entry.timeout : CONNECT_SECONDS[entry.transport.kind];
     return withDeadline(clock, seconds * 1000, parent, async (signal) => {
       const started = clock.now();
-      // A route that fails is forgotten, in case the server has been replaced.
       const { session, route } = await dial(entry, this.#route, services, signal).catch((error) => {
-        if (!parent.aborted) this.#route = undefined;
+        if (!parent.aborted) this.#route = routeAfterFailure(entry, this.#route, signal.aborted);
         throw error;
       });
       this.#route = route;

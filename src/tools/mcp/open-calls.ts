@@ -28,7 +28,8 @@ export class OpenCalls {
   readonly #lingering = new Map<object, number>();
   /** Tools that have asked, or may have. Conversations take turns at them. */
   readonly #askers = new Set<string>();
-  #held = 0;
+  /** Questions whose call is not yet known, oldest first. */
+  readonly #held: symbol[] = [];
   #change: Deferred<void> | undefined;
   #nextId = 0;
 
@@ -73,18 +74,20 @@ export class OpenCalls {
       waiting = false;
       this.#announce();
     });
-    this.#held++;
+    const question = Symbol();
+    this.#held.push(question);
     this.#announce();
     // The call that asked cannot end, so the suspects dwindle until each of them has asked.
-    while (waiting && suspects().length > this.#held) await this.#changed();
+    while (waiting && suspects().length > this.#held.length) await this.#changed();
     cancel();
-    // Questions that were held together are decided together, each before the next.
-    await Promise.resolve();
-    const rank = this.#held--;
+    const place = this.#held.indexOf(question);
+    const fromLast = this.#held.length - place;
+    this.#held.splice(place, 1);
 
     const left = suspects();
     const free = left.filter(({ questions }) => questions === 0);
-    const call = free.at(-rank) ?? free[0] ?? left.at(-1);
+    // Within one conversation, the latest questions go to the latest calls, in order.
+    const call = free.at(-fromLast) ?? free[0] ?? left.at(-1);
     this.#forgetLingering();
     const certain =
       isOneConversation() && [...this.#lingering.keys()].every((owner) => owner === call?.owner);

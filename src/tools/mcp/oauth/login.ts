@@ -21,7 +21,7 @@ import { challengeOf, discover, oauthFetch, scopeToAsk, tokenRequest, tokensOf }
 
 const LOGIN_LIMIT_MS = 600_000;
 
-export interface LoginOptions {
+interface LoginOptions {
   /** Sends the person to the authorization server's page. */
   visit(url: string): void | Promise<void>;
   signal: AbortSignal;
