@@ -1,0 +1,67 @@
+import { type Program, startScript } from '../base/program.ts';
+import { REPLIES } from '../script/lines.ts';
+import type { Utterance } from '../script/sound.ts';
+import { type Compere, startCompere } from '../sides/compere.ts';
+import type { Settings } from '../sides/livekit/session.ts';
+import { peerSide } from '../sides/peer.ts';
+import type { Side } from '../sides/side.ts';
+
+export interface Options {
+  turns: number;
+  /** The folder for Compere's CPU profiles, if they are wanted. */
+  profiles?: string;
+}
+
+/** What the measures share: the script, and servers that start when first needed. */
+export class Bench {
+  readonly turns: number;
+  readonly #profiles: string | undefined;
+  readonly #corpus: Utterance[];
+  readonly #providers: string;
+  readonly #results = new Map<string, Promise<unknown>>();
+  #servers = new Map<string, Promise<Compere | Program>>();
+
+  constructor({ turns, profiles }: Options, corpus: Utterance[], providers: string) {
+    this.turns = turns;
+    this.#profiles = profiles;
+    this.#corpus = corpus;
+    this.#providers = providers;
+  }
+
+  /** What the visitor says in a turn, and the right answer. */
+  line(turn: number): { utterance: Utterance; reply: string } {
+    const index = turn % this.#corpus.length;
+    return { utterance: this.#corpus[index]!, reply: REPLIES[index]! };
+  }
+
+  compere(): Promise<Compere> {
+    return remember(this.#servers, 'compere', () => startCompere(this.#providers, this.#profiles));
+  }
+
+  async liveKit(settings: Settings): Promise<Side> {
+    const program = await remember(this.#servers, 'livekit', () => startScript('sides/livekit/main.ts'));
+    return peerSide(`LiveKit, ${settings}`, program, settings, this.#providers);
+  }
+
+  async textPeer(name: string, file: string): Promise<Side> {
+    const program = await remember(this.#servers, file, () => startScript('sides/text/main.ts', file));
+    return peerSide(name, program, file, this.#providers);
+  }
+
+  /** Runs something once, however many measures read it. */
+  once<T>(key: string, run: () => Promise<T>): Promise<T> {
+    return remember(this.#results, key, run);
+  }
+
+  /** Whatever is asked for next starts in a fresh process. */
+  async stopServers(): Promise<void> {
+    const servers = [...this.#servers.values()];
+    this.#servers = new Map();
+    await Promise.allSettled(servers.map(async (server) => (await server).stop()));
+  }
+}
+
+function remember<T>(memory: Map<string, Promise<unknown>>, key: string, make: () => Promise<T>): Promise<T> {
+  if (!memory.has(key)) memory.set(key, make());
+  return memory.get(key) as Promise<T>;
+}

@@ -1,0 +1,63 @@
+import { table } from '../src/cli/output.ts';
+import type { Measure } from './measures/index.ts';
+import type { Figure, Result } from './measures/row.ts';
+
+/** A line of the results. `compere` and `peer` are null where there is no figure. */
+export interface Row {
+  measure: string;
+  unit: string;
+  compere: number | null;
+  peer: number | null;
+  /** The most that Compere's figure may be. */
+  goal?: number;
+  met?: boolean;
+  /** Compere's first, then the judged peer's, then those that are only shown. */
+  figures: Figure[];
+  error?: string;
+}
+
+export function rowOf(measure: string, { unit, goal }: Measure, { compere, peer, others = [] }: Result): Row {
+  const most = goal && ('most' in goal ? goal.most : goal.ratio * peer!.value);
+  const judgement = most === undefined ? {} : { goal: most, met: compere.value <= most };
+  const figures = [compere, ...(peer ? [peer] : []), ...others];
+  return { measure, unit, compere: compere.value, peer: peer?.value ?? null, ...judgement, figures };
+}
+
+export function asJson(value: unknown): string {
+  return JSON.stringify(value, (_, part) => (typeof part === 'number' ? rounded(part) : part));
+}
+
+export function asText(rows: Row[]): string {
+  const heading = ['MEASURE', 'UNIT', 'COMPERE (P95)', 'PEER (P95)', 'GOAL', 'RESULT', 'PEER'];
+  const details = rows.flatMap(({ measure, figures }) =>
+    figures.map((figure) => [
+      measure,
+      figure.side,
+      cell(figure),
+      `n=${figure.n}`,
+      asJson(figure.details ?? {}),
+    ]),
+  );
+  return `${table(details)}\n\n${table([heading, ...rows.map(summary)])}`;
+}
+
+function summary({ measure, unit, goal, met, figures: [compere, peer], error }: Row): string[] {
+  const judgement = goal === undefined ? ['', ''] : [`<= ${rounded(goal)}`, met ? 'met' : 'MISSED'];
+  return [
+    measure,
+    unit,
+    cell(compere),
+    cell(peer),
+    ...(error ? ['', 'FAILED'] : judgement),
+    peer?.side ?? '',
+  ];
+}
+
+function cell(figure: Figure | undefined): string {
+  if (!figure) return '';
+  return `${rounded(figure.value)}${figure.p95 === undefined ? '' : ` (${rounded(figure.p95)})`}`;
+}
+
+function rounded(value: number): number {
+  return Number(value.toFixed(Math.abs(value) < 20 ? 2 : 0));
+}

@@ -1,0 +1,26 @@
+import { range } from '../base/statistics.ts';
+import { BLOCK, inRoom, levelOf, SAMPLES_PER_MS, type Utterance } from './sound.ts';
+
+/** A block 30 dB below the loudest is no longer speech. */
+const QUIET = 10 ** (-30 / 20);
+
+/** Speech as it was recorded or made, at the microphone's rate. */
+export interface Recording extends Omit<Utterance, 'wordEnds'> {
+  /** In ms, the start of the first word and then the end of each. */
+  boundaries: number[];
+}
+
+/** Trims the silence away, since every delay is measured from an utterance's first or last sample. */
+export function toUtterance({ boundaries, samples, ...rest }: Recording, seed: number): Utterance {
+  const [start = 0, ...ends] = boundaries.map((ms) => Math.round((ms * SAMPLES_PER_MS) / BLOCK));
+  const blocks = Math.min(ends.at(-1)!, Math.floor(samples.length / BLOCK));
+  const levels = range(blocks).map((block) => levelOf(samples.subarray(block * BLOCK, (block + 1) * BLOCK)));
+  const least = QUIET * Math.max(...levels);
+  const first = levels.findIndex((level, block) => block >= start && level > least);
+  const last = levels.findLastIndex((level) => level > least) + 1;
+  return {
+    ...rest,
+    wordEnds: ends.map((end) => Math.min(end, last) - first),
+    samples: inRoom(samples.subarray(first * BLOCK, last * BLOCK), seed),
+  };
+}
