@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 
-const title = z.optional(z.string());
+const title = z.catch(z.optional(z.string()), undefined);
 
 /**
  * Something a tool puts on the screen. A media URL is http(s), or `blobs/ID` for content that the

@@ -73,7 +73,7 @@ export class Track {
       .map(({ phrase }) => phrase);
   }
 
-  /** How many characters of the reply as `written` the person has heard, to the last word that was begun. */
+  /** How many characters of the reply as `written` the person has heard, to the last word that was played. */
   heard(written: string): number {
     const last = this.#sent.findLast(({ start, end }) => start < this.#played || end <= this.#played);
     if (!last) return 0;

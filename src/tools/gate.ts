@@ -128,15 +128,11 @@ export class Gate {
   }
 
   #misfit({ name, definition }: Tool, args: JsonObject): string | undefined {
-    try {
-      return misfit(definition.inputSchema, args);
-    } catch (error) {
-      const cause = messageOf(error).split('\n')[0];
+    return misfit(definition.inputSchema, args, (cause) =>
       this.#options.warn(
-        `The schema of ${name} is faulty, so checking its arguments is left to its server: ${cause}`,
-      );
-      return undefined;
-    }
+        `The schema of ${name} is faulty, so only its server checks its arguments: ${cause}`,
+      ),
+    );
   }
 
   async #send(job: Job, { name, definition, source }: Tool): Promise<ToolResult> {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { parseJson } from '../base/json.ts';
+import { isObject, parseJson } from '../base/json.ts';
 import { Display } from '../protocol/display.ts';
 
 const media = z.object({ url: z.string(), title: z.optional(z.string()) });
@@ -17,13 +17,29 @@ const Part = z.union([
 ]);
 
 const Operation = z.union([Display, Part]);
-const Operations = z.array(Operation).check(z.minLength(1));
 
-/** The display operations that a value is: one, or a list. Undefined if it is anything else. */
-export function operationsIn(value: unknown): Display[] | undefined {
-  return Operations.safeParse(Array.isArray(value) ? value : [value]).data;
+export interface Operations {
+  displays: Display[];
+  /** Other data that stood in the same list. */
+  rest: unknown[];
 }
 
-export function operationsInText(text: string): Display[] | undefined {
-  return /^\s*[[{]/.test(text) ? operationsIn(parseJson(text)) : undefined;
+/** The display operations that a value is, or lists. Undefined if there are none. */
+export function operationsIn(value: unknown): Operations | undefined {
+  const found: Operations = { displays: [], rest: [] };
+  for (const item of Array.isArray(value) ? value : [value]) {
+    const display =
+      isObject(item) && ('operation' in item || 'data' in item) && Operation.safeParse(item).data;
+    if (display) found.displays.push(display);
+    else found.rest.push(item);
+  }
+  return found.displays.length > 0 ? found : undefined;
+}
+
+export function operationsInText(text: string): Operations | undefined {
+  return looksLikeJson(text) ? operationsIn(parseJson(text)) : undefined;
+}
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*[[{]/.test(text);
 }

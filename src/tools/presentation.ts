@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { BLOB_PATH, type Display } from '../protocol/display.ts';
 import type { Blob } from '../store/store.ts';
-import { operationsIn, operationsInText } from './operations.ts';
+import { looksLikeJson, type Operations, operationsIn, operationsInText } from './operations.ts';
 import type { Content, ToolResult } from './source.ts';
 
 const MAX_DISPLAYS = 32;
@@ -37,7 +37,7 @@ export function present({ content, structured }: ToolResult): Presentation {
     const operations = operationsIn(structured);
     if (operations) {
       if (screen.displays.length === 0) lines.push(screen.operations(operations));
-    } else if (!content.some((item) => item.type === 'text' && /^\s*[[{]/.test(item.text))) {
+    } else if (!content.some((item) => item.type === 'text' && looksLikeJson(item.text))) {
       lines.push(JSON.stringify(structured));
     }
   }
@@ -63,8 +63,9 @@ class Screen {
     return `[Link: ${[item.name, item.uri, item.description].filter(Boolean).join(', ')}]`;
   }
 
-  operations(operations: Display[]): string {
-    return operations.map((operation) => this.#operation(operation)).join('\n');
+  operations({ displays, rest }: Operations): string {
+    const lines = displays.map((display) => this.#operation(display));
+    return (rest.length > 0 ? [...lines, JSON.stringify(rest)] : lines).join('\n');
   }
 
   #operation(display: Display): string {

@@ -1,4 +1,5 @@
 import { type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
+import { messageOf } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 
 const MAX_PROBLEMS = 5;
@@ -8,8 +9,21 @@ const CONTAINERS = new Set(['properties', 'items', 'prefixItems', 'allOf', '$ref
 
 const validators = new WeakMap<JsonObject, Validator>();
 
-/** What is wrong with `value`, or undefined if it fits. Throws if the schema itself cannot be used. */
-export function misfit(schema: JsonObject, value: unknown): string | undefined {
+/** What is wrong with `value`, or undefined if it fits. A schema too faulty to use lets anything by. */
+export function misfit(
+  schema: JsonObject,
+  value: unknown,
+  onFaultySchema?: (cause: string) => void,
+): string | undefined {
+  try {
+    return validate(schema, value);
+  } catch (error) {
+    onFaultySchema?.(messageOf(error).replace(/\n.*/s, ''));
+    return undefined;
+  }
+}
+
+function validate(schema: JsonObject, value: unknown): string | undefined {
   let validator = validators.get(schema);
   if (!validator) {
     // The validator writes on the schema that it is given.

@@ -3,7 +3,7 @@ import type { Phrasebook } from '../language/phrasebook.ts';
 
 /** Shorter than this, a transcript is an echo only if it matches to the letter. */
 const FUZZY_FROM = 6;
-const GARBLE = 0.3;
+const GARBLE = 0.25;
 const QUESTION = /[?？؟]\s*$/;
 
 /** What a transcript amounts to. */
