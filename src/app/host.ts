@@ -7,6 +7,7 @@ import type { Fetch } from '../base/http.ts';
 import type { Agent } from '../config/agent.ts';
 import { type Environment, homeFolder } from '../config/home.ts';
 import { Conversation } from '../conversation/conversation.ts';
+import { findFace } from '../faces/library.ts';
 import { phrasebookFor } from '../language/index.ts';
 import type { Role } from '../protocol/events.ts';
 import { nativeEngine } from '../reasoning/native.ts';
@@ -71,6 +72,7 @@ export class Host {
 
   async converse(agent: Agent, { role, speech, resume }: Seat): Promise<Conversation> {
     const { store, clock, warn } = this;
+    const face = { ...(await findFace(this.home, agent.avatar)), colours: agent.colours };
     const lease = await (resume ? this.#claim(resume, role) : this.begin(agent, role));
     // The servers start while the models load.
     const listings = this.openTools(agent, lease.conversation);
@@ -90,6 +92,7 @@ export class Host {
     };
     const conversation = await Conversation.open({
       agent,
+      face,
       role,
       lease,
       store,

@@ -33,6 +33,8 @@ export function describeDisplay(display: Display): string {
       return media('Audio', display.audio_url);
     case 'show_link':
       return media('Link', display.url);
+    case 'show_app':
+      return '[An app, which only the page can show]';
     case 'display_text':
       return display.message;
   }

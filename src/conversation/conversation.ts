@@ -4,13 +4,13 @@ import { explain, type Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Hearing, Pcm } from '../hearing/types.ts';
 import { Context } from '../history/context.ts';
-import type { FactOf } from '../history/facts.ts';
 import { Ledger } from '../history/ledger.ts';
 import { Log } from '../history/log.ts';
 import { toEvent } from '../history/transcript.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
 import type { Command } from '../protocol/commands.ts';
-import type { Role } from '../protocol/events.ts';
+import type { EndReason, Role } from '../protocol/events.ts';
+import type { Face } from '../protocol/faces.ts';
 import type { Engine, Offer } from '../reasoning/engine.ts';
 import { Playout } from '../speech/playout.ts';
 import type { Recordings } from '../speech/recordings.ts';
@@ -19,16 +19,16 @@ import type { Listing } from '../tools/catalogue.ts';
 import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
 import { Audience, type Client } from './audience.ts';
+import { IdleWatch } from './idle.ts';
 import { QuestionDesk } from './questions/desk.ts';
 import { Turns } from './turns.ts';
 
 /** How long after the start a reply will wait for servers that are still connecting. */
 const CONNECTING_GRACE: Ms = 3000;
 
-export type EndReason = FactOf<'ended'>['reason'];
-
 export interface ConversationOptions {
-  agent: Pick<Agent, 'avatar' | 'greeting' | 'suggestions' | 'idleMinutes'>;
+  agent: Pick<Agent, 'greeting' | 'suggestions' | 'idleMinutes'>;
+  face: Face;
   role: Role;
   lease: Lease;
   store: Store;
@@ -53,6 +53,7 @@ export interface Connection {
 
 /** One person talking with one agent. It owns the root of the abort tree, and outlives any connection. */
 export class Conversation {
+  readonly tools: Toolkit;
   readonly #options: ConversationOptions;
   readonly #control = new AbortController();
   readonly #ended = deferred<EndReason>();
@@ -62,24 +63,23 @@ export class Conversation {
   readonly #log: Log;
   readonly #playout: Playout;
   readonly #desk: QuestionDesk;
-  readonly #tools: Toolkit;
+  readonly #idle: IdleWatch;
   readonly #connected: Promise<unknown>;
   #turns: Turns | undefined;
   #unspokenGreeting: string | undefined;
-  #stopIdleTimer = () => {};
 
   /** Goes on from whatever the lease's log holds. */
   static async open(options: ConversationOptions): Promise<Conversation> {
     const conversation = new Conversation(options);
     await conversation.#begin().catch(async (error) => {
-      await conversation.#tools.catalogue.close();
+      await conversation.end('failed');
       throw error;
     });
     return conversation;
   }
 
   private constructor(options: ConversationOptions) {
-    const { store, lease, clock, voice, book } = options;
+    const { agent, store, lease, clock, voice, book } = options;
     const { send, sendSpeech } = this.#audience;
     this.#options = options;
     this.#log = new Log({
@@ -87,7 +87,10 @@ export class Conversation {
       lease,
       clock,
       folds: [this.#context, this.#ledger],
-      onAppended: (fact) => this.#turns?.follow(fact),
+      onAppended: (fact) => {
+        this.#idle.touch();
+        this.#turns?.follow(fact);
+      },
       onStored: (entry) => {
         const event = toEvent(entry);
         if (event) send(event);
@@ -106,7 +109,7 @@ export class Conversation {
       onError: (error) => this.#report(error),
     });
     this.#desk = new QuestionDesk({ log: this.#log, book, send, say: (text) => this.say(text) });
-    this.#tools = createToolkit({
+    this.tools = createToolkit({
       ...options,
       log: this.#log,
       ledger: this.#ledger,
@@ -115,8 +118,19 @@ export class Conversation {
       ask: this.#desk.ask,
       onProgress: (call, progress) => send({ type: 'progress', call, ...progress }),
     });
+    this.#idle = new IdleWatch({
+      clock,
+      limit: (agent.idleMinutes ?? Number.POSITIVE_INFINITY) * 60_000,
+      isBusy: () => !this.#turns?.awaited,
+      onWarning: (endsIn) => send({ type: 'idle', endsIn }),
+      onIdle: () => void this.end('idle'),
+    });
     const grace = sleep(clock, CONNECTING_GRACE, this.#control.signal).catch(() => {});
-    this.#connected = Promise.race([this.#tools.catalogue.settled(), grace]);
+    this.#connected = Promise.race([this.tools.catalogue.settled(), grace]);
+  }
+
+  get face(): Face {
+    return this.#options.face;
   }
 
   get id(): string {
@@ -130,8 +144,8 @@ export class Conversation {
 
   /** The tools, once every server has connected or failed. */
   async ready(): Promise<Offer> {
-    await until(this.#tools.catalogue.settled(), this.#control.signal);
-    return this.#tools.catalogue.offer();
+    await until(this.tools.catalogue.settled(), this.#control.signal);
+    return this.tools.catalogue.offer();
   }
 
   /** Does now what the first turn would otherwise wait for. A failure comes up again, and is reported, then. */
@@ -148,13 +162,13 @@ export class Conversation {
 
   /** `after` is the last sequence number that the client has seen. */
   connect(client: Client, after: number): Connection {
-    const { agent, role } = this.#options;
-    const { avatar, suggestions } = agent;
+    const { agent, face, role } = this.#options;
+    const { suggestions } = agent;
     const leave = () => {
       this.#playout.setSound(false);
       this.#turns?.microphoneOff();
     };
-    const hello = { type: 'hello', avatar, role, suggestions, replayTo: this.#log.storedSeq } as const;
+    const hello = { type: 'hello', face, role, suggestions, replayTo: this.#log.storedSeq } as const;
     this.#audience.leave('replaced');
     leave();
     this.#audience.seat(client, hello, this.#log, after).catch((error) => this.#report(error));
@@ -174,6 +188,11 @@ export class Conversation {
   /** Has the presenter say a fixed text. */
   say(text: string): void {
     this.#turns?.send({ type: 'say', text });
+  }
+
+  /** Tells the model something at its next reply, which is at once if `urgent`. It can never answer a question. */
+  note(topic: string, text: string, urgent = false): void {
+    if (!this.#control.signal.aborted) this.#log.append({ type: 'noted', topic, text, urgent });
   }
 
   /** Resolves when nothing more will happen, or be sent, until the person speaks. */
@@ -199,14 +218,14 @@ export class Conversation {
   /** Safe to call again. Calls under way are cancelled, and their outcomes logged. */
   async end(reason: EndReason): Promise<void> {
     if (!this.#control.signal.aborted) {
-      this.#stopIdleTimer();
+      this.#idle.stop();
       this.#turns?.close();
       this.#control.abort();
-      await this.#tools.gate.drained();
+      await this.tools.gate.drained();
       this.#log.append({ type: 'ended', reason });
       await Promise.allSettled([this.#log.stored()]);
       this.#audience.leave('ended');
-      await Promise.allSettled([this.#tools.catalogue.close()]);
+      await Promise.allSettled([this.tools.catalogue.close()]);
       this.#ended.resolve(reason);
     }
     await this.ended;
@@ -214,7 +233,7 @@ export class Conversation {
 
   async #begin(): Promise<void> {
     const { agent, clock, engine, hearing, voice, book } = this.#options;
-    const { catalogue, gate } = this.#tools;
+    const { catalogue, gate } = this.tools;
     const { signal } = this.#control;
     await this.#log.replay();
     for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
@@ -239,7 +258,6 @@ export class Conversation {
       send: this.#audience.send,
       onError: (error) => this.#report(error),
     });
-    this.#watchIdle();
   }
 
   /** It is in the transcript from the start, and is spoken when a client can first play it. */
@@ -262,7 +280,7 @@ export class Conversation {
 
   async #offer(): Promise<Offer> {
     await this.#connected;
-    return this.#tools.catalogue.offer();
+    return this.tools.catalogue.offer();
   }
 
   #obey(command: Command): void {
@@ -276,8 +294,16 @@ export class Conversation {
         return this.#desk.answer(command.id, command.answer);
       case 'interrupt':
         return this.#turns?.send({ type: 'stop_pressed' });
+      case 'say':
+        return this.say(command.text);
+      case 'display_failed':
+        return this.#noteFailedDisplay(command.call);
+      case 'keep_alive':
+        return this.#idle.touch();
+      case 'end':
+        return void this.end('left');
       case 'cancel':
-        return this.#tools.gate.cancel(command.call);
+        return this.tools.gate.cancel(command.call);
       case 'sound':
         return this.#setSound(command.on);
       case 'microphone_off':
@@ -287,14 +313,11 @@ export class Conversation {
     }
   }
 
-  /** Idle means that nothing has been logged for so long, and that it is the person's move. */
-  #watchIdle(): void {
-    const { agent, clock } = this.#options;
-    if (agent.idleMinutes === null) return;
-    const limit = agent.idleMinutes * 60_000;
-    const left = this.#log.appendedAt + limit - clock.now();
-    if (left <= 0 && this.#turns?.awaited) void this.end('idle');
-    else this.#stopIdleTimer = clock.after(left > 0 ? left : limit, () => this.#watchIdle());
+  /** The call is the note's topic, so that a failure is told once however often it is reported. */
+  #noteFailedDisplay(call: string): void {
+    const tool = this.#ledger.shownBy(call);
+    if (tool)
+      this.note(call, `What ${tool} returned did not load, so the user cannot see it. Tell them so.`, true);
   }
 
   /** A visitor is spared the details, which may name the operator's hosts and accounts. */

@@ -73,8 +73,8 @@ export class Reply {
     this.#cause = cause;
     this.#meter.reached('commit');
     this.#parts.log.append(
-      cause.type === 'results'
-        ? { type: 'results_raised' }
+      cause.type === 'news'
+        ? { type: 'news_raised' }
         : { type: 'user_said', text: cause.text, via: cause.type },
     );
     this.#commit.resolve();

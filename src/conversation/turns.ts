@@ -86,6 +86,8 @@ export class Turns {
       case 'tool_settled':
         if (fact.ok) this.#options.acknowledger.noteRun(fact.tool, fact.ms);
         return this.send({ type: 'job_settled', call: fact.call, cancelled: fact.cancelled });
+      case 'noted':
+        return this.send({ type: 'noted', urgent: fact.urgent });
       case 'question_asked':
         return this.send({ type: 'question_changed', question: fact.id });
       case 'question_closed':

@@ -21,8 +21,8 @@ export class Context implements Fold {
   /** The rounds of the reply under way. */
   #rounds: Round[] = [];
   readonly #running = new Map<string, Round>();
-  /** Tools whose results came after their reply had ended, and have not been raised since. */
-  #untold: string[] = [];
+  /** By topic, until the next reply starts. */
+  readonly #unread = new Map<string, string>();
 
   get hasUserTurn(): boolean {
     return this.#messages.some(({ role }) => role === 'user');
@@ -41,9 +41,12 @@ export class Context implements Fold {
   apply(fact: Fact): void {
     switch (fact.type) {
       case 'user_said':
-      case 'results_raised':
+      case 'news_raised':
         this.#messages.push(...this.#opening('text' in fact ? fact.text : undefined));
-        this.#untold = [];
+        this.#unread.clear();
+        return;
+      case 'noted':
+        this.#unread.set(fact.topic, fact.text);
         return;
       case 'model_wrote':
         this.#add(fact, fact.part);
@@ -66,11 +69,7 @@ export class Context implements Fold {
   }
 
   #opening(said: string | undefined): Message[] {
-    const messages: Message[] = [];
-    if (this.#untold.length > 0) {
-      const text = `The earlier call to ${this.#untold.join(' and ')} has finished, and its result is above. Tell the user.`;
-      messages.push({ role: 'note', text });
-    }
+    const messages = [...this.#unread.values()].map((text): Message => ({ role: 'note', text }));
     if (said !== undefined) messages.push({ role: 'user', text: said });
     return messages;
   }
@@ -93,7 +92,8 @@ export class Context implements Fold {
     this.#running.delete(id);
     round.results = round.results.map((result) => (result.id === id ? { id, tool, ok, text } : result));
     this.#show(round);
-    if (!cancelled && !this.#rounds.includes(round)) this.#untold.push(tool);
+    if (cancelled || this.#rounds.includes(round)) return;
+    this.#unread.set(id, `The earlier call to ${tool} has finished, and its result is above. Tell the user.`);
   }
 
   /** Keeps only the first `heard` characters of the reply's text. Its calls stay, since they were made. */

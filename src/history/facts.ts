@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { Display } from '../protocol/display.ts';
+import { EndReason } from '../protocol/events.ts';
 import { Answer, Question } from '../protocol/questions.ts';
 
 /** Stored with each entry. Raise it when a shape below changes, and upgrade old facts as they are read. */
@@ -23,8 +24,10 @@ const Tokens = z.object({ input: z.number(), output: z.number() });
 /** Everything that a conversation remembers. No audio and no credential is ever among it. */
 export const Fact = z.discriminatedUnion('type', [
   fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']) }),
-  /** A reply is starting unprompted, to tell of results that came late. */
-  fact('results_raised', {}),
+  /** For the model, at its next reply. It replaces an unread note on the same `topic`; an `urgent` one starts that reply. */
+  fact('noted', { topic: z.string(), text: z.string(), urgent: z.boolean() }),
+  /** A reply is starting unprompted, to tell of a late result or an urgent note. */
+  fact('news_raised', {}),
   fact('model_wrote', {
     ...round,
     part: z.object({ type: z.enum(['text', 'reasoning']), text: z.string(), opaque }),
@@ -63,7 +66,7 @@ export const Fact = z.discriminatedUnion('type', [
     displays: z.array(Display),
     ms: z.number(),
   }),
-  fact('ended', { reason: z.enum(['stopped', 'idle', 'failed']) }),
+  fact('ended', { reason: EndReason }),
 ]);
 export type Fact = z.infer<typeof Fact>;
 export type FactOf<Type extends Fact['type']> = Extract<Fact, { type: Type }>;

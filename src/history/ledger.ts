@@ -7,11 +7,17 @@ export class Ledger implements Fold {
   hasHandles = false;
   #openReply: number | undefined;
   readonly #callIds = new Set<string>();
+  /** The tool of each call that put something on the screen, until that is known to have failed. */
+  readonly #shown = new Map<string, string>();
   readonly #openCalls = new Map<string, { tool: string; started: boolean }>();
   readonly #openQuestions = new Set<string>();
 
   hasCall(id: string): boolean {
     return this.#callIds.has(id);
+  }
+
+  shownBy(call: string): string | undefined {
+    return this.#shown.get(call);
   }
 
   runningCalls(): { call: string; tool: string }[] {
@@ -40,6 +46,10 @@ export class Ledger implements Fold {
       case 'tool_settled':
         this.#openCalls.delete(fact.call);
         this.hasHandles ||= fact.handle !== undefined;
+        if (fact.displays.length > 0) this.#shown.set(fact.call, fact.tool);
+        return;
+      case 'noted':
+        this.#shown.delete(fact.topic);
         return;
       case 'question_asked':
         this.#openQuestions.add(fact.id);

@@ -1,4 +1,4 @@
-import type { Clock, Ms } from '../base/clock.ts';
+import type { Clock } from '../base/clock.ts';
 import type { Flow } from '../base/flow.ts';
 import type { Blob, Conversations, Lease, StoredEntry } from '../store/store.ts';
 import { type Entry, FACT_VERSION, Fact, type Fold } from './facts.ts';
@@ -24,7 +24,6 @@ interface Batch {
 /** The one writer of a conversation's history. */
 export class Log {
   readonly #options: LogOptions;
-  #appendedAt: Ms;
   #lastSeq = 0;
   #storedSeq = 0;
   #batch: Batch | undefined;
@@ -32,11 +31,6 @@ export class Log {
 
   constructor(options: LogOptions) {
     this.#options = options;
-    this.#appendedAt = options.clock.now();
-  }
-
-  get appendedAt(): Ms {
-    return this.#appendedAt;
   }
 
   get isStored(): boolean {
@@ -59,9 +53,8 @@ export class Log {
   append(fact: Fact, blobs: readonly Blob[] = []): void {
     const { folds, clock, onAppended } = this.#options;
     for (const fold of folds) fold.apply(fact);
-    this.#appendedAt = clock.now();
     this.#batch ??= this.#nextBatch();
-    this.#batch.entries.push({ seq: ++this.#lastSeq, at: this.#appendedAt, version: FACT_VERSION, fact });
+    this.#batch.entries.push({ seq: ++this.#lastSeq, at: clock.now(), version: FACT_VERSION, fact });
     this.#batch.blobs.push(...blobs);
     onAppended?.(fact);
   }

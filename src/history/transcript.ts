@@ -24,7 +24,8 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
       return { type: 'question_closed', seq, id: fact.id };
     case 'ended':
       return { type: 'ended', seq, reason: fact.reason };
-    case 'results_raised':
+    case 'noted':
+    case 'news_raised':
     case 'tool_started':
       return undefined;
   }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { Answer } from './questions.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
+export const MAX_SAID_LENGTH = 2000;
 
 /** What a client sends as JSON. */
 export const Command = z.discriminatedUnion('type', [
@@ -9,6 +10,13 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string().check(z.maxLength(MAX_TEXT_LENGTH)) }),
   z.object({ type: z.literal('answer'), id: z.string(), answer: Answer }),
   z.object({ type: z.literal('interrupt') }),
+  /** Has the presenter say these words. The model is not told of them. */
+  z.object({ type: z.literal('say'), text: z.string().check(z.maxLength(MAX_SAID_LENGTH)) }),
+  /** Something that this call put on the screen would not load. */
+  z.object({ type: z.literal('display_failed'), call: z.string() }),
+  /** The person is still there. */
+  z.object({ type: z.literal('keep_alive') }),
+  z.object({ type: z.literal('end') }),
   /** Stops a tool call that is still running. */
   z.object({ type: z.literal('cancel'), call: z.string() }),
   /** Whether the client can play sound. Each connection starts with it off, and gets captions alone. */

@@ -11,6 +11,8 @@ export const Display = z.discriminatedUnion('operation', [
   z.object({ operation: z.literal('show_image'), image_url: z.string(), title }),
   z.object({ operation: z.literal('play_audio'), audio_url: z.string(), title }),
   z.object({ operation: z.literal('show_link'), url: z.string(), title }),
+  /** The MCP App of the call that this belongs to. No tool's text can ask for it. */
+  z.object({ operation: z.literal('show_app'), title }),
   z.object({ operation: z.literal('display_text'), message: z.string(), title }),
 ]);
 export type Display = z.infer<typeof Display>;

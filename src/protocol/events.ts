@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Display } from './display.ts';
-import { PRESENTER_IDS } from './presenters.ts';
+import { Face } from './faces.ts';
 import { Question } from './questions.ts';
 
 /** The WebSocket subprotocol. Connect to `LINK/socket?after=SEQ` with it. */
@@ -11,6 +11,9 @@ export const CLOSE = { ended: 4000, replaced: 4001, violation: 4002 } as const;
 
 export const Role = z.enum(['operator', 'visitor']);
 export type Role = z.infer<typeof Role>;
+
+export const EndReason = z.enum(['stopped', 'left', 'idle', 'failed']);
+export type EndReason = z.infer<typeof EndReason>;
 
 export const Phase = z.enum(['idle', 'listening', 'thinking', 'speaking', 'asking']);
 export type Phase = z.infer<typeof Phase>;
@@ -51,7 +54,7 @@ export const LoggedEvent = z.discriminatedUnion('type', [
   /** Several may be open. The oldest is the one being asked. */
   event('question', { seq, id: z.string(), call, question: Question }),
   event('question_closed', { seq, id: z.string() }),
-  event('ended', { seq, reason: z.enum(['stopped', 'idle', 'failed']) }),
+  event('ended', { seq, reason: EndReason }),
 ]);
 export type LoggedEvent = z.infer<typeof LoggedEvent>;
 
@@ -59,7 +62,7 @@ export type LoggedEvent = z.infer<typeof LoggedEvent>;
 export const LiveEvent = z.discriminatedUnion('type', [
   /** First on every connection. Audio queued from an earlier one is stale. */
   event('hello', {
-    avatar: z.enum(PRESENTER_IDS),
+    face: Face,
     role: Role,
     suggestions: z.array(z.string()),
     /** Logged events up to here are a replay: show them, but start no media for them. */
@@ -80,6 +83,8 @@ export const LiveEvent = z.discriminatedUnion('type', [
   }),
   /** The answer given was not accepted, and the question is still open. */
   event('unanswered', { id: z.string(), message: z.string() }),
+  /** The conversation will end in this many ms unless something is done. Null withdraws the warning. */
+  event('idle', { endsIn: z.nullable(z.number()) }),
   event('notice', { level: z.enum(['warning', 'error']), message: z.string() }),
 ]);
 export type LiveEvent = z.infer<typeof LiveEvent>;

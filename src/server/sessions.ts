@@ -3,7 +3,6 @@ import type { Host } from '../app/host.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import type { Role } from '../protocol/events.ts';
-import { PRESENTERS } from '../protocol/presenters.ts';
 
 /** A session as Mirako describes one. */
 export interface SessionInfo {
@@ -38,7 +37,7 @@ export class Sessions {
     try {
       const conversation = await this.#host.converse(agent, { role, speech: true });
       const token = randomBytes(24).toString('base64url');
-      const info = describe(conversation.id, agent, role, this.#host.clock.now());
+      const info = describe(conversation, agent, role, this.#host.clock.now());
       this.#live.set(hash(token), { conversation, info });
       void conversation.ended.then(() => {
         this.#live.delete(hash(token));
@@ -84,7 +83,12 @@ function hash(token: string): string {
   return createHash('sha256').update(token).digest('base64');
 }
 
-function describe(id: string, { model, avatar, idleMinutes }: Agent, role: Role, now: number): SessionInfo {
+function describe(
+  { id, face }: Conversation,
+  { model, idleMinutes }: Agent,
+  role: Role,
+  now: number,
+): SessionInfo {
   return {
     session_id: id,
     metis_model: model.name ? `${model.provider}/${model.name}` : model.provider,
@@ -92,6 +96,6 @@ function describe(id: string, { model, avatar, idleMinutes }: Agent, role: Role,
     start_time: new Date(now).toISOString(),
     idle_timeout: idleMinutes ?? -1,
     user_id: role,
-    avatar: { id: avatar, name: PRESENTERS[avatar].name },
+    avatar: { id: face.id, name: face.name },
   };
 }

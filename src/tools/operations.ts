@@ -30,7 +30,7 @@ export function operationsIn(value: unknown): Operations | undefined {
   for (const item of Array.isArray(value) ? value : [value]) {
     const display =
       isObject(item) && ('operation' in item || 'data' in item) && Operation.safeParse(item).data;
-    if (display) found.displays.push(display);
+    if (display && display.operation !== 'show_app') found.displays.push(display);
     else found.rest.push(item);
   }
   return found.displays.length > 0 ? found : undefined;

@@ -77,6 +77,8 @@ class Screen {
         return this.#media('image', display.image_url, title);
       case 'play_audio':
         return this.#media('audio', display.audio_url, title);
+      case 'show_app':
+        return '';
       case 'show_link':
         return isWebUrl(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
       case 'display_text': {

@@ -1,5 +1,5 @@
 import type { Ms } from '../base/clock.ts';
-import { endOfTurn, SUSTAINED_VOICE } from './policy.ts';
+import { endOfTurn, MOST_ASIDES, SUSTAINED_VOICE } from './policy.ts';
 import type { Cause, Effect, Input, TurnState, Utterance } from './state.ts';
 import { type Heard, isSameSpeech } from './transcripts.ts';
 
@@ -15,7 +15,7 @@ export function step(state: TurnState, input: Input, now: Ms): { state: TurnStat
   const next: Step = { state: { ...state }, effects: [], now };
   take(next, input);
   followClock(next);
-  tellLateResults(next);
+  tellNews(next);
   return { state: next.state, effects: next.effects };
 }
 
@@ -61,6 +61,7 @@ function take(s: Step, input: Input): void {
       state.audible = input.audible;
       return;
     case 'say':
+      if (state.asides.length >= MOST_ASIDES) return;
       state.asides = [...state.asides, ++state.lastReply];
       s.effects.push({ ...input, type: 'speak', reply: state.lastReply });
       return;
@@ -76,9 +77,10 @@ function take(s: Step, input: Input): void {
         !input.cancelled &&
         state.jobs.some(({ call, reply }) => call === input.call && reply !== state.reply?.id);
       state.jobs = state.jobs.filter(({ call }) => call !== input.call);
-      // A draft is only good for the history that it was started with.
-      if (isDrafting(state)) draft(s, state.reply?.draft);
-      return;
+      return redraft(s);
+    case 'noted':
+      state.untold ||= input.urgent;
+      return redraft(s);
     case 'question_changed':
       if (state.question !== undefined) hushAsides(s);
       state.question = input.question;
@@ -126,11 +128,11 @@ function followClock(s: Step): void {
   dropUtterance(s);
 }
 
-function tellLateResults(s: Step): void {
+function tellNews(s: Step): void {
   const { untold, reply, utterance, question, asides } = s.state;
   if (!untold || reply || utterance || question !== undefined || asides.length > 0) return;
   draft(s, undefined);
-  commit(s, { type: 'results', at: s.now });
+  commit(s, { type: 'news', at: s.now });
 }
 
 /** "Okay" is a turn when said into silence, and only a listening noise when said over the presenter. */
@@ -157,6 +159,11 @@ function draft(s: Step, text: string | undefined): void {
   silence(s);
   s.state.reply = { id: ++s.state.lastReply, draft: text };
   s.effects.push({ type: 'draft', reply: s.state.lastReply, text });
+}
+
+/** A draft is only good for the history that it was started with. */
+function redraft(s: Step): void {
+  if (isDrafting(s.state)) draft(s, s.state.reply?.draft);
 }
 
 function commit(s: Step, cause: Cause): void {

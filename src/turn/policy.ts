@@ -7,6 +7,9 @@ export const SUSTAINED_VOICE: Ms = 400;
 /** After this many in a row, sound alone no longer ducks or stops the presenter. */
 export const FALSE_ALARMS = 3;
 
+/** Fixed lines that may wait to be said. More are dropped. */
+export const MOST_ASIDES = 32;
+
 /** How long a silence must last to end a turn, by how many of the two signs say that it has ended. */
 const SILENCE: Record<'both' | 'one' | 'neither', Ms> = { both: 480, one: 900, neither: 1600 };
 

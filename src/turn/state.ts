@@ -35,7 +35,7 @@ export interface TurnState {
   question: string | undefined;
   /** Calls under way, each with the reply that made it. They run on whoever has the floor. */
   jobs: readonly { call: string; reply: number }[];
-  /** A result came after its reply had ended, and has yet to be told. */
+  /** There is news, such as a result that came after its reply had ended, that has yet to be told. */
   untold: boolean;
 }
 
@@ -69,6 +69,7 @@ export type Input =
   | { type: 'finished'; reply: number }
   | { type: 'job_started'; call: string; reply: number }
   | { type: 'job_settled'; call: string; cancelled?: boolean }
+  | { type: 'noted'; urgent: boolean }
   | { type: 'question_changed'; question: string | undefined }
   /** The time from `wakeAt` has come. */
   | { type: 'woken' };
@@ -77,10 +78,10 @@ export type Input =
 export type Cause =
   | { type: 'text'; text: string; at: Ms }
   | { type: 'speech'; text: string; at: Ms; transcribedAt: Ms }
-  | { type: 'results'; at: Ms };
+  | { type: 'news'; at: Ms };
 
 export type Effect =
-  /** Without `text`, the reply is to results that came late. */
+  /** Without `text`, the reply is to news. */
   | { type: 'draft'; reply: number; text?: string }
   | { type: 'commit'; reply: number; cause: Cause }
   | { type: 'speak'; reply: number; text: string; givesWay?: boolean }

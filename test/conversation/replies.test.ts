@@ -232,6 +232,19 @@ describe('a conversation', () => {
     expect(shop.calls).toHaveLength(1);
   });
 
+  test('tells the model, once and unprompted, of a result that would not load', async () => {
+    const video = JSON.stringify({ operation: 'show_video', video_url: 'https://x.test/gone.mp4' });
+    const tools = [toolSource('shop', { show: () => video })];
+    const t = await talk([[call('shop/show', {}, 'c1')], 'Here it is.', 'It would not load.'], {
+      tools,
+      sound: false,
+    });
+    await t.type('Show me');
+    for (const id of ['c1', 'c1', 'other']) await t.command({ type: 'display_failed', call: id });
+    expect(t.history().at(-1)).toMatch(/^note: What shop\/show returned did not load/);
+    expect(t.said()).toEqual(['Here it is.', 'It would not load.']);
+  });
+
   test('greets once, when the client can play it', async () => {
     const t = await talk(['Fine.'], { agent: { greeting: 'Welcome in.' }, sound: false });
     await t.pass(100);
@@ -249,7 +262,10 @@ describe('a conversation', () => {
     });
     await t.type('Go');
     await t.clock.advance(149_000);
-    expect(t.closed).toEqual([]);
+    expect([t.closed, t.of('idle').map(({ endsIn }) => endsIn)]).toEqual([[], [20_000]]);
+    await t.command({ type: 'keep_alive' });
+    await t.clock.advance(59_000);
+    expect([t.closed, t.of('idle').map(({ endsIn }) => endsIn)]).toEqual([[], [20_000, null, 20_000]]);
     await t.clock.advance(1000);
     expect(t.of('ended')).toMatchObject([{ reason: 'idle' }]);
     expect(t.clock.pending).toBe(0);

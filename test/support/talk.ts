@@ -63,7 +63,8 @@ export async function talk(script: any, options: any = {}) {
   const warnings: string[] = [];
   let transcript = '';
   const conversation = await Conversation.open({
-    agent: { avatar: 'maya', suggestions: [], idleMinutes: null, ...options.agent },
+    face: { id: 'maya', name: 'Maya', kind: 'illustrated' },
+    agent: { suggestions: [], idleMinutes: null, ...options.agent },
     role,
     lease,
     store,

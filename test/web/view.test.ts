@@ -4,7 +4,7 @@ import { EMPTY_VIEW, fold, type Happening } from '../../web/client/view.ts';
 
 const hello = (replayTo = 0): Happening => ({
   type: 'hello',
-  avatar: 'maya',
+  face: { id: 'maya', name: 'Maya', kind: 'illustrated' },
   role: 'operator',
   suggestions: [],
   replayTo,

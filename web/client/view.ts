@@ -1,5 +1,5 @@
 import type { Phase, Playback, Role, ServerEvent } from '../../src/protocol/events.ts';
-import type { PresenterId } from '../../src/protocol/presenters.ts';
+import type { Face } from '../../src/protocol/faces.ts';
 import type { Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
@@ -27,7 +27,7 @@ export interface View {
   connection: ConnectionStatus;
   endReason?: Extract<ServerEvent, { type: 'ended' }>['reason'];
   /** Absent until the server has said hello. */
-  session?: { avatar: PresenterId; role: Role; suggestions: string[]; replayTo: number };
+  session?: { face: Face; role: Role; suggestions: string[]; replayTo: number };
   phase: Phase;
   playback: Playback;
   microphone: 'off' | 'opening' | 'on';

@@ -1,5 +1,4 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { PRESENTERS } from '../../src/protocol/presenters.ts';
 import type { CompereClient } from '../client/client.ts';
 import { isClosed } from '../client/view.ts';
 import { Captions, Suggestions } from './captions.tsx';
@@ -19,7 +18,7 @@ export function Page({ client }: { client: CompereClient }) {
   const [captions, setCaptions] = useState(true);
   const drawerButton = useRef<HTMLButtonElement>(null);
   const props = { client, view };
-  const name = view.session ? PRESENTERS[view.session.avatar].name : 'The presenter';
+  const name = view.session?.face.name ?? 'The presenter';
   const closed = isClosed(view);
   const asked = closed ? undefined : view.questions[0];
   const layout = asked ? 'question' : view.shown.length > 0 ? 'result' : 'rest';

@@ -2,8 +2,8 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { isClosed, type View } from '../client/view.ts';
 import { animate } from '../face/animate.ts';
 import { Driver } from '../face/driver.ts';
+import { loadRig } from '../face/load.ts';
 import type { Rig } from '../face/pose.ts';
-import { loadSvgRig } from '../face/svg-rig.ts';
 import type { Props } from './hooks.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -12,15 +12,17 @@ export function Presenter({ client, view, name }: Props & { name: string }) {
   const [driver] = useState(() => new Driver());
   const [rig, setRig] = useState<Rig>();
   const [failed, setFailed] = useState(false);
-  const avatar = view.session?.avatar;
+  const face = view.session?.face;
   const closed = isClosed(view);
 
   useEffect(() => {
-    if (!avatar || !figure.current) return;
+    if (!face || !figure.current) return;
     const loading = new AbortController();
-    loadSvgRig(figure.current, avatar, loading.signal).then(setRig, () => setFailed(!loading.signal.aborted));
+    loadRig(figure.current, face, client.link, loading.signal).then(setRig, () =>
+      setFailed(!loading.signal.aborted),
+    );
     return () => loading.abort();
-  }, [avatar]);
+  }, [face?.id]);
 
   useEffect(() => {
     if (!rig) return;

@@ -3,7 +3,6 @@ import { CompereError, explain } from '../../base/errors.ts';
 import type { Conversation } from '../../conversation/conversation.ts';
 import { MAX_TEXT_LENGTH } from '../../protocol/commands.ts';
 import type { ServerEvent } from '../../protocol/events.ts';
-import { PRESENTERS } from '../../protocol/presenters.ts';
 import { type ChatEvent, toChatEvents, toRequest, withInlineMedia } from '../chat-events.ts';
 import { textChat } from '../chat-text.ts';
 import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
@@ -20,10 +19,7 @@ export async function chat(options: CommandOptions & { resume?: string }): Promi
       const seat = { role: 'operator', speech: false, resume: options.resume } as const;
       const conversation = await until(host.converse(agent, seat), stopSignal);
       onAbort(stopSignal, () => void conversation.end('stopped'));
-      await converse(
-        conversation,
-        options.json ? jsonChat(conversation) : textChat(PRESENTERS[agent.avatar].name),
-      );
+      await converse(conversation, options.json ? jsonChat(conversation) : textChat(conversation.face.name));
       await conversation.end('stopped');
       const reason = await conversation.ended;
       if (reason === 'idle') warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');

@@ -1,0 +1,14 @@
+import * as z from 'zod/mini';
+
+/** Brand colours for a built-in presenter and its page, each as `#rrggbb`. */
+export const Colours = z.partialRecord(z.enum(['accent', 'clothes', 'stage']), z.string());
+export type Colours = z.infer<typeof Colours>;
+
+/** Who is on the stage. The files of an imported face are served beneath the link, at `face/FILE`. */
+export const Face = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(['illustrated', 'model', 'photo']),
+  colours: z.optional(Colours),
+});
+export type Face = z.infer<typeof Face>;
