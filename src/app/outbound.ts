@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
@@ -83,7 +84,11 @@ function exchange({ url, method, headers, body, signal }: Outgoing): Promise<Inc
       reject(new Error('unexpected change of protocol'));
     });
     const abort = () => request.destroy(new Error('aborted'));
-    if (signal) request.on('close', onAbort(signal, abort));
+    if (signal) {
+      // Any number of requests may share one signal.
+      setMaxListeners(0, signal);
+      request.on('close', onAbort(signal, abort));
+    }
     if (body !== undefined) request.setHeader('content-length', Buffer.byteLength(body));
     // With a string, Node would write the headers as UTF-8 too.
     request.end(typeof body === 'string' ? Buffer.from(body) : body);
@@ -118,7 +123,7 @@ function bodyOf(request: Outgoing, answer: IncomingMessage): ReadableStream<Uint
   const decoder = DECODERS.get(answer.headers['content-encoding']?.toLowerCase() ?? '');
   const source: Readable = decoder ? pipeline(answer, decoder(), () => {}) : answer;
   const chunks = source[Symbol.asyncIterator]();
-  return new ReadableStream(
+  return new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
         try {
