@@ -126,9 +126,12 @@ it.each(['compatible', 'groq', 'dated azure'])(
     const delta = { content: 'On it.', tool_calls: [{ type: 'function', ...d(0, 'x', 'a', '{"n":1}') }] };
     const { stream } = await open(CHOICES[provider], () => sse([chunk(delta)], { stayOpen: true }));
     const events = [];
-    for await (const event of stream({ tools })) if (events.push(event) === 2) break;
+    for await (const event of stream({ tools })) {
+      events.push(event);
+      if (event.type === 'call') break;
+    }
     expect(textOf(events)).toBe('On it.');
-    expect(events[1]).toEqual({ type: 'call', id: 'x', tool: 'a', arguments: { n: 1 } });
+    expect(events.at(-1)).toEqual({ type: 'call', id: 'x', tool: 'a', arguments: { n: 1 } });
   },
 );
 

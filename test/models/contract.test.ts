@@ -17,6 +17,19 @@ function strictly(request) {
   checkRequest(request);
   return fetch(`${mock.url}${request.url.pathname}${request.url.search}`, request.init);
 }
+
+/** The same response in small pieces. Past `upTo`, if that is given, it goes silent. */
+async function trickled(response, upTo?) {
+  const bytes = Buffer.from(await response.arrayBuffer());
+  const sent = upTo ? bytes.subarray(0, bytes.indexOf(upTo)) : bytes;
+  const body = new ReadableStream({
+    start(controller) {
+      for (let at = 0; at < sent.length; at += 40) controller.enqueue(sent.subarray(at, at + 40));
+      if (!upTo) controller.close();
+    },
+  });
+  return new Response(body, response);
+}
 const reply = (response, options?) => mock.on({ predicate: () => true }, response, options);
 
 const HOSTS = {
@@ -60,7 +73,7 @@ const pack = tool('depot/pack', {
 describe.each(Object.entries(CHOICES))('%s', (_, choice) => {
   it('streams text in pieces, then its usage', async () => {
     reply({ content: 'We open at nine.' });
-    const { ask, model } = await open(choice, strictly);
+    const { ask, model } = await open(choice, async (request) => trickled(await strictly(request)));
     const events = await ask();
     expect(model.name).toBe(`${choice.provider}/${choice.name}`);
     expect(textOf(events)).toBe('We open at nine.');
@@ -85,6 +98,39 @@ describe.each(Object.entries(CHOICES))('%s', (_, choice) => {
     const { schema } = readRequest(requests[0]).tools[0];
     expect(schema.properties.box.properties.inside.items.required).toEqual(['size']);
     expect(warnings).toEqual([expect.stringContaining('depot/pack')]);
+  });
+
+  it('announces each call once, before it is whole', async () => {
+    const toolCalls = ['first', 'second'].map((to) => ({ name: 'depot__pack', arguments: { to } }));
+    reply({ toolCalls });
+    const { ask } = await open(choice, strictly);
+    const events = (await ask({ tools: [pack] })).filter(({ tool }) => tool === 'depot/pack');
+    expect(events.map(({ type }) => type).sort()).toEqual(['call', 'call', 'calling', 'calling']);
+    expect(events[0]).toEqual({ type: 'calling', tool: 'depot/pack' });
+    expect(events.at(-1).type).toBe('call');
+  });
+
+  it('announces a call without waiting for more of the stream', async () => {
+    reply({ toolCalls: [{ name: 'depot__pack', arguments: { to: '#'.repeat(50) } }] });
+    // Gemini sends its calls whole, in its last event.
+    const upTo = choice.provider === 'google' ? undefined : '#';
+    const { stream } = await open(choice, async (request) => trickled(await strictly(request), upTo));
+    let first;
+    for await (first of stream({ tools: [pack] })) if (first.type !== 'reasoning') break;
+    expect(first).toEqual({ type: 'calling', tool: 'depot/pack' });
+  });
+
+  it('announces no call that is forbidden', async () => {
+    reply({ toolCalls: [{ name: 'depot__pack', arguments: {} }] });
+    const events = await (await open(choice, strictly)).ask({ tools: [pack], toolChoice: 'none' });
+    expect(events.filter(({ tool }) => tool)).toMatchObject([{ type: 'call', fault: expect.any(String) }]);
+  });
+
+  it('preloads by asking for a connection, and makes no request', async () => {
+    const { model, requests, preconnected } = await open(choice, strictly);
+    await model.preload();
+    expect(preconnected.map((address) => new URL(address).host)).toEqual([HOSTS[choice.provider]]);
+    expect(requests).toEqual([]);
   });
 
   it('tells apart parallel calls to tools with awkward names', async () => {

@@ -1,11 +1,12 @@
+import { crc32 } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { answered, CHOICES, chunk, open, sse, tool, user } from './support.ts';
+import { answered, CHOICES, chunk, open, refusal, sse, tool, user } from './support.ts';
 
 const tools = [tool('lamp/dim')];
 
 /** The body of the request that follows a reply made of these events. */
-async function nextRequest(choice, events) {
-  const { ask, requests } = await open(choice, () => sse(events));
+async function nextRequest(choice, events, encode = sse) {
+  const { ask, requests } = await open(choice, () => encode(events));
   await ask({ tools, messages: [user('Dim it'), ...answered(await ask({ tools })), user('Thanks')] });
   return requests[1].body;
 }
@@ -114,3 +115,55 @@ it.each(['openai', 'azure'])('%s stores nothing, and gets its encrypted reasonin
     call,
   ]);
 });
+
+/** AWS's binary framing: two lengths, a checksum, string headers, the payload, and a second checksum. */
+function eventStream(events) {
+  const number = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+  const checked = (...parts) => Buffer.concat([...parts, number(crc32(Buffer.concat(parts)))]);
+  const header = (name, value) => [
+    name.length,
+    ...Buffer.from(name),
+    7,
+    0,
+    value.length,
+    ...Buffer.from(value),
+  ];
+  const frames = events.map(([type, fields]) => {
+    const headers = Buffer.from([...header(':message-type', 'event'), ...header(':event-type', type)]);
+    const payload = Buffer.from(JSON.stringify(fields));
+    const lengths = [16 + headers.length + payload.length, headers.length].map(number);
+    return checked(checked(...lengths), headers, payload);
+  });
+  return new Response(Buffer.concat(frames));
+}
+
+it('Bedrock gets signed and redacted reasoning back', async () => {
+  const block = (contentBlockIndex, ...deltas) => [
+    ...deltas.map((delta) => ['contentBlockDelta', { contentBlockIndex, delta }]),
+    ['contentBlockStop', { contentBlockIndex }],
+  ];
+  const toolUse = { toolUseId: 'x', name: 'lamp__dim' };
+  const events = [
+    ...block(0, { reasoningContent: { text: 'Bright. ' } }, { reasoningContent: { signature: 's' } }),
+    ...block(1, { reasoningContent: { redactedContent: 'hidden' } }),
+    ['contentBlockStart', { contentBlockIndex: 2, start: { toolUse } }],
+    ...block(2, { toolUse: { input: '{"to":2}' } }),
+    ['messageStop', { stopReason: 'tool_use' }],
+  ];
+  const body = await nextRequest(CHOICES.bedrock, events, eventStream);
+  expect(body.messages[1].content).toEqual([
+    { reasoningContent: { reasoningText: { text: 'Bright. ', signature: 's' } } },
+    { reasoningContent: { redactedContent: 'hidden' } },
+    { toolUse: { ...toolUse, input: { to: 2 } } },
+  ]);
+});
+
+it.each([CHOICES.google, { ...CHOICES.compatible, name: 'gemini-3-flash-preview' }])(
+  "Gemini, as $provider, is told that another model's call has no signature",
+  async (choice) => {
+    const { ask, requests } = await open(choice, () => refusal(401, 'No'));
+    const call = { type: 'call', id: 'x', tool: 'lamp/dim', arguments: {} };
+    await ask({ tools, messages: [user('Dim it'), ...answered([call])] }).catch(() => {});
+    expect(requests[0].init.body).toContain('skip_thought_signature_validator');
+  },
+);

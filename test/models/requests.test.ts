@@ -34,6 +34,18 @@ describe('settings', () => {
       'us.anthropic.claude-sonnet-5',
       { additionalModelRequestFields: { thinking: { type: 'disabled' } } },
     ],
+    ['anthropic', 'claude-sonnet-5-5', { thinking: { type: 'between_tools' } }],
+    [
+      'bedrock',
+      'us.anthropic.claude-sonnet-5-5',
+      { additionalModelRequestFields: { thinking: { type: 'between_tools' } } },
+    ],
+    [
+      'bedrock',
+      'us.anthropic.claude-opus-5-5',
+      { additionalModelRequestFields: { output_config: { effort: 'low' } } },
+    ],
+    ['bedrock', 'openai.gpt-oss-20b-1:0', { additionalModelRequestFields: { reasoning_effort: 'low' } }],
     ['google', 'gemini-2.5-flash', { generationConfig: { thinkingConfig: { thinkingBudget: 0 } } }],
     [
       'google',

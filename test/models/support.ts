@@ -38,7 +38,9 @@ export const callsOf = (events) => events.filter(({ type }) => type === 'call');
 export function answered(events, text = 'Done.') {
   const results = callsOf(events).map(({ id, tool }) => ({ id, tool, ok: true, text }));
   // Through JSON, as the log stores them.
-  const parts = JSON.parse(JSON.stringify(events.filter(({ type }) => type !== 'usage')));
+  const parts = JSON.parse(
+    JSON.stringify(events.filter(({ type }) => type !== 'usage' && type !== 'calling')),
+  );
   return [{ role: 'assistant', parts }, ...(results.length > 0 ? [{ role: 'tool', results }] : [])];
 }
 
@@ -52,6 +54,8 @@ export async function open(choice, answer, clock = systemClock) {
     requests.push(request);
     return answer(request, requests.length);
   };
+  const preconnected = [];
+  fetch.preconnect = (address) => preconnected.push(address);
   const context = { fetch, clock, warn: (message) => warnings.push(message) };
   const model = await loadRemoteModel({ origin: 'operator', apiKey: KEY, ...choice }, context);
   const stream = (prompt = {}, signal = new AbortController().signal) =>
@@ -59,7 +63,14 @@ export async function open(choice, answer, clock = systemClock) {
       { system: 'Be brief.', messages: [user('Hello')], tools: [], toolChoice: 'auto', ...prompt },
       signal,
     );
-  return { model, requests, warnings, stream, ask: (prompt?, signal?) => collect(stream(prompt, signal)) };
+  return {
+    model,
+    requests,
+    warnings,
+    preconnected,
+    stream,
+    ask: (prompt?, signal?) => collect(stream(prompt, signal)),
+  };
 }
 
 const frame = (event) => Buffer.from(`data: ${JSON.stringify(event)}\n\n`);

@@ -17,6 +17,7 @@ interface Draft {
   name: string;
   text: ArgumentText;
   extra: unknown;
+  announced?: true;
   /** The arguments with which it has been passed on. */
   sent?: JsonObject;
   /** Its name came again after that: a stray repeat, or the start of a second call to the same tool. */
@@ -60,6 +61,15 @@ export class ChatCalls {
     if (!whole || Object.keys(whole).length === 0) return undefined;
     draft.sent = whole;
     return written(draft, whole);
+  }
+
+  /** The names that have become known since it was last asked. A name that comes in pieces must be whole. */
+  *announce(isOffered: (name: string) => boolean): Generator<string> {
+    for (const draft of this.#drafts) {
+      if (draft.announced || !isOffered(draft.name)) continue;
+      draft.announced = true;
+      yield draft.name;
+    }
   }
 
   /** The calls that were waiting for the end of the reply. */

@@ -70,6 +70,10 @@ class Transcript {
     if (earlier?.type === 'text' && kept[0]?.type === 'text') earlier.text += ' ';
     if (message !== last) this.messages.push(message);
     message.content.push(...kept.map((part) => this.#content(part)));
+    const firstCall = message.content.find(({ type }) => type === 'tool-call');
+    if (firstCall && this.#quirks.unsignedCall) {
+      firstCall.providerOptions = { ...this.#quirks.unsignedCall, ...firstCall.providerOptions };
+    }
     // Chat Completions has one text a message, so the message carries that text's fields.
     const signed = parts.findLast((part) => part.type === 'text' && part.opaque);
     if (signed && this.#quirks.chatCompletions) Object.assign(message, replay(signed.opaque));

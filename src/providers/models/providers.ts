@@ -2,6 +2,7 @@ import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { usageError } from '../../base/errors.ts';
 import type { Fetch } from '../../base/http.ts';
 import type { RemoteModelChoice, RemoteProvider } from '../../config/agent.ts';
+import { withTidyChatStream } from './chat-stream.ts';
 import { firstListedModel } from './listing.ts';
 import { datedAzureQuirks, QUIRKS } from './quirks.ts';
 import type { Connection, ModelContext } from './types.ts';
@@ -59,8 +60,10 @@ export async function connect(choice: RemoteModelChoice, context: ModelContext):
   const { provider, apiKey = '' } = choice;
   const baseUrl = baseUrlOf(choice).replace(/\/+$/, '');
   const name = choice.name ?? (await firstListedModel(choice, baseUrl, context));
-  const model = await CREATE[provider](name, { baseURL: baseUrl, apiKey, fetch: context.fetch }, choice);
-  return { model, baseUrl, quirks: (datedAzureVersion(choice) ? datedAzureQuirks : QUIRKS[provider])(name) };
+  const quirks = (datedAzureVersion(choice) ? datedAzureQuirks : QUIRKS[provider])(name);
+  const fetch = quirks.chatCompletions ? withTidyChatStream(context.fetch) : context.fetch;
+  const model = await CREATE[provider](name, { baseURL: baseUrl, apiKey, fetch }, choice);
+  return { model, baseUrl, quirks };
 }
 
 function datedAzureVersion({ provider, azure }: RemoteModelChoice): string | undefined {

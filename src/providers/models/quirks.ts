@@ -10,6 +10,7 @@ function byName<Setting>(name: string, rules: ByName<Setting>): Setting | undefi
 }
 
 const effort = (reasoningEffort: string) => ({ reasoningEffort });
+const modelFields = (additionalModelRequestFields: JSONObject) => ({ additionalModelRequestFields });
 
 const OPENAI_THINKING: ByName<JSONObject | undefined> = [
   [/-(chat|pro)\b/, undefined],
@@ -34,6 +35,20 @@ const COMPATIBLE_THINKING: ByName<JSONObject | undefined> = [
 ];
 /** Earlier Claude models think only when asked to. */
 const CLAUDE_THAT_THINKS = /claude-[a-z]+-[5-9]/;
+/** Anthropic's SDK knows which of them cannot stop thinking. Bedrock's does not. */
+const BEDROCK_THINKING: ByName<JSONObject> = [
+  [
+    /claude-sonnet-5-5/,
+    modelFields({ thinking: { type: 'between_tools' }, output_config: { effort: 'low' } }),
+  ],
+  [/claude-(opus-5-5|fable-5)/, modelFields({ output_config: { effort: 'low' } })],
+  [CLAUDE_THAT_THINKS, modelFields({ thinking: { type: 'disabled' } })],
+  [/gpt-oss/, modelFields({ reasoning_effort: 'low' })],
+];
+/** Google's own SDK sends this by itself. */
+const UNSIGNED_FOR_GEMINI = {
+  openaiCompatible: { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } },
+};
 const MISTRAL = /mi[sx]tral|ministral|magistral|devstral|codestral/i;
 
 const USUAL = {
@@ -72,6 +87,7 @@ function compatible(name: string): Quirks {
     ...USUAL,
     namespace: 'compatible',
     leastThinking: byName(name, COMPATIBLE_THINKING),
+    unsignedCall: /gemini-[3-9]/i.test(name) ? UNSIGNED_FOR_GEMINI : undefined,
     usageOption: { streamOptions: { include_usage: true } },
     otherCapOption: 'max_completion_tokens',
     chatCompletions: true,
@@ -135,9 +151,7 @@ export const QUIRKS: Record<RemoteProvider, (name: string) => Quirks> = {
   bedrock: (name) => ({
     ...USUAL,
     namespace: 'bedrock',
-    leastThinking: CLAUDE_THAT_THINKS.test(name)
-      ? { additionalModelRequestFields: { thinking: { type: 'disabled' } } }
-      : undefined,
+    leastThinking: byName(name, BEDROCK_THINKING),
     cachePoint: /claude-(3-7|3-5-haiku|[a-z])/.test(name)
       ? { bedrock: { cachePoint: { type: 'default' } } }
       : undefined,

@@ -29,23 +29,30 @@ export class RemoteModel implements Model {
   readonly resultBudget: number;
   readonly #choice: RemoteModelChoice;
   readonly #connection: Connection;
+  readonly #fetch: ModelContext['fetch'];
   readonly #clock: ModelContext['clock'];
   readonly #warn: Warn;
   readonly #catalogue: Catalogue;
   /** Replaced when the provider rejects a setting that we can do without. */
   #quirks: Quirks;
 
-  constructor(choice: RemoteModelChoice, connection: Connection, { clock, warn }: ModelContext) {
+  constructor(choice: RemoteModelChoice, connection: Connection, { fetch, clock, warn }: ModelContext) {
     const { model, quirks } = connection;
     this.name = `${choice.provider}/${model.modelId}`;
     this.resultBudget = quirks.resultBudget;
     this.#choice = choice;
     this.#connection = connection;
+    this.#fetch = fetch;
     this.#clock = clock;
     this.#warn = onceEach(warn);
     this.#catalogue = new Catalogue(this.name, quirks, this.#warn);
     const cap = choice.maxTokens ? { tokens: Math.max(choice.maxTokens, quirks.lowestCap) } : undefined;
     this.#quirks = { ...quirks, cap };
+  }
+
+  /** Has a connection ready. It makes no request. */
+  async preload(): Promise<void> {
+    this.#fetch.preconnect?.(this.#connection.baseUrl);
   }
 
   async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {

@@ -74,8 +74,9 @@ export class Round {
         if (part.type === 'reasoning-end') yield* this.#endReasoning();
         return;
       case 'tool-input-start':
-        if (!chatCompletions) this.#begun.set(part.id, part.toolName);
-        return;
+        if (chatCompletions || part.providerExecuted) return;
+        this.#begun.set(part.id, part.toolName);
+        return yield* this.#calling(part.toolName);
       case 'tool-call':
         if (chatCompletions || part.providerExecuted) return;
         this.#begun.delete(part.toolCallId);
@@ -133,6 +134,9 @@ export class Round {
       for (const callDelta of delta.tool_calls ?? []) {
         const whole = this.#chatCalls.add(callDelta);
         this.#checkCallCount(this.#chatCalls.count);
+        for (const alias of this.#chatCalls.announce((name) => this.#tools.has(name))) {
+          yield* this.#calling(alias);
+        }
         if (whole) yield this.#call(whole);
       }
     }
@@ -150,6 +154,12 @@ export class Round {
     this.#reasoning = { text: '', fields: {} };
     if (!text && Object.keys(fields).length === 0) return;
     yield { type: 'reasoning', text, opaque: { [this.#quirks.namespace]: fields } };
+  }
+
+  /** A call that will be refused leaves no silence, and so is not announced. */
+  *#calling(alias: string): Generator<ModelEvent> {
+    const tool = this.#tools.get(alias)?.original.name;
+    if (tool && this.#prompt.toolChoice === 'auto') yield { type: 'calling', tool };
   }
 
   #call({ id, alias, arguments: given, opaque }: WrittenCall): CallPart {

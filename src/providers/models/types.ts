@@ -4,7 +4,8 @@ import type { Warn } from '../../base/errors.ts';
 import type { Fetch } from '../../base/http.ts';
 
 export interface ModelContext {
-  fetch: Fetch;
+  /** `preconnect` opens a connection to an address, unless one is waiting. */
+  fetch: Fetch & { preconnect?(address: string): void };
   clock: Clock;
   warn: Warn;
 }
@@ -22,6 +23,8 @@ export interface Quirks {
   leastThinking?: JSONObject;
   /** Marks the end of a prefix that is worth caching. Given up if the provider rejects it. */
   cachePoint?: SharedV3ProviderOptions;
+  /** Stands in for the signature of a call that another model made. */
+  unsignedCall?: SharedV3ProviderOptions;
   /** Asks for token counts. Given up if the provider rejects it. */
   usageOption?: JSONObject;
   /** The most tokens in a reply, and the option that carries it if the usual one was refused. */
