@@ -2,16 +2,22 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Display } from '../../src/protocol/display.ts';
 import { mediaUrl } from '../client/urls.ts';
 import { Icon } from './icon.tsx';
+import { onDemand } from './on-demand.tsx';
 
 interface DisplayProps {
   display: Display;
   /** The conversation's link, beneath which its blobs lie. */
   link: string;
+  call: string;
   autoplay: boolean;
 }
 
-export function DisplayBody({ display, link, autoplay }: DisplayProps) {
+const AppFrame = onDemand(() => import('../apps/app-frame.tsx'));
+
+export function DisplayBody({ display, link, call, autoplay }: DisplayProps) {
   const [failed, setFailed] = useState(false);
+  if (display.operation === 'show_app')
+    return <AppFrame link={link} call={call} title={display.title ?? 'App'} />;
   if (display.operation === 'display_text') {
     return (
       <p class="text" dir="auto">
@@ -44,7 +50,7 @@ export function DisplayBody({ display, link, autoplay }: DisplayProps) {
   return <Media {...common} Tag={Tag} label={display.title} autoplay={autoplay} />;
 }
 
-function addressOf(display: Exclude<Display, { operation: 'display_text' }>): string {
+function addressOf(display: Exclude<Display, { operation: 'display_text' | 'show_app' }>): string {
   switch (display.operation) {
     case 'show_video':
       return display.video_url;

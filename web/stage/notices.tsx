@@ -42,6 +42,7 @@ function announcement({ questions, caption, phase }: View): string {
 
 const ENDINGS = {
   stopped: 'This conversation has ended.',
+  left: 'You ended this conversation.',
   idle: 'This conversation ended after a long silence.',
   failed: 'This conversation ended because of a fault on the server.',
   unknown: 'This link has ended, or is incomplete.',

@@ -9,6 +9,7 @@ const KINDS: Record<Display['operation'], string> = {
   show_image: 'Image',
   play_audio: 'Audio',
   show_link: 'Link',
+  show_app: 'App',
   display_text: 'Text',
 };
 
@@ -75,7 +76,7 @@ export function Results({ client, view, hidden }: Props & { hidden: boolean }) {
                     />
                   )}
                 </div>
-                <DisplayBody display={display} link={client.link} autoplay={display === plays} />
+                <DisplayBody display={display} link={client.link} call={call} autoplay={display === plays} />
               </div>
             ))}
           </article>
