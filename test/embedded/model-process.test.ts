@@ -1,6 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once, setMaxListeners } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,7 +19,7 @@ import { packageFile } from '../../src/base/package.ts';
 import { convertSmolLM } from '../../src/providers/embedded/convert/smollm.ts';
 import { loadEmbeddedModel } from '../../src/providers/embedded/index.ts';
 import { testAssets } from '../support/assets.ts';
-import { ask, never, promptOf, user } from './support.ts';
+import { ask, never, promptOf, said, user } from './support.ts';
 import { tinyCheckpoint } from './tiny-model.ts';
 
 // These run the real llama.cpp on a tiny model, given to it as a user's own file.
@@ -93,15 +101,30 @@ test('a crash fails the reply under way, and the next one starts the model again
 test('a preloaded prompt is kept for the next run, but never a conversation', async () => {
   const prompts = join(assets.cache, 'prompts');
   const model = await load();
-  await model.preload!(PROMPT, never);
-  expect(readdirSync(assets.cache)).not.toContain('prompts');
-  await model.preload!(promptOf([]), never);
+  const prompt = promptOf([], user('A secret.'), said('Noted.'));
+  await model.preload!(prompt, never);
   const [saved] = readdirSync(prompts);
+  // The file lists its tokens, and the tiny model has one for each byte, after three control tokens.
+  const tokensOf = (word: string) =>
+    Buffer.from(Int32Array.from(Buffer.from(word), (byte) => byte + 3).buffer);
+  const holds = (word: string) => readFileSync(join(prompts, saved)).includes(tokensOf(word));
+  expect([holds('Maya'), holds('secret')]).toEqual([true, false]);
   const { text } = await ask(model, PROMPT);
   expect((await ask(await load(), PROMPT)).text).toBe(text);
 
   writeFileSync(join(prompts, saved), 'damaged');
   expect((await ask(await load(), PROMPT)).text).not.toBe('');
+});
+
+test('a preload that gives way to a reply ends without an error', async () => {
+  const model = await load();
+  const long = promptOf([], user('word '.repeat(500)), said('Noted.'));
+  const [, , { text }] = await Promise.all([
+    ask(model, PROMPT),
+    model.preload!(long, never),
+    ask(model, PROMPT),
+  ]);
+  expect(text).not.toBe('');
 });
 
 test('a file that is no model is refused, and leaves no process', async () => {

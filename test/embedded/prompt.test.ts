@@ -36,7 +36,7 @@ test('history is written as the model writes it', () => {
   expect(textsOf(promptOf([tool('a/add')], ...messages)).slice(-5)).toEqual([
     'Add.',
     'Tool: add {"terms": [1, 2]}',
-    'Error: No.',
+    'Error: No.\nTell me what went wrong.',
     'Tool: chat\nSorry.',
     'Note: It has finished.',
   ]);
@@ -71,4 +71,9 @@ test('too many tools, or too long a message, fail with the remedy', () => {
   const long = user('word '.repeat(5000));
   expect(() => turnsOf(promptOf([], long))).toThrow(/last message/);
   expect(textsOf(promptOf([], long, user('Hi.'))).slice(1)).toEqual(['Hi.']);
+});
+
+test.each([[[]], [[tool('a/add')]]])('a greeting from the presenter keeps the turns alternating', (tools) => {
+  const roles = turnsOf(promptOf(tools, said('Welcome!'), user('Thanks.'))).map(({ role }) => role);
+  expect(roles.slice(-4)).toEqual(['system', 'user', 'assistant', 'user']);
 });

@@ -38,7 +38,7 @@ export async function officialTools(): Promise<OfferedTool[]> {
 /** A prompt as the default agent would send it. */
 export function promptOf(tools: OfferedTool[], ...messages: Message[]): Prompt {
   const instruction = 'You are Maya, a friendly and helpful presenter.';
-  const system = systemPrompt(instruction, { tools, instructions: [], unavailable: [] }, 1000);
+  const system = systemPrompt({ instruction }, { tools, instructions: [], unavailable: [] }, 1000);
   return { system, tools, messages, toolChoice: 'auto' };
 }
 

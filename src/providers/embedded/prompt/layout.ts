@@ -26,7 +26,7 @@ export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room)
   const full = tools.map((tool) => signature(tool, 'full'));
   const list =
     room.count(full.join('\n')) <= FULL_LIST_TOKENS ? full : tools.map((tool) => signature(tool, 'brief'));
-  const head = briefing(prompt.system, list);
+  const head = briefing(prompt.system, list, false);
   const space = room.tokens - sizeOf(head);
   if (space < LEAST_HISTORY_TOKENS) {
     throw usageError(
@@ -48,7 +48,8 @@ export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room)
       'Say it more briefly, offer fewer tools, or choose a larger model with --llm-model.',
     );
   }
-  return [...head, ...newestThatFit(exchanges, space).flatMap(({ turns }) => turns)];
+  const history = newestThatFit(exchanges, space).flatMap(({ turns }) => turns);
+  return [...briefing(prompt.system, list, history[0]?.role === 'assistant'), ...history];
 }
 
 /** An exchange is what the user said and all that followed from it. */

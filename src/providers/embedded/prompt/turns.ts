@@ -22,7 +22,7 @@ export function turnOf(message: Message, labelOf: (tool: string) => string, open
     case 'note':
       return { role: 'user', text: `Note: ${message.text}` };
     case 'tool':
-      return { role: 'user', text: message.results.map(resultLine).join('\n') };
+      return { role: 'user', text: message.results.map(resultText).join('\n') };
     case 'assistant':
       return { role: 'assistant', text: replyText(message.parts, labelOf, opening) };
   }
@@ -36,6 +36,7 @@ function replyText(parts: Part[], labelOf: (tool: string) => string, opening: st
   return (speech ? [opening + speech, ...calls] : calls).join('\n');
 }
 
-function resultLine({ ok, text }: CallResult): string {
-  return `${ok ? 'Result' : 'Error'}: ${text}`;
+/** Without the reminder, a small model wanders off from the result. */
+export function resultText({ ok, text }: Pick<CallResult, 'ok' | 'text'>): string {
+  return ok ? `Result: ${text}\nTell me briefly.` : `Error: ${text}\nTell me what went wrong.`;
 }

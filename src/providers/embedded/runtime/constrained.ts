@@ -1,55 +1,60 @@
 import { advance, forced, type Pattern } from '../grammar/pattern.ts';
-import type { Decoder } from './decoder.ts';
+import type { Decoder, Writing } from './decoder.ts';
 import type { Token } from './llama-types.ts';
 
-interface Writing {
-  before: readonly Token[];
-  /** The first tokens of the text, which the model has chosen already. */
-  start: Token[];
-  pattern: Pattern;
-  most: number;
+export interface Written {
+  text: string;
+  tokens: number;
+  /** The last draft is not whole either if it was cut off at `most` tokens. */
+  whole: boolean;
+  /** The probability that the model gave to the numbers in the text, all together. */
+  faithInNumbers: number;
 }
 
 /**
- * Has the model write what `pattern` allows after `before`. It is asked only where there is a choice;
- * forced text is read in one batch with the next question. `whole` is false if `most` tokens were too few.
+ * Has the model write what `pattern` allows, and yields the draft as it grows. The model is asked only
+ * where there is a choice; forced text is read in one batch with the next question.
  */
-export async function writeWithin(
+export async function* writeWithin(
   decoder: Decoder,
-  { before, start, pattern, most }: Writing,
+  { before, start, pattern, most }: Writing & { pattern: Pattern },
   signal: AbortSignal,
-): Promise<{ text: string; tokens: number; whole: boolean }> {
-  const written: Token[] = [];
+): AsyncGenerator<Written> {
+  const context = [...before];
   let rest = pattern;
+  let faithInNumbers = 1;
   const write = (tokens: Token[]) => {
-    const next = advance(rest, decoder.spell(tokens, [...before, ...written]));
+    const next = advance(rest, decoder.spell(tokens, context));
     if (!next) throw new Error('its tokenizer cannot spell a tool call');
     rest = next;
-    written.push(...tokens);
+    context.push(...tokens);
   };
 
   write(start);
   for (;;) {
     const { text, followers } = forced(rest);
     const [fallback] = followers;
-    if (!fallback || written.length >= most) {
-      return { text: decoder.spell(written, before) + text, tokens: written.length, whole: !fallback };
-    }
+    const written = context.slice(before.length);
+    yield {
+      text: decoder.spell(written, before) + text,
+      tokens: written.length,
+      whole: !fallback,
+      faithInNumbers,
+    };
+    if (!fallback) return;
     write(settledTokens(decoder, text, followers));
-    if (written.length >= most) continue;
-    const context = [...before, ...written];
-    const choice = likeliestWithin(decoder, rest, context, await decoder.predict(context, signal));
-    write(choice === undefined ? decoder.tokenize(forced(rest).text + fallback) : [choice]);
+    if (context.length - before.length >= most) return;
+    const odds = await decoder.predict(context, signal);
+    const [token, probability] =
+      [...odds].find(([next]) => allows(rest, decoder.spell([next], context))) ?? [];
+    write(token === undefined ? decoder.tokenize(forced(rest).text + fallback) : [token]);
+    // Where a number ends is part of it, so the token after a digit counts too.
+    if (/\d/.test(decoder.spell(context.slice(-2), []))) faithInNumbers *= probability ?? 0;
   }
 }
 
 export function allows(pattern: Pattern, text: string): boolean {
   return text !== '' && advance(pattern, text) !== undefined;
-}
-
-function likeliestWithin(decoder: Decoder, pattern: Pattern, context: Token[], odds: Map<Token, number>) {
-  const ways = pattern();
-  return [...odds.keys()].find((token) => allows(() => ways, decoder.spell([token], context)));
 }
 
 /**

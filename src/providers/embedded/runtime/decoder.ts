@@ -29,6 +29,13 @@ export interface Decoder {
   save(): Promise<void>;
 }
 
+/** A text for the model to write after `before`: it begins with `start` and has at most `most` tokens. */
+export interface Writing {
+  before: readonly Token[];
+  start: Token[];
+  most: number;
+}
+
 export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: Setup): Promise<Decoder> {
   const idleCores = idleCoreGauge();
   const { getLlama, JinjaTemplateChatWrapper }: LlamaModule = await import(engineUrl);
@@ -64,10 +71,10 @@ export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: 
     spell: (tokens, before) => model.detokenize(tokens, false, before),
     endsReply: (token) => model.isEogToken(token),
     async predict(tokens, signal) {
+      signal.throwIfAborted();
       // The last token is always read afresh, since the prediction comes from reading it.
       await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
       for (;;) {
-        signal.throwIfAborted();
         // llama.cpp's threads spin while they wait for each other: one that lacks a core stalls them all.
         llama.maxThreads = Math.max(1, Math.min(threads, idleCores()));
         const from = sequence.nextTokenIndex;
@@ -77,6 +84,7 @@ export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: 
             .map((token, index) => (from + index === tokens.length - 1 ? [token, PREDICTION] : token)),
         );
         if (from + BATCH_TOKENS >= tokens.length) return outputs.at(-1)?.next.probabilities ?? new Map();
+        signal.throwIfAborted();
       }
     },
   };

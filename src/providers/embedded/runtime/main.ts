@@ -7,6 +7,10 @@ import { Replier } from './replier.ts';
 const setup: Setup = JSON.parse(process.argv[2] ?? '');
 const report = (message: Report) => process.send?.(message);
 const jobs = new Map<number, AbortController>();
+/** Whether the model has read a prompt yet. Only the first is saved, since the file is large. */
+let used = false;
+/** Aborted by each request for a reply, so that the preloads before it give way. */
+let preloads = new AbortController();
 
 const loading = loadDecoder(setup).catch((error) => {
   throw usageError(
@@ -16,11 +20,18 @@ const loading = loadDecoder(setup).catch((error) => {
 });
 let queue: Promise<unknown> = loading.catch(() => {});
 
-async function run(id: number, job: Job, signal: AbortSignal): Promise<void> {
+async function run(id: number, job: Job, signal: AbortSignal, giveWay: AbortSignal): Promise<void> {
   try {
     const model = new Replier(await loading, setup.maxTokens);
     signal.throwIfAborted();
-    if (job.type === 'preload') await model.preload(job.prompt, signal);
+    const first = !used;
+    used ||= job.type !== 'load';
+    if (job.type === 'preload') {
+      if (first) await model.prepare(job.prompt, signal);
+      await model.preload(job.prompt, AbortSignal.any([signal, giveWay])).catch((error) => {
+        if (error !== giveWay.reason) throw error;
+      });
+    }
     if (job.type === 'generate') {
       for await (const event of model.generate(job.prompt, signal)) report({ id, type: 'event', event });
     }
@@ -40,7 +51,12 @@ process.on('message', (request: Request) => {
   if (request.type === 'abort') return jobs.get(request.id)?.abort();
   const job = new AbortController();
   jobs.set(request.id, job);
-  queue = queue.then(() => run(request.id, request, job.signal));
+  if (request.type === 'generate') {
+    preloads.abort();
+    preloads = new AbortController();
+  }
+  const giveWay = preloads.signal;
+  queue = queue.then(() => run(request.id, request, job.signal, giveWay));
 });
 
 // `process.exit` would wait for llama.cpp's threads, and there is nothing to save.

@@ -6,7 +6,7 @@ import { END, either, literal } from '../grammar/pattern.ts';
 import { layOut, splitExchanges } from '../prompt/layout.ts';
 import { type ListedTool, listTools } from '../prompt/tool-list.ts';
 import { CHAT, CHOICE, SPEECH_OPENING } from '../prompt/turns.ts';
-import { allows, writeWithin } from './constrained.ts';
+import { allows, type Written, writeWithin } from './constrained.ts';
 import type { Decoder } from './decoder.ts';
 import type { Token } from './llama-types.ts';
 import { speak } from './speech.ts';
@@ -16,7 +16,13 @@ const REPLY_TOKENS = 384;
 /** For the reply's opening, and for forced text that runs past the limit. */
 const SPARE_TOKENS = 16;
 /** The model calls a tool when it gives the offered ones at least this probability between them. */
-const CALL_THRESHOLD = 0.65;
+const CALL_THRESHOLD = 0.85;
+/** Numbers that the model copies from the conversation score about 0.8, and those that it makes up about 0.1. */
+const LEAST_FAITH_IN_NUMBERS = 0.2;
+/** In place of a call with made-up numbers, the model is set off with these words. */
+const ASKING = 'For that, I need to know';
+
+type Chosen = Written & { tool: ListedTool };
 
 /** Answers prompts with either one call or speech. */
 export class Replier {
@@ -28,34 +34,42 @@ export class Replier {
     this.#speechTokens = Math.min(maxTokens, REPLY_TOKENS);
   }
 
+  /** Reads what comes before the conversation and keeps it for the next run. Nothing that was said is kept. */
+  async prepare(prompt: Prompt, signal: AbortSignal): Promise<void> {
+    await this.preload({ ...prompt, messages: [] }, signal);
+    await this.#decoder.save();
+  }
+
   async preload(prompt: Prompt, signal: AbortSignal): Promise<void> {
     // Some chat templates insist on a user's turn.
     const messages: Message[] = [...prompt.messages, { role: 'user', text: 'Hi' }];
     await this.#decoder.predict(this.#render({ ...prompt, messages }, listTools(prompt.tools)), signal);
-    // What people have said never goes to the cache.
-    if (prompt.messages.length === 0) await this.#decoder.save();
   }
 
   async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+    const decoder = this.#decoder;
     const tools = listTools(prompt.tools);
     const input = this.#render(prompt, tools);
+    const usage = (outputTokens: number) =>
+      ({ type: 'usage', inputTokens: input.length, outputTokens }) as const;
     const mayCall = tools.length > 0 && prompt.toolChoice === 'auto';
-    const chosen = mayCall ? await this.#chooseCall(input, tools, signal) : undefined;
-    let outputTokens = chosen?.tokens ?? 0;
+    const chosen = mayCall
+      ? yield* this.#chooseCall(input, tools, spentTools(prompt.messages), signal)
+      : undefined;
+    if (chosen && !isGuess(chosen)) return yield* [callOf(chosen), usage(chosen.tokens)];
 
-    if (chosen && !calledSinceUserSpoke(prompt.messages, chosen.call.tool)) yield chosen.call;
-    else {
-      const before = [...input, ...this.#decoder.tokenize(tools.length > 0 ? SPEECH_OPENING : '')];
-      for await (const { text, tokens } of speak(
-        this.#decoder,
-        { before, most: this.#speechTokens },
-        signal,
-      )) {
-        outputTokens = tokens;
-        yield { type: 'text', text };
-      }
+    const before = [...input, ...decoder.tokenize(tools.length > 0 ? SPEECH_OPENING : '')];
+    const start = decoder.tokenize(chosen ? ASKING : '');
+    let spoken = 0;
+    for await (const { text, tokens } of speak(
+      decoder,
+      { before, start, most: this.#speechTokens },
+      signal,
+    )) {
+      spoken = tokens;
+      yield { type: 'text', text };
     }
-    yield { type: 'usage', inputTokens: input.length, outputTokens };
+    yield usage(spoken);
   }
 
   #render(prompt: Prompt, tools: ListedTool[]): Token[] {
@@ -64,39 +78,61 @@ export class Replier {
     return decoder.render(layOut(prompt, tools, { tokens, count: (text) => decoder.tokenize(text).length }));
   }
 
-  /** The call that the model would make, or undefined if it would rather speak. */
-  async #chooseCall(input: Token[], tools: ListedTool[], signal: AbortSignal) {
+  /** Returns the call that the model would make, or undefined if it would rather speak or wants a spent tool. */
+  async *#chooseCall(
+    input: Token[],
+    tools: ListedTool[],
+    spent: string[],
+    signal: AbortSignal,
+  ): AsyncGenerator<ModelEvent, Chosen | undefined> {
     const decoder = this.#decoder;
     const before = [...input, ...decoder.tokenize(CHOICE)];
-    const calls = either(...tools.map(({ label, shape }) => literal(` ${label} `, jsonPattern(shape, END))));
-    const openings = [...(await decoder.predict(before, signal))].filter(([token]) =>
+    const calls = either(...tools.map((tool) => literal(opening(tool), jsonPattern(tool.shape, END))));
+    const firsts = [...(await decoder.predict(before, signal))].filter(([token]) =>
       allows(calls, decoder.spell([token], before)),
     );
-    const odds = openings.reduce((sum, [, probability]) => sum + probability, 0);
-    if (odds < CALL_THRESHOLD) return undefined;
+    if (firsts.reduce((sum, [, probability]) => sum + probability, 0) < CALL_THRESHOLD) return undefined;
 
     // Speech stays possible, since a tool's name may begin like it.
     const pattern = either(calls, literal(` ${CHAT}\n`, END));
-    const start = openings.slice(0, 1).map(([token]) => token);
-    const { text, tokens, whole } = await writeWithin(
-      decoder,
-      { before, start, pattern, most: REPLY_TOKENS },
-      signal,
-    );
-    const tool = tools.find(({ label }) => text.startsWith(` ${label} `));
-    if (!tool) return undefined;
-    const values = whole ? parseJson(text.slice(tool.label.length + 2)) : undefined;
-    const call: CallPart = { type: 'call', id: `call_${randomUUID()}`, tool: tool.name, arguments: {} };
-    if (isObject(values)) call.arguments = values;
-    else call.fault = `The arguments were longer than the model's limit of ${REPLY_TOKENS} tokens.`;
-    return { call, tokens };
+    const start = firsts.slice(0, 1).map(([token]) => token);
+    let chosen: Chosen | undefined;
+    for await (const draft of writeWithin(decoder, { before, start, pattern, most: REPLY_TOKENS }, signal)) {
+      const tool = tools.find((candidate) => draft.text.startsWith(opening(candidate)));
+      if (!tool) continue;
+      if (spent.includes(tool.name)) return undefined;
+      if (!chosen) yield { type: 'calling', tool: tool.name };
+      chosen = { ...draft, tool };
+    }
+    return chosen;
   }
 }
 
-/** A small model that has made a call is apt to make it again without end, so each tool gets one turn. */
-function calledSinceUserSpoke(messages: readonly Message[], tool: string): boolean {
+function opening({ label }: ListedTool): string {
+  return ` ${label} `;
+}
+
+function callOf({ tool, text, whole }: Chosen): CallPart {
+  const call = { type: 'call', id: `call_${randomUUID()}`, tool: tool.name } as const;
+  const values = whole ? parseJson(text.slice(opening(tool).length)) : undefined;
+  if (isObject(values)) return { ...call, arguments: values };
+  return {
+    ...call,
+    arguments: {},
+    fault: `The arguments were longer than the model's limit of ${REPLY_TOKENS} tokens.`,
+  };
+}
+
+function isGuess({ tool: { shape }, faithInNumbers }: Chosen): boolean {
+  const fields = shape.kind === 'object' ? shape.fields : [];
+  const needsNumber = fields.some((field) => field.required && field.shape.kind === 'number');
+  return needsNumber && faithInNumbers < LEAST_FAITH_IN_NUMBERS;
+}
+
+/** The tools called since the user spoke. A small model is apt to repeat a call without end. */
+function spentTools(messages: readonly Message[]): string[] {
   const exchange = splitExchanges(messages).at(-1) ?? [];
-  return exchange.some(
-    (message) => message.role === 'tool' && message.results.some((result) => result.tool === tool),
+  return exchange.flatMap((message) =>
+    message.role === 'tool' ? message.results.map(({ tool }) => tool) : [],
   );
 }

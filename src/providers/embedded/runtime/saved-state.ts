@@ -10,12 +10,9 @@ import type { LlamaSequence } from './llama-types.ts';
 export async function restoreState(sequence: LlamaSequence, file: string): Promise<() => Promise<void>> {
   if (existsSync(file)) await sequence.loadStateFromFile(file, { acceptRisk: true }).catch(() => {});
   const restored = sequence.contextTokens.join();
-  let saved = false;
 
   return async () => {
-    // The file is large, so agents that take turns must not keep rewriting it.
-    if (saved || sequence.contextTokens.join() === restored) return;
-    saved = true;
+    if (sequence.contextTokens.join() === restored) return;
     const draft = `${file}.${process.pid}`;
     try {
       await mkdir(dirname(file), { recursive: true, mode: 0o700 });

@@ -1,20 +1,19 @@
 import { CHOICE } from '../prompt/turns.ts';
-import type { Decoder } from './decoder.ts';
-import type { Token } from './llama-types.ts';
+import type { Decoder, Writing } from './decoder.ts';
 
 /** These open JSON and the tags of other call formats, and no one says them aloud. */
 const MARKUP = /[{<]/;
 /** What the start of a character spells when its other bytes are in the next token. */
 const HALF_CHARACTER = '\uFFFD';
 
-/** Streams the likeliest words after `before`, at most `most` tokens of them. Each piece has the count so far. */
+/** Streams the likeliest words. Each piece comes with the count of tokens so far. */
 export async function* speak(
   decoder: Decoder,
-  { before, most }: { before: readonly Token[]; most: number },
+  { before, start, most }: Writing,
   signal: AbortSignal,
 ): AsyncGenerator<{ text: string; tokens: number }> {
-  const written: Token[] = [];
-  let text = '';
+  const written = [...start];
+  let text = decoder.spell(written, before);
   let sent = 0;
   while (written.length < most) {
     const context = [...before, ...written];
