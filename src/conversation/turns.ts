@@ -96,13 +96,14 @@ export class Turns {
   }
 
   hear(samples: Pcm): void {
-    const { hearing, clock, signal, onError } = this.#options;
+    const { hearing, playout, clock, signal, onError } = this.#options;
     if (!hearing) return;
     this.#listener ??= new Listener({
       ...hearing,
       clock,
       signal,
       onError,
+      mayEcho: () => playout.mayEcho,
       onEvent: (event) => this.#heard(event),
     });
     this.#listener.push(samples);
@@ -123,7 +124,9 @@ export class Turns {
     const { utterance, reply } = this.#floor.state;
     if (event.type === 'voice_started' && !utterance && !reply) onVoice();
     if (!('text' in event)) return this.send(event);
-    this.send({ type: event.type, heard: readTranscript(event.text, playout.overheard(event.since), book) });
+    const heard = readTranscript(event.text, playout.overheard(event.since), book);
+    if (heard.kind === 'echo' && event.type === 'transcribed') this.#listener?.markAsEcho();
+    this.send({ type: event.type, heard });
   }
 
   /** At most once in a reply. */

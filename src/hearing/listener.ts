@@ -3,6 +3,7 @@ import type { Clock, Ms } from '../base/clock.ts';
 import { Channel } from '../base/flow.ts';
 import { joinSamples } from '../base/samples.ts';
 import { ClipDictation } from './clip-dictation.ts';
+import { EchoGate } from './echo-gate.ts';
 import {
   type Dictate,
   type Dictation,
@@ -40,6 +41,8 @@ export type HearingEvent =
 export interface ListenerOptions extends Hearing {
   clock: Clock;
   signal: AbortSignal;
+  /** Whether the presenter's voice could be in the air. */
+  mayEcho(): boolean;
   onEvent(event: HearingEvent): void;
   onError(error: unknown): void;
 }
@@ -57,6 +60,7 @@ export class Listener {
   readonly #options: ListenerOptions;
   readonly #dictate: Dictate;
   readonly #frames = new Channel<Pcm>();
+  readonly #echo = new EchoGate();
   #partial: Pcm = new Int16Array(0);
   /** The lead-in, or during an utterance as much of it as the judge wants. */
   #recent: JudgedFrame[] = [];
@@ -89,6 +93,11 @@ export class Listener {
     this.#options.onEvent({ type: 'judged', finished: true });
   }
 
+  /** The utterance so far was the presenter's own voice. */
+  markAsEcho(): void {
+    this.#echo.learn(this.#recent.map(({ samples }) => samples));
+  }
+
   /** Drops the utterance so far. */
   forget(): void {
     this.#stopWatching();
@@ -119,7 +128,8 @@ export class Listener {
     if (this.#utterance && ++this.#utterance.length > LONGEST_UTTERANCE) return this.flush();
 
     const speaking = this.#utterance !== undefined && !this.#utterance.pause;
-    const voiced = frame.voice >= (speaking ? VOICE_OFF : VOICE_ON);
+    const isEcho = !this.#utterance && this.#options.mayEcho() && this.#echo.isEcho(frame.samples);
+    const voiced = !isEcho && frame.voice >= (speaking ? VOICE_OFF : VOICE_ON);
     if (voiced && !speaking) this.#start();
     this.#silentFrames = voiced ? 0 : this.#silentFrames + 1;
 

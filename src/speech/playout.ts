@@ -30,6 +30,7 @@ export class Playout {
   readonly #tracks = new Map<number, Track>();
   /** When each of the latest phrases was last known to be sounding. */
   readonly #sounded = new Map<Phrase, Ms>();
+  #soundedAt: Ms = Number.NEGATIVE_INFINITY;
   #queue: Promise<void> = Promise.resolve();
   #progress = deferred();
   #sound = false;
@@ -43,6 +44,10 @@ export class Playout {
 
   get hasSound(): boolean {
     return this.#sound;
+  }
+
+  get mayEcho(): boolean {
+    return this.#audible || this.#options.clock.now() < this.#soundedAt + ECHO_DELAY;
   }
 
   /** Abort `signal` when the track is done with, played or not. */
@@ -138,7 +143,8 @@ export class Playout {
   }
 
   #sounding(phrase: Phrase): void {
-    this.#sounded.set(phrase, this.#options.clock.now());
+    this.#soundedAt = this.#options.clock.now();
+    this.#sounded.set(phrase, this.#soundedAt);
     const [oldest] = this.#sounded.keys();
     if (oldest && this.#sounded.size > RECENT_PHRASES) this.#sounded.delete(oldest);
   }

@@ -94,8 +94,6 @@ function hear(s: Step, heard: Heard): void {
   const { state } = s;
   const { utterance } = state;
   if (!utterance?.pause || utterance.pause.heard) return;
-  if (heard.kind === 'words') state.falseAlarms = 0;
-  else if (utterance.overlaps && heard.kind !== 'backchannel') state.falseAlarms++;
   if (heard.kind === 'echo') return dropUtterance(s);
 
   // A noise waits out the silence too, in case it was the start of a sentence.

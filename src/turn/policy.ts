@@ -4,9 +4,6 @@ import type { Pause } from './state.ts';
 /** Voice that lasts this long over the presenter stops the playback until its words are known. */
 export const SUSTAINED_VOICE: Ms = 400;
 
-/** After this many in a row, sound alone no longer ducks or stops the presenter. */
-export const FALSE_ALARMS = 3;
-
 /** Fixed lines that may wait to be said. More are dropped. */
 export const MOST_ASIDES = 32;
 

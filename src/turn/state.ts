@@ -30,8 +30,6 @@ export interface TurnState {
   asides: readonly number[];
   lastReply: number;
   audible: boolean;
-  /** How many of the latest sounds over the presenter, in a row, were its own echo or no words at all. */
-  falseAlarms: number;
   question: string | undefined;
   /** Calls under way, each with the reply that made it. They run on whoever has the floor. */
   jobs: readonly { call: string; reply: number }[];
@@ -46,7 +44,6 @@ export function initialState(lastReply = 0): TurnState {
     asides: [],
     lastReply,
     audible: false,
-    falseAlarms: 0,
     question: undefined,
     jobs: [],
     untold: false,

@@ -1,5 +1,4 @@
 import type { Phase, Playback } from '../protocol/events.ts';
-import { FALSE_ALARMS } from './policy.ts';
 import type { TurnState } from './state.ts';
 
 export interface TurnView {
@@ -14,13 +13,10 @@ export function view(state: TurnState): TurnView {
   const { utterance } = state;
   const hearing = utterance ? utterance.pause?.heard?.text : '';
   if (!utterance || hearing === '') return { phase: presenterPhase(state), playback: 'normal', hearing };
-  if (!utterance.overlaps || hearing !== undefined || state.reply?.draft) {
-    return { phase: 'listening', playback: 'held', hearing };
-  }
-  // Where the presenter keeps hearing itself, or noise, only recognised words may disturb it.
-  if (state.falseAlarms >= FALSE_ALARMS) return { phase: presenterPhase(state), playback: 'normal', hearing };
-  if (utterance.sustained) return { phase: 'listening', playback: 'held', hearing };
-  return { phase: presenterPhase(state), playback: 'ducked', hearing };
+  const unsure = utterance.overlaps && !utterance.sustained && hearing === undefined && !state.reply?.draft;
+  return unsure
+    ? { phase: presenterPhase(state), playback: 'ducked', hearing }
+    : { phase: 'listening', playback: 'held', hearing };
 }
 
 /** What the person must give before anything more can happen, if that is how things stand. */

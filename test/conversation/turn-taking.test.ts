@@ -134,13 +134,12 @@ describe('speaking over the presenter', () => {
     expect(t.of('user')).toHaveLength(2);
   });
 
-  test('stops ducking where it keeps hearing itself, but still stops for real words', async () => {
+  test('learns how loud its own echo is, and then gives way only to something louder', async () => {
     const t = await midReply([FIVE_SENTENCES.repeat(3), 'All right.']);
-    for (let i = 0; i < 4; i++) {
-      await t.speak('', 200);
-      expect(t.playback()).toBe(i < 3 ? 'ducked' : 'normal');
-      await t.pass(600);
-    }
+    await t.speak('then two follows', 450, 1000);
+    await t.pass(250);
+    await t.speak('', 2000, 1100);
+    expect(t.playback()).toBe('normal');
     await t.speak('Stop there.');
     await t.pass(600);
     expect(t.said().at(-1)).toBe('All right.');

@@ -100,9 +100,9 @@ export async function talk(script: any, options: any = {}) {
     pass,
     calls: listings[0]?.calls,
     /** `words` is what the recogniser will make of the whole utterance so far. */
-    speak(words: string, ms = 600) {
+    speak(words: string, ms = 600, level = 5000) {
       transcript = words;
-      return pass(ms, 5000);
+      return pass(ms, level);
     },
     async type(text: string) {
       client.connection.command({ type: 'text', text });
@@ -143,12 +143,15 @@ export function connectPlayer(conversation: Conversation, clock: FakeClock, afte
     after,
   );
   connection.command({ type: 'sound', on: sound });
+  /** Returns the samples that were played. */
   const play = (ms: number) => {
     const [frame] = queue;
     if (!frame || playback() === 'held') return;
+    const from = frame.played;
     frame.played = Math.min(frame.played + (frame.sampleRate * ms) / 1000, frame.samples.length);
     if (frame.played === frame.samples.length) queue.shift();
     connection.command({ type: 'played', reply: frame.reply, samples: frame.offset + frame.played });
+    return frame.samples.subarray(from, frame.played);
   };
   const said = () => of('phrase').map(({ text }) => text);
   return { connection, events, frames, closed, of, said, playback, play };
