@@ -83,7 +83,8 @@ function exchange({ url, method, headers, body, signal }: Outgoing): Promise<Inc
       socket.destroy();
       reject(new Error('unexpected change of protocol'));
     });
-    const abort = () => request.destroy(new Error('aborted'));
+    // Given an error, `destroy` may raise it on a socket that is back in the pool, where nobody listens.
+    const abort = () => request.destroy();
     if (signal) {
       // Any number of requests may share one signal.
       setMaxListeners(0, signal);

@@ -144,6 +144,21 @@ describe.each([
     await vi.waitUntil(() => sockets[0].destroyed && sockets[1].destroyed, 10_000);
   });
 
+  it('survives an abort or a cancel just as a response completes', async () => {
+    const { url } = await serve((request, response) => {
+      if (request.url === '/') return response.end('Hello');
+      response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('Hello'));
+    });
+    for (let ticks = 0; ticks < 24; ticks++) {
+      const controller = new AbortController();
+      const response = await send(ticks % 2 ? url : `${url}/packed`, controller);
+      for (let tick = 0; tick < ticks >> 2; tick++) await new Promise(process.nextTick);
+      if (ticks % 4 < 2) controller.abort();
+      else await response.body.cancel();
+      expect(await (await send(url)).text()).toBe('Hello');
+    }
+  });
+
   it('hangs up when a body is cancelled', async () => {
     const { url, sockets } = await serve((_, response) => response.write('a'));
     await (await send(url)).body.cancel();
