@@ -135,7 +135,8 @@ export async function runKill(plan: ReturnType<typeof planFor>) {
     if (!http) {
       const pid = journal.pids()[0]!;
       process.kill(pid, 'SIGKILL');
-      return eventually(() => expect(isAlive(pid)).toBe(false));
+      // Until Compere has reaped it, a call can still be written to it, and is rightly called unknown.
+      return eventually(() => expect(() => process.kill(pid, 0)).toThrow());
     }
     await kill(http.child);
     await delay(plan.downMs);
