@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { type EmbeddedModel, loadEmbeddedModel } from '../../src/providers/embedded/index.ts';
 import { testAssets } from '../support/assets.ts';
-import { ask, demoTools, promptOf, said, user } from './support.ts';
+import { ask, demoTools, never, promptOf, said, user } from './support.ts';
 
 // TRIAL_SET=tuning runs the set that may be tuned on. TRIAL_MODEL takes a built-in name or a GGUF file.
 const SET = process.env.TRIAL_SET ?? 'held-out';
@@ -30,6 +30,7 @@ test(`tool choice on the ${SET} set`, async () => {
   const outcomes: { catalogue: string; needsTool: boolean; right: boolean; rightArguments?: boolean }[] = [];
   for (const catalogue of parse(readFileSync(new URL(`fixtures/${SET}.yml`, import.meta.url), 'utf8'))) {
     const tools = catalogue.tools ?? (await demoTools());
+    await model.preload!(promptOf(tools), never);
     const smallTalk = catalogue.smallTalk.flatMap(([line, answer]) => [user(line), said(answer)]);
     for (const [requests, history] of [
       [catalogue.requests, []],

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isObject, parseJson } from '../../../base/json.ts';
 import type { CallPart, Message, ModelEvent, Prompt } from '../../../reasoning/model.ts';
 import { jsonPattern } from '../grammar/json.ts';
-import { END, either, literal } from '../grammar/pattern.ts';
+import { END, either, literal, type Pattern } from '../grammar/pattern.ts';
 import { layOut, splitExchanges } from '../prompt/layout.ts';
 import { type ListedTool, listTools } from '../prompt/tool-list.ts';
 import { CHAT, CHOICE, SPEECH_OPENING } from '../prompt/turns.ts';
@@ -15,7 +15,7 @@ import { speak } from './speech.ts';
 const REPLY_TOKENS = 384;
 /** For the reply's opening, and for forced text that runs past the limit. */
 const SPARE_TOKENS = 16;
-/** The model calls a tool when it gives the offered ones at least this probability between them. */
+/** The share that the offered tools must win against speech. Names that the model makes up count for neither. */
 const CALL_THRESHOLD = 0.85;
 /** Numbers that the model copies from the conversation score about 0.8, and those that it makes up about 0.1. */
 const LEAST_FAITH_IN_NUMBERS = 0.2;
@@ -88,13 +88,14 @@ export class Replier {
     const decoder = this.#decoder;
     const before = [...input, ...decoder.tokenize(CHOICE)];
     const calls = either(...tools.map((tool) => literal(opening(tool), jsonPattern(tool.shape, END))));
-    const firsts = [...(await decoder.predict(before, signal))].filter(([token]) =>
-      allows(calls, decoder.spell([token], before)),
-    );
-    if (firsts.reduce((sum, [, probability]) => sum + probability, 0) < CALL_THRESHOLD) return undefined;
+    const pattern = either(calls, literal(` ${CHAT}\n`, END));
+    const odds = [...(await decoder.predict(before, signal))];
+    const within = (allowed: Pattern) =>
+      odds.filter(([token]) => allows(allowed, decoder.spell([token], before)));
+    const firsts = within(calls);
+    if (total(firsts) <= CALL_THRESHOLD * total(within(pattern))) return undefined;
 
     // Speech stays possible, since a tool's name may begin like it.
-    const pattern = either(calls, literal(` ${CHAT}\n`, END));
     const start = firsts.slice(0, 1).map(([token]) => token);
     let chosen: Chosen | undefined;
     for await (const draft of writeWithin(decoder, { before, start, pattern, most: REPLY_TOKENS }, signal)) {
@@ -106,6 +107,10 @@ export class Replier {
     }
     return chosen;
   }
+}
+
+function total(odds: [Token, number][]): number {
+  return odds.reduce((sum, [, probability]) => sum + probability, 0);
 }
 
 function opening({ label }: ListedTool): string {
