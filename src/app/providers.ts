@@ -7,7 +7,7 @@ import type { Voice } from '../speech/voice.ts';
 
 /** Turns an agent's choices into working parts. */
 export interface Providers {
-  model(choice: ModelChoice): Promise<Model>;
+  model(choice: ModelChoice, fallback?: ModelChoice): Promise<Model>;
   hearing(choice: HearingChoice): Promise<Hearing>;
   voice(choice: VoiceChoice): Promise<Voice>;
   close(): Promise<void>;
@@ -31,15 +31,22 @@ export function createProviders(assets: AssetContext, clock: Clock): Providers {
     };
   };
   const speech = () => import('../providers/speech/index.ts');
+  const model = once(async (choice: ModelChoice) =>
+    choice.provider === 'embedded'
+      ? (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets)
+      : (await import('../providers/models/index.ts')).loadRemoteModel(choice, { ...assets, clock }),
+  );
+  // One pair serves every conversation, so that all of them learn when the first model is down.
+  const pair = once(async ([first, second]: [ModelChoice, ModelChoice]) => {
+    const { withFallback } = await import('../providers/models/fallback.ts');
+    const [primary, fallback] = await Promise.all([model(first), model(second)]);
+    return withFallback(primary, fallback, { warn: assets.warn, clock });
+  });
 
   return {
-    model: once(async (choice: ModelChoice) =>
-      choice.provider === 'embedded'
-        ? (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets)
-        : (await import('../providers/models/index.ts')).loadRemoteModel(choice, { ...assets, clock }),
-    ),
-    hearing: once(async (choice: HearingChoice) => (await speech()).loadHearing(choice, assets)),
-    voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assets)),
+    model: (choice, fallback) => (fallback ? pair([choice, fallback]) : model(choice)),
+    hearing: once(async (choice: HearingChoice) => (await speech()).loadHearing(choice, assets, clock)),
+    voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assets, clock)),
     async close() {
       await Promise.allSettled(loaded.map(async (part) => ((await part) as { close?(): unknown }).close?.()));
     },

@@ -1,15 +1,21 @@
 import type { AssetContext } from '../assets/types.ts';
 import type { Agent } from '../config/agent.ts';
+import { checkSpeech } from '../config/speech.ts';
 import { pullHearing, pullVoice } from '../providers/speech/index.ts';
 
 /** Downloads all that an agent runs on. Returns the embedded language model's name, if it uses one. */
 export async function pull(
-  { model, hearing, voice }: Agent,
+  agent: Agent,
   assets: AssetContext,
   options: { retryPreferred: boolean },
 ): Promise<string | undefined> {
-  await Promise.all([pullHearing(hearing, assets), pullVoice(voice, assets)]);
-  if (model.provider !== 'embedded') return undefined;
-  const { pullEmbeddedModel } = await import('../providers/embedded/index.ts');
-  return (await pullEmbeddedModel(model, assets, options)).name;
+  checkSpeech(agent);
+  await Promise.all([pullHearing(agent.hearing, assets), pullVoice(agent.voice, assets)]);
+  let name: string | undefined;
+  for (const model of [agent.fallbackModel, agent.model]) {
+    if (model?.provider !== 'embedded') continue;
+    const { pullEmbeddedModel } = await import('../providers/embedded/index.ts');
+    ({ name } = await pullEmbeddedModel(model, assets, options));
+  }
+  return name;
 }

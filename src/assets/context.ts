@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { AssetContext } from './types.ts';
 
-interface Options extends Pick<AssetContext, 'fetch' | 'warn' | 'task' | 'signal'> {
+interface Options extends Pick<AssetContext, 'fetch' | 'openSocket' | 'warn' | 'task' | 'signal'> {
   env: Record<string, string | undefined>;
 }
 

@@ -1,5 +1,6 @@
 import type { Host } from '../app/host.ts';
 import { outboundFetch } from '../app/outbound.ts';
+import { outboundSocket } from '../app/outbound-socket.ts';
 import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
 import type { Warn } from '../base/errors.ts';
@@ -36,7 +37,14 @@ export function agentFrom(
 
 export function cliAssets(warn: Warn = printWarning): AssetContext {
   const task = progressBars(process.stderr);
-  return assetContext({ env: process.env, fetch: outboundFetch, warn, task, signal: stopSignal });
+  return assetContext({
+    env: process.env,
+    fetch: outboundFetch,
+    openSocket: outboundSocket,
+    warn,
+    task,
+    signal: stopSignal,
+  });
 }
 
 /** Whatever happens in `use`, every child process has ended by the time this returns. */

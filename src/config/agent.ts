@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/json.ts';
-import type { PresenterId } from '../protocol/presenters.ts';
+import type { EngineName } from '../protocol/events.ts';
+import type { Colours } from '../protocol/faces.ts';
 
 /** `operator` is the operator's own files and flags. Only they may run a command or read the environment. */
 export type Origin = 'operator' | 'network';
@@ -8,7 +9,11 @@ export type Origin = 'operator' | 'network';
 export interface Agent {
   name: string;
   origin: Origin;
-  avatar: PresenterId;
+  /** A built-in presenter's id, or an imported face's. */
+  avatar: string;
+  colours?: Colours;
+  /** Sites that may embed it. Naming any publishes the agent. */
+  origins?: string[];
   instruction: string;
   /** A BCP 47 tag. Without it, Compere's own lines are English and the model is left to choose. */
   language?: string;
@@ -16,10 +21,18 @@ export interface Agent {
   suggestions: string[];
   /** Null never times out. */
   idleMinutes: number | null;
-  engine: 'native';
+  /** UNITH's names: open conversation (the default), answers from documents, and text to talk. */
+  mode?: 'oc' | 'doc_qa' | 'ttt';
+  /** Absolute paths. */
+  documents?: string[];
+  engine: EngineName;
+  /** The most tokens in one prompt. Without it, what suits the provider. */
+  contextTokens?: number;
   /** Rounds of tool calls in one reply. */
   maxSteps: number;
   model: ModelChoice;
+  /** Answers when `model` fails. */
+  fallbackModel?: ModelChoice;
   hearing: HearingChoice;
   voice: VoiceChoice;
   servers: ServerEntry[];
@@ -59,13 +72,17 @@ export interface RemoteModelChoice {
   aws?: { region: string; accessKeyId?: string; secretAccessKey?: string; sessionToken?: string };
 }
 
-/** An OpenAI-compatible speech server. */
+export type SpeechProvider = 'compatible' | 'openai' | 'groq' | 'deepgram' | 'elevenlabs';
+
+/** A service that hears or speaks. */
 export interface SpeechEndpoint {
-  provider: 'compatible';
+  provider: SpeechProvider;
   origin: Origin;
   baseUrl: string;
   apiKey?: string;
   model?: string;
+  /** The agent's. */
+  language?: string;
 }
 
 export type HearingChoice = { provider: 'embedded' } | SpeechEndpoint;

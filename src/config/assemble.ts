@@ -1,9 +1,10 @@
 import { DEFAULT_PRESENTER, PRESENTER_IDS, PRESENTERS, type PresenterId } from '../protocol/presenters.ts';
-import type { Agent, ModelChoice, Origin, SpeechEndpoint, VoiceChoice } from './agent.ts';
+import type { Agent, ModelChoice, Origin, VoiceChoice } from './agent.ts';
 import type { Field } from './field.ts';
 import type { Environment } from './home.ts';
 import type { Layer } from './layer.ts';
-import { checkAccess, chooseModel, environmentFor } from './model.ts';
+import { checkAccess, chooseModel } from './model.ts';
+import { chooseSpeech } from './speech.ts';
 
 export interface AssemblyContext {
   env: Environment;
@@ -25,8 +26,12 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
   const avatar = choose<PresenterId>('an avatar', first('avatar'), PRESENTER_IDS, DEFAULT_PRESENTER);
   const presenter = PRESENTERS[avatar];
   const idleMinutes = first('idleMinutes') ?? DEFAULT_IDLE_MINUTES;
-  const stt = speechEndpoint(first('sttBaseUrl'), first('sttModel'), env, 'COMPERE_STT_API_KEY');
-  const tts = speechEndpoint(first('ttsBaseUrl'), first('ttsModel'), env, 'COMPERE_TTS_API_KEY');
+  const language = first('language');
+  const maxTokens = first('maxTokens');
+  const fallbackName = first('fallbackModel');
+  const fallback = fallbackName && settleModel([{ model: { name: fallbackName } }], context);
+  const stt = chooseSpeech('stt', layers, language, env);
+  const tts = chooseSpeech('tts', layers, language, env);
   const voice: VoiceChoice = tts
     ? { ...tts, voice: first('voice')?.value }
     : { provider: 'embedded', voice: choose('a voice', first('voice'), voices, presenter.voice) };
@@ -36,11 +41,14 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     origin,
     avatar,
     instruction: first('instruction') ?? `You are ${presenter.name}, a friendly and helpful presenter.`,
+    language,
+    greeting: first('greeting'),
     suggestions: first('suggestions') ?? [],
     idleMinutes: idleMinutes < 0 ? null : idleMinutes,
     engine: 'native',
     maxSteps: first('maxSteps') ?? DEFAULT_MAX_STEPS,
-    model: { ...settleModel(layers, context), maxTokens: first('maxTokens') },
+    model: { ...settleModel(layers, context), maxTokens },
+    fallbackModel: fallback && { ...fallback, maxTokens },
     hearing: stt ?? { provider: 'embedded' },
     voice,
     servers: first('servers') ?? [],
@@ -73,15 +81,4 @@ function choose<Id extends string>(
   if (isFlag) throw wanted.error(`${problem}.`, remedy);
   wanted.warn(`${problem}, so ${usual} is used. ${remedy}`);
   return usual;
-}
-
-function speechEndpoint(
-  url: Field<string> | undefined,
-  model: string | undefined,
-  env: Environment,
-  keyVariable: string,
-): SpeechEndpoint | undefined {
-  if (!url) return undefined;
-  const apiKey = environmentFor(url, env)[keyVariable]?.trim() || undefined;
-  return { provider: 'compatible', origin: url.source.origin, baseUrl: url.value, apiKey, model };
 }

@@ -8,7 +8,7 @@ import { idleMinutes, type Layer, placed } from './layer.ts';
 import { discreet } from './secrets.ts';
 import { readServers } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
-import { baseUrl, text, webUrl } from './values.ts';
+import { baseUrl, languageTag, text, webUrl } from './values.ts';
 
 /** The profile argument and the flags, as typed. */
 export interface AgentOptions {
@@ -24,6 +24,10 @@ export interface AgentOptions {
   idleTimeout?: string;
   engine?: string;
   llmBaseUrl?: string;
+  fallbackLlmModel?: string;
+  language?: string;
+  sttModel?: string;
+  ttsModel?: string;
   sttBaseUrl?: string;
   ttsBaseUrl?: string;
 }
@@ -43,14 +47,22 @@ export async function readFlags(options: AgentOptions, around: Surroundings): Pr
     avatar: read('--avatar', options.avatar, text),
     voice: read('--voice', options.voice, text),
     instruction: read('--instruction', options.instruction, text)?.value,
+    language: read('--language', options.language, languageTag)?.value,
     // As in Mirako, 0 is "not set".
     idleMinutes: read('--idle-timeout', options.idleTimeout, idleMinutes)?.value || undefined,
     model: {
       name: read('--llm-model', options.llmModel, text),
       baseUrl: read('--llm-base-url', options.llmBaseUrl, baseUrl),
     },
-    sttBaseUrl: read('--stt-base-url', options.sttBaseUrl, baseUrl),
-    ttsBaseUrl: read('--tts-base-url', options.ttsBaseUrl, baseUrl),
+    fallbackModel: read('--fallback-llm-model', options.fallbackLlmModel, text),
+    stt: {
+      name: read('--stt-model', options.sttModel, text),
+      baseUrl: read('--stt-base-url', options.sttBaseUrl, baseUrl),
+    },
+    tts: {
+      name: read('--tts-model', options.ttsModel, text),
+      baseUrl: read('--tts-base-url', options.ttsBaseUrl, baseUrl),
+    },
     servers: options.tools === undefined ? undefined : await readToolsFlag(options.tools.trim(), around),
   };
 }

@@ -7,23 +7,27 @@ export interface Layer {
   avatar?: Field<string>;
   voice?: Field<string>;
   instruction?: string;
+  greeting?: string;
+  language?: string;
   suggestions?: string[];
   /** -1 never times out. */
   idleMinutes?: number;
   maxSteps?: number;
   maxTokens?: number;
   model?: ModelLayer;
-  sttBaseUrl?: Field<string>;
-  sttModel?: string;
-  ttsBaseUrl?: Field<string>;
-  ttsModel?: string;
+  fallbackModel?: Field<string>;
+  stt?: SpeechLayer;
+  tts?: SpeechLayer;
   servers?: ServerEntry[];
   webhooks?: WebhookEntry[];
 }
 
-export interface ModelLayer {
+export interface SpeechLayer {
   name?: Field<string>;
   baseUrl?: Field<string>;
+}
+
+export interface ModelLayer extends SpeechLayer {
   /** Only `conversationSettings` has one. */
   account?: Account;
 }

@@ -17,14 +17,12 @@ export function chooseModel(layers: ModelLayer[], env: Environment): Field<Model
   for (const [index, layer] of layers.entries()) {
     if (layer.baseUrl) {
       const below = layers.slice(index + 1);
-      const account = below.find((other) => other.account?.apiKey)?.account;
-      account?.provider.warn(
-        `has an api_key, which is not sent to the base URL. That takes COMPERE_LLM_API_KEY.`,
-      );
+      const apiKey = keyForServer(layer.baseUrl, name ?? layer.name, below);
       name ??= layer.name ?? below.find((other) => other.name && !isEmbedded(other.name))?.name;
       const server = {
         provider: layer.baseUrl.holding('compatible' as const),
         endpoint: layer.baseUrl.value,
+        apiKey,
       };
       return remote(server, name?.value, env);
     }
@@ -35,6 +33,24 @@ export function chooseModel(layers: ModelLayer[], env: Environment): Field<Model
     if (name && isEmbedded(name)) return name.holding(embedded(name));
   }
   return name && byName(name, undefined, env);
+}
+
+/** The key in a settings file follows its model to the operator's own server, but serves no other provider's. */
+function keyForServer(
+  url: Field<string>,
+  name: Field<string> | undefined,
+  below: ModelLayer[],
+): string | undefined {
+  const account = below.find((layer) => layer.account?.apiKey)?.account;
+  if (!account) return undefined;
+  const named = name && splitModelName(name.value).provider;
+  const owner = account.provider.value;
+  const isForAnother = named && named !== owner && owner !== 'compatible';
+  if (url.source.origin === 'operator' && !isForAnother) return account.apiKey;
+  account.provider.warn(
+    `has an api_key for ${owner}, which is not sent to the base URL. That takes COMPERE_LLM_API_KEY.`,
+  );
+  return undefined;
 }
 
 export function isEmbedded({ value }: Field<string>): boolean {

@@ -4,7 +4,7 @@ import { keys, nested } from './keys.ts';
 import { idleMinutes, type Layer, placed } from './layer.ts';
 import { readServers, Server } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
-import { baseUrl, oneOf, text, texts, tokenLimit, wholeNumber } from './values.ts';
+import { baseUrl, languageTag, oneOf, text, texts, tokenLimit, wholeNumber } from './values.ts';
 import { readWebhooks, Webhook } from './webhooks.ts';
 
 export const DEFAULT_PROFILE = 'default';
@@ -14,17 +14,20 @@ export const Profile = keys(
     avatar_id: text.describe('A face from `compere avatar list`.'),
     voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
     instruction: text.describe('The system prompt.'),
+    greeting: text.describe('What the presenter says first.'),
+    language: languageTag.describe('The language to hear and speak, as a BCP 47 tag such as de or pt-BR.'),
     suggestions: texts.describe('Things to say, offered on the page.'),
     idle_timeout: idleMinutes.describe('Minutes of silence that end a session, or -1 for never. Default 15.'),
     engine: oneOf('native').describe('How the model uses tools.'),
     max_steps: wholeNumber(100).describe('Rounds of tool calls in one reply. Default 8.'),
     llm_model: text.describe('provider/model, a name whose provider is plain, or a .gguf file.'),
+    fallback_llm_model: text.describe('Answers when llm_model fails: provider/model, or embedded.'),
     max_llm_tokens: tokenLimit,
     llm_base_url: baseUrl.describe('An OpenAI-compatible server for the language model.'),
     stt_base_url: baseUrl.describe('An OpenAI-compatible server for transcription.'),
-    stt_model: text.describe('The model to ask of stt_base_url.'),
+    stt_model: text.describe('deepgram/MODEL, openai/MODEL, groq/MODEL, or a model of stt_base_url.'),
     tts_base_url: baseUrl.describe('An OpenAI-compatible server for speech.'),
-    tts_model: text.describe('The model to ask of tts_base_url.'),
+    tts_model: text.describe('elevenlabs/MODEL, openai/MODEL, groq/MODEL, or a model of tts_base_url.'),
     tools: nested(z.array(Server.schema).describe('MCP servers.')),
     webhooks: nested(z.array(Webhook.schema).describe('Tools that are one HTTP POST.')),
   },
@@ -80,6 +83,8 @@ async function readProfile(field: Field): Promise<Layer> {
     avatar: placed(values.at('avatar_id'), values.avatar_id),
     voice: placed(values.at('voice_profile_id'), values.voice_profile_id),
     instruction: values.instruction,
+    greeting: values.greeting,
+    language: values.language,
     suggestions: values.suggestions,
     // Mirako saves 0 for "not set".
     idleMinutes: values.idle_timeout || undefined,
@@ -89,10 +94,15 @@ async function readProfile(field: Field): Promise<Layer> {
       name: placed(values.at('llm_model'), values.llm_model),
       baseUrl: placed(values.at('llm_base_url'), values.llm_base_url),
     },
-    sttBaseUrl: placed(values.at('stt_base_url'), values.stt_base_url),
-    sttModel: values.stt_model,
-    ttsBaseUrl: placed(values.at('tts_base_url'), values.tts_base_url),
-    ttsModel: values.tts_model,
+    fallbackModel: placed(values.at('fallback_llm_model'), values.fallback_llm_model),
+    stt: {
+      name: placed(values.at('stt_model'), values.stt_model),
+      baseUrl: placed(values.at('stt_base_url'), values.stt_base_url),
+    },
+    tts: {
+      name: placed(values.at('tts_model'), values.tts_model),
+      baseUrl: placed(values.at('tts_base_url'), values.tts_base_url),
+    },
     servers: values.tools && withDistinctNames(await readServers(values.tools)),
     webhooks: values.webhooks && readWebhooks(values.webhooks),
   };

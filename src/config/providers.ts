@@ -54,14 +54,21 @@ export function splitModelName(whole: string): { provider?: RemoteProvider; name
   return { provider: PLAIN_NAMES.find(([pattern]) => pattern.test(whole))?.[1], name: whole };
 }
 
+export function firstSet(env: Environment, ...variables: readonly string[]): string | undefined {
+  return variables.map((variable) => env[variable]?.trim()).find(Boolean);
+}
+
+export function addressIn(env: Environment, variable: string): string | undefined {
+  const address = firstSet(env, variable);
+  if (!address || webUrl.safeParse(address).success) return address;
+  throw usageError(`${variable} is not a URL.`, 'Start it with http:// or https://, or unset it.');
+}
+
 /** What the environment says of one provider. */
 export function settingsFrom(env: Environment, provider: RemoteProvider): Partial<RemoteModelChoice> {
-  const first = (...names: readonly string[]) => names.map((name) => env[name]?.trim()).find(Boolean);
+  const first = (...names: readonly string[]) => firstSet(env, ...names);
   const variable = ADDRESS_VARIABLES[provider];
-  const usual = { apiKey: first(...KEY_VARIABLES[provider]), baseUrl: variable && first(variable) };
-  if (usual.baseUrl && !webUrl.safeParse(usual.baseUrl).success) {
-    throw usageError(`${variable} is not a URL.`, 'Start it with http:// or https://, or unset it.');
-  }
+  const usual = { apiKey: first(...KEY_VARIABLES[provider]), baseUrl: variable && addressIn(env, variable) };
   switch (provider) {
     case 'azure':
       return {

@@ -41,6 +41,19 @@ export const baseUrl = webUrl
   .refine((url) => !new URL(url).username && !new URL(url).password, 'a URL with no user name or password')
   .transform((url) => url.replace(/\/+$/, ''));
 
+export const languageTag = text
+  .refine(isLanguageTag, 'a BCP 47 language tag, such as de or pt-BR')
+  .transform((tag) => new Intl.Locale(tag).baseName);
+
+/** By the grammar alone, "german" would be a tag too. */
+function isLanguageTag(tag: string): boolean {
+  try {
+    return new Intl.Locale(tag).language.length <= 3;
+  } catch {
+    return false;
+  }
+}
+
 export function oneOf<const Word extends string>(...words: [Word, ...Word[]]) {
   return z.enum(words, `one of ${words.join(', ')}`);
 }

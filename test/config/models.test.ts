@@ -58,15 +58,20 @@ describe('a base URL', () => {
     },
   );
 
-  test("takes its own key, and not the one in another provider's settings", async () => {
+  test.each([
+    [undefined, 'key-file'],
+    ['gpt-4.1', 'key-file'],
+    ['qwen3-8b', 'key-file'],
+    ['claude-haiku-4-5', 'key-local'],
+  ])("with --llm-model %s and OpenAI's settings file takes %s", async (llmModel, key) => {
     const { load, warnings } = workspace(
       { 's.json': { provider: 'openai', llm_name: 'gpt-4o', api_key: 'key-file' } },
       { ...KEYS, COMPERE_LLM_API_KEY: 'key-local' },
     );
-    const agent = await load({ settings: 's.json', llmBaseUrl: LOCAL });
-    expect(agent.model).toMatchObject({ provider: 'compatible', name: 'gpt-4o' });
-    expect(keysIn(agent)).toEqual(['key-local']);
-    expect(warnings).toEqual([expect.stringContaining('COMPERE_LLM_API_KEY')]);
+    const agent = await load({ settings: 's.json', llmBaseUrl: LOCAL, llmModel });
+    expect(agent.model).toMatchObject({ provider: 'compatible', name: llmModel ?? 'gpt-4o' });
+    expect(keysIn(agent)).toEqual([key]);
+    expect(warnings).toEqual(key === 'key-file' ? [] : [expect.stringContaining('COMPERE_LLM_API_KEY')]);
   });
 
   test('and an embedded name follow precedence', async () => {

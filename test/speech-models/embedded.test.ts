@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { PRESENTERS } from '../../src/protocol/presenters.ts';
-import { type Hearing, loadHearing, loadVoice } from '../../src/providers/speech/index.ts';
+import { loadHearing, loadVoice } from '../../src/providers/speech/index.ts';
 import { splitAtPauses } from '../../src/providers/speech/moonshine/clips.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
 import { largest } from '../../src/speech/samples.ts';
@@ -13,7 +13,7 @@ import { wordErrors } from './word-errors.ts';
 
 const QUESTION = 'Can you show me a fun video?';
 
-let hearing: Hearing;
+let hearing: Awaited<ReturnType<typeof loadHearing>>;
 let voice: Awaited<ReturnType<typeof loadVoice>>;
 let question: Int16Array;
 

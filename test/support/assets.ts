@@ -1,3 +1,4 @@
+import { outboundSocket } from '../../src/app/outbound-socket.ts';
 import { assetContext } from '../../src/assets/context.ts';
 import type { AssetContext } from '../../src/assets/types.ts';
 import { progressBars } from '../../src/cli/progress.ts';
@@ -7,6 +8,7 @@ export function testAssets(overrides: Partial<AssetContext> = {}): AssetContext 
   const context = assetContext({
     env: process.env,
     fetch,
+    openSocket: outboundSocket,
     warn: (message) => console.warn(message),
     task: progressBars(process.stderr),
     signal: new AbortController().signal,

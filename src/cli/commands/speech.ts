@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf, usageError } from '../../base/errors.ts';
 import { joinSamples } from '../../base/samples.ts';
+import { checkStage } from '../../config/speech.ts';
 import { MICROPHONE_RATE } from '../../protocol/audio.ts';
 import { loadRecognizer, loadVoice } from '../../providers/speech/index.ts';
 import { phrasesOf } from '../../speech/phrases.ts';
@@ -16,6 +17,7 @@ export async function textToSpeech(
   if (phrases.length === 0) throw usageError('The text has nothing to say aloud.', 'Give --text some words.');
 
   const agent = await agentFrom(options, { needsModel: false });
+  checkStage('tts', agent);
   const voice = await loadVoice(agent.voice, cliAssets());
   const chunks: SpeechChunk[] = [];
   try {
@@ -39,6 +41,7 @@ export async function speechToText(
   });
   const clip = readWav(bytes);
   const agent = await agentFrom(options, { needsModel: false });
+  checkStage('stt', agent);
   const recognizer = await loadRecognizer(agent.hearing, cliAssets());
   const text = await recognizer.transcribe(clip, stopSignal).finally(() => recognizer.close());
   if (options.output) await save(options.output, `${text}\n`);

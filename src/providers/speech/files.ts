@@ -21,6 +21,25 @@ const SILERO_IN_WHEEL: WheelFile = {
   bytes: 1_250_932,
 };
 
+const SMART_TURN = {
+  sha256: '2bb026316b14a660486a75b1733cd3fbab8c2fd0314dc9af7be49f8cca967e4f',
+  bytes: 8_679_182,
+};
+
+const SMART_TURN_ON_HUB: HubFile = {
+  ...SMART_TURN,
+  repo: 'pipecat-ai/smart-turn-v3',
+  revision: 'main',
+  path: 'smart-turn-v3.2-cpu.onnx',
+};
+
+const SMART_TURN_IN_WHEEL: WheelFile = {
+  ...SMART_TURN,
+  project: 'pipecat-ai',
+  version: '1.19.0',
+  path: 'pipecat/audio/turn/smart_turn/data/smart-turn-v3.2-cpu.onnx',
+};
+
 const MOONSHINE = {
   repo: 'onnx-community/moonshine-base-ONNX',
   revision: 'b1e9b6aae3c3c7298f10c3798393fdf38e8fbbad',
@@ -70,26 +89,37 @@ const PIPER_PINS: Record<VoiceId, [model: string, settings: string, bytes: numbe
 };
 
 export type SileroFiles = Awaited<ReturnType<typeof sileroFiles>>;
+export type SmartTurnFiles = Awaited<ReturnType<typeof smartTurnFiles>>;
 export type MoonshineFiles = Awaited<ReturnType<typeof moonshineFiles>>;
 export type PiperFiles = Awaited<ReturnType<typeof piperFiles>>;
 
 export async function sileroFiles(assets: AssetContext) {
-  const [runtime, model] = await Promise.all([engine('onnx', assets), sileroModel(assets)]);
+  const [runtime, model] = await Promise.all([
+    engine('onnx', assets),
+    fromHubOrWheel(SILERO_ON_HUB, SILERO_IN_WHEEL, assets),
+  ]);
+  return { runtime, model };
+}
+
+export async function smartTurnFiles(assets: AssetContext) {
+  const [runtime, model] = await Promise.all([
+    engine('onnx', assets),
+    fromHubOrWheel(SMART_TURN_ON_HUB, SMART_TURN_IN_WHEEL, assets),
+  ]);
   return { runtime, model };
 }
 
 /** From the hub, or failing that from the makers' own package. */
-async function sileroModel(assets: AssetContext): Promise<string> {
-  const cached =
-    (await cachedHubFile(SILERO_ON_HUB, assets)) ?? (await cachedWheelFile(SILERO_IN_WHEEL, assets));
+async function fromHubOrWheel(onHub: HubFile, inWheel: WheelFile, assets: AssetContext): Promise<string> {
+  const cached = (await cachedHubFile(onHub, assets)) ?? (await cachedWheelFile(inWheel, assets));
   if (cached) return cached;
   try {
-    return await hubFile(SILERO_ON_HUB, assets);
+    return await hubFile(onHub, assets);
   } catch (refusal) {
-    if (!(refusal instanceof CompereError && refusal.code === 'refused')) throw refusal;
-    return wheelFile(SILERO_IN_WHEEL, assets).catch((cause) => {
+    if (!(refusal instanceof CompereError) || refusal.code === 'unreachable') throw refusal;
+    return wheelFile(inWheel, assets).catch((cause) => {
       assets.signal.throwIfAborted();
-      throw new CompereError('refused', refusal.message, { remedy: explain(cause), cause });
+      throw new CompereError(refusal.code, refusal.message, { remedy: explain(cause), cause });
     });
   }
 }

@@ -1,11 +1,10 @@
 import type { Flow } from '../../../base/flow.ts';
-import type { Fetch } from '../../../base/http.ts';
 import type { SpeechEndpoint } from '../../../config/agent.ts';
 import { toSamples } from '../../../protocol/audio.ts';
 import { CueEstimator } from '../../../speech/estimated-cues.ts';
 import type { Voice } from '../../../speech/voice.ts';
 import { isWav, PCM_16, parseWav } from '../../../speech/wav.ts';
-import { SpeechServer } from './server.ts';
+import { type Outside, SpeechServer } from '../remote/server.ts';
 
 const DEFAULTS = { model: 'tts-1', voice: 'alloy', sampleRate: 24_000 };
 /** Enough to hold a WAV header, and 21 ms of sound. */
@@ -14,8 +13,8 @@ const HEAD_BYTES = 1024;
 const LEAST_BYTES = 960;
 const NOT_PCM = /mpeg|mp3|mp4|ogg|opus|aac|flac|webm|json|text/;
 
-export function compatibleVoice(endpoint: SpeechEndpoint & { voice?: string }, fetch: Fetch): Voice {
-  const server = new SpeechServer('tts', endpoint, fetch);
+export function compatibleVoice(endpoint: SpeechEndpoint & { voice?: string }, outside: Outside): Voice {
+  const server = new SpeechServer('tts', endpoint, { path: 'audio/speech' }, outside);
   const { model = DEFAULTS.model, voice = DEFAULTS.voice } = endpoint;
   return {
     async *speak(input, signal) {
