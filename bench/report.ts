@@ -2,6 +2,9 @@ import { table } from '../src/cli/output.ts';
 import type { Measure } from './measures/index.ts';
 import type { Figure, Result } from './measures/row.ts';
 
+/** In percent. Silence would cut nobody off and cost nothing, so it must not meet a goal. */
+const MOST_UNANSWERED = 10;
+
 /** A line of the results. `compere` and `peer` are null where there is no figure. */
 export interface Row {
   measure: string;
@@ -18,7 +21,8 @@ export interface Row {
 
 export function rowOf(measure: string, { unit, goal }: Measure, { compere, peer, others = [] }: Result): Row {
   const most = goal && ('most' in goal ? goal.most : goal.ratio * peer!.value);
-  const judgement = most === undefined ? {} : { goal: most, met: compere.value <= most };
+  const isSound = (compere.unanswered ?? 0) <= MOST_UNANSWERED;
+  const judgement = most === undefined ? {} : { goal: most, met: isSound && compere.value <= most };
   const figures = [compere, ...(peer ? [peer] : []), ...others];
   return { measure, unit, compere: compere.value, peer: peer?.value ?? null, ...judgement, figures };
 }
@@ -55,7 +59,9 @@ function summary({ measure, unit, goal, met, figures: [compere, peer], error }: 
 
 function cell(figure: Figure | undefined): string {
   if (!figure) return '';
-  return `${rounded(figure.value)}${figure.p95 === undefined ? '' : ` (${rounded(figure.p95)})`}`;
+  const p95 = figure.p95 === undefined ? '' : ` (${rounded(figure.p95)})`;
+  const unanswered = figure.unanswered ? `, ${Math.round(figure.unanswered)}% unanswered` : '';
+  return rounded(figure.value) + p95 + unanswered;
 }
 
 function rounded(value: number): number {

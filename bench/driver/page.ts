@@ -6,7 +6,7 @@ import { noise } from '../script/sound.ts';
 
 const PROBE = fileURLToPath(new URL('page-probe.js', import.meta.url));
 /** The embedded model can be slow on a small machine. */
-const PATIENCE: Ms = 20_000;
+export const PATIENCE: Ms = 15_000;
 
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
@@ -31,7 +31,7 @@ export class PageVisitor {
   }
 
   async goLive(): Promise<void> {
-    await this.#waitFor('probe.isListening()');
+    if (!(await this.#waitFor('probe.isListening()'))) throw new Error('The page opened no microphone.');
     await this.#page.evaluate(`probe.hum([${noise(32_000, 1)}])`);
     await sleep(1000);
   }
@@ -41,7 +41,7 @@ export class PageVisitor {
     return this.#page.evaluate(`probe.say([${samples}])`);
   }
 
-  firstSoundAfter(time: Ms): Promise<Ms> {
+  firstSoundAfter(time: Ms): Promise<Ms | undefined> {
     return this.#waitFor(`probe.firstSoundAfter(${time})`);
   }
 
@@ -54,12 +54,12 @@ export class PageVisitor {
   }
 
   /** Asks from outside, since the page's security policy forbids Playwright's own polling of a string. */
-  async #waitFor<T>(expression: string): Promise<T> {
+  async #waitFor<T>(expression: string): Promise<T | undefined> {
     for (let waited = 0; waited < PATIENCE; waited += 100) {
       const found = await this.#page.evaluate<T>(`window.probe && ${expression}`);
       if (found) return found;
       await sleep(100);
     }
-    throw new Error(`The page did not reach ${expression} in ${PATIENCE} ms.`);
+    return undefined;
   }
 }

@@ -3,9 +3,9 @@ import { type Ms, now, sleep } from '../base/time.ts';
 import type { Visitor } from '../driver/visitor.ts';
 import type { Side } from '../sides/side.ts';
 import type { Bench } from './bench.ts';
+import { CONTESTANTS, inTurn, sideOf, WITH_TOOL } from './contestants.ts';
 import { arrive, leave } from './crowd.ts';
-import { CONTESTANTS, inTurn, sideOf, WITH_TOOL } from './latency.ts';
-import { againstBest, type Result } from './row.ts';
+import { againstBest, percentOf, type Result } from './row.ts';
 
 const FEW = 4;
 const MANY = 24;
@@ -22,20 +22,21 @@ interface Load {
 /** What each added live session costs, as the slope from few sessions to many. */
 export async function perSession(bench: Bench, cost: keyof Load): Promise<Result> {
   const figures = await inTurn(CONTESTANTS, async (who) => {
-    const { name, few, many, ...counts } = await bench.once(`capacity of ${who}`, async () => {
+    const { name, few, many, answered } = await bench.once(`capacity of ${who}`, async () => {
       // A heap that earlier measures had grown would hide what the sessions need.
       await bench.stopServers();
       return loadsOf(bench, await sideOf(bench, who));
     });
-    const details = { [`at${FEW}`]: few[cost], [`at${MANY}`]: many[cost], ...counts };
-    return { side: name, value: (many[cost] - few[cost]) / (MANY - FEW), n: MANY - FEW, details };
+    const details = { [`at${FEW}`]: few[cost], [`at${MANY}`]: many[cost], turns: answered.length };
+    const unanswered = percentOf(answered, (isAnswered) => !isAnswered);
+    return { side: name, value: (many[cost] - few[cost]) / (MANY - FEW), n: MANY - FEW, unanswered, details };
   });
   return againstBest(figures);
 }
 
 async function loadsOf(bench: Bench, side: Side) {
   const visitors: Visitor[] = [];
-  const counts = { turns: 0, unanswered: 0 };
+  const answered: boolean[] = [];
   let nextLine = 0;
   let talking = true;
 
@@ -44,7 +45,7 @@ async function loadsOf(bench: Bench, side: Side) {
     for (let start = now() + delay; talking; start = now()) {
       const { utterance, reply } = bench.line(nextLine++);
       const answer = await visitor.answerTo(visitor.say(utterance.samples, start), reply);
-      counts[answer ? 'turns' : 'unanswered']++;
+      answered.push(answer !== undefined);
       await visitor.heardOut();
     }
   }
@@ -58,7 +59,7 @@ async function loadsOf(bench: Bench, side: Side) {
   }
 
   try {
-    return { name: side.name, few: await loadAt(FEW), many: await loadAt(MANY), ...counts };
+    return { name: side.name, few: await loadAt(FEW), many: await loadAt(MANY), answered: [...answered] };
   } finally {
     talking = false;
     await leave(visitors);

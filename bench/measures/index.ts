@@ -1,7 +1,8 @@
 import type { Bench } from './bench.ts';
 import { embeddedDelay, greetingDelay } from './browser.ts';
 import { perSession } from './capacity.ts';
-import { answerDelay, PLAIN, phraseGaps, toolFirstSound, WITH_TOOL } from './latency.ts';
+import { PLAIN, WITH_TOOL } from './contestants.ts';
+import { answerDelay, phraseGaps, toolFirstSound } from './latency.ts';
 import type { Goal, Result } from './row.ts';
 import { cpuPerToolTurn } from './text-turns.ts';
 import { bargeIn, cutOffs } from './turn-taking.ts';

@@ -3,34 +3,17 @@ import type { Ms } from '../base/time.ts';
 import { PATIENCE } from '../driver/visitor.ts';
 import { PLAIN_TURN, TOOL_TURN } from '../providers/timing.ts';
 import type { Utterance } from '../script/sound.ts';
-import type { Settings } from '../sides/livekit/session.ts';
 import type { Setup } from '../sides/side.ts';
 import type { Bench } from './bench.ts';
+import { CONTESTANTS, type Contestant, inTurn, PLAIN, sideOf, WITH_TOOL } from './contestants.ts';
 import { takeTurns } from './crowd.ts';
-import { againstBest, type Figure, type Result, spread, stagesOf } from './row.ts';
-
-export const PLAIN: Setup = { scenario: 'plain', hearing: 'streaming', voice: 'sentences' };
-export const WITH_TOOL: Setup = { ...PLAIN, scenario: 'tool' };
-
-type Contestant = 'compere' | Settings;
-export const CONTESTANTS: Contestant[] = ['compere', 'default', 'tuned'];
+import { againstBest, percentOf, type Result, spread, stagesOf } from './row.ts';
 
 /** The times are from the end of speech. */
 interface Wait {
   source: Utterance['source'];
   firstSound: Ms | undefined;
   answer: Ms | undefined;
-}
-
-export function sideOf(bench: Bench, contestant: Contestant) {
-  return contestant === 'compere' ? bench.compere() : bench.liveKit(contestant);
-}
-
-/** One at a time, so that no side has to share the cores with another. */
-export async function inTurn<T>(contestants: T[], measure: (contestant: T) => Promise<Figure>) {
-  const figures: Figure[] = [];
-  for (const contestant of contestants) figures.push(await measure(contestant));
-  return figures;
 }
 
 /** From the end of speech to the answer's first sound, less the providers' part. */
@@ -67,12 +50,9 @@ async function figure(bench: Bench, who: Contestant, setup: Setup, until: 'answe
   const delays = (some: Wait[]) => some.map((wait) => (wait[until] ?? PATIENCE) - less);
   const medianFor = (source: Wait['source']) =>
     median(delays(waits.filter((wait) => wait.source === source)));
-  return spread(name, delays(waits), {
-    human: medianFor('human'),
-    synthetic: medianFor('synthetic'),
-    unanswered: waits.filter(({ answer }) => answer === undefined).length,
-    stages,
-  });
+  const details = { human: medianFor('human'), synthetic: medianFor('synthetic'), stages };
+  const unanswered = percentOf(waits, ({ answer }) => answer === undefined);
+  return { ...spread(name, delays(waits), details), unanswered };
 }
 
 async function run(bench: Bench, who: Contestant, setup: Setup) {

@@ -8,6 +8,8 @@ export interface Figure {
   value: number;
   p95?: number;
   n: number;
+  /** The share of turns, in percent, whose right answer never came. */
+  unanswered?: number;
   /** Whatever else helps to read the value. */
   details?: Record<string, unknown>;
 }
@@ -25,6 +27,10 @@ export type Goal = { ratio: number } | { most: number };
 
 export function spread(side: string, values: number[], details?: Figure['details']): Figure {
   return { side, value: median(values), p95: quantile(values, 0.95), n: values.length, details };
+}
+
+export function percentOf<T>(all: T[], counts: (one: T) => boolean): number {
+  return (100 * all.filter(counts).length) / all.length;
 }
 
 /** Judges Compere against the best of the peers. Lower is better in every measure. */

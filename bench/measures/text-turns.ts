@@ -4,8 +4,8 @@ import type { Visitor } from '../driver/visitor.ts';
 import { opens } from '../script/lines.ts';
 import type { Setup, Side } from '../sides/side.ts';
 import type { Bench } from './bench.ts';
+import { inTurn } from './contestants.ts';
 import { arrive, leave } from './crowd.ts';
-import { inTurn } from './latency.ts';
 import type { Figure, Result } from './row.ts';
 
 const INSTANT: Setup = { scenario: 'instant', hearing: 'batch', voice: 'sentences' };

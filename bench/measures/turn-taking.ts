@@ -3,9 +3,9 @@ import { PATIENCE } from '../driver/visitor.ts';
 import { withPause } from '../script/sound.ts';
 import type { Setup } from '../sides/side.ts';
 import type { Bench } from './bench.ts';
+import { CONTESTANTS, inTurn, PLAIN, sideOf } from './contestants.ts';
 import { type Turn, takeTurns } from './crowd.ts';
-import { CONTESTANTS, inTurn, PLAIN, sideOf } from './latency.ts';
-import { againstBest, type Result, spread } from './row.ts';
+import { againstBest, percentOf, type Result, spread } from './row.ts';
 
 /** How far into the answer the visitor breaks in. */
 const LISTENING: Ms = 800;
@@ -54,12 +54,13 @@ export async function cutOffs(bench: Bench, hearing: Setup['hearing']): Promise<
         return { pause, spokenOver, answered: answer !== undefined };
       },
     );
-    const cut = turns.filter(({ spokenOver }) => spokenOver);
-    const details = {
-      pauses: cut.map(({ pause }) => pause).sort(),
-      unanswered: turns.filter(({ answered }) => !answered).length,
+    return {
+      side: side.name,
+      value: percentOf(turns, ({ spokenOver }) => spokenOver),
+      n: turns.length,
+      unanswered: percentOf(turns, ({ answered }) => !answered),
+      details: { pausesSpokenOver: turns.filter(({ spokenOver }) => spokenOver).map(({ pause }) => pause) },
     };
-    return { side: side.name, value: (100 * cut.length) / turns.length, n: turns.length, details };
   });
   return againstBest(figures);
 }

@@ -9,7 +9,7 @@ export const HUMAN_SPEECH = process.env.BENCH_SPEECH ?? '/usr/share/pocketsphinx
 
 const AUSTEN = 'librivox/sense_and_sensibility_01_austen_64kb';
 
-/** The word boundaries are model-labelled, by PocketSphinx's forced alignment. */
+/** The word boundaries are model-labelled, by PocketSphinx's forced alignment. The last end is moved before a click. */
 const CLIPS: [file: string, text: string, boundaries: number[]][] = [
   ['goforward.raw', 'Go forward ten meters.', [460, 640, 1170, 1530, 2120]],
   [
@@ -30,7 +30,7 @@ const CLIPS: [file: string, text: string, boundaries: number[]][] = [
     'Unless to be rather cold hearted and rather selfish is to be ill disposed.',
     [250, 590, 700, 860, 1220, 1740, 2210, 2410, 2780, 3600, 3880, 3980, 4160, 4370, 5090],
   ],
-  ['cards/003.wav', 'Seven of clubs.', [60, 560, 690, 1530]],
+  ['cards/003.wav', 'Seven of clubs.', [60, 560, 690, 1410]],
 ];
 
 export function humanRecordings(): Recording[] {

@@ -8,8 +8,8 @@ export const REPLIES = readFileSync(new URL('replies.txt', import.meta.url), 'ut
   .trim()
   .split('\n');
 
-/** Its reply to part of a sentence, which never counts as the answer. */
-export const PUZZLED = 'Sorry, I only caught part of that. Could you say it again?';
+/** Its reply to part of a sentence, which never counts as the answer. It is no quicker to voice than the others. */
+export const PUZZLED = 'I only caught part of what you said, so could you say it again?';
 
 /** What the synthetic voices say. */
 export const REQUESTS = [

@@ -1,8 +1,8 @@
 import { range } from '../base/statistics.ts';
 import { BLOCK, inRoom, levelOf, SAMPLES_PER_MS, type Utterance } from './sound.ts';
 
-/** A block 30 dB below the loudest is no longer speech. */
-const QUIET = 10 ** (-30 / 20);
+/** A block 18 dB below the sentence's mean level is no longer speech. */
+const QUIET = 10 ** (-18 / 20);
 
 /** Speech as it was recorded or made, at the microphone's rate. */
 export interface Recording extends Omit<Utterance, 'wordEnds'> {
@@ -15,7 +15,7 @@ export function toUtterance({ boundaries, samples, ...rest }: Recording, seed: n
   const [start = 0, ...ends] = boundaries.map((ms) => Math.round((ms * SAMPLES_PER_MS) / BLOCK));
   const blocks = Math.min(ends.at(-1)!, Math.floor(samples.length / BLOCK));
   const levels = range(blocks).map((block) => levelOf(samples.subarray(block * BLOCK, (block + 1) * BLOCK)));
-  const least = QUIET * Math.max(...levels);
+  const least = QUIET * levelOf(samples.subarray(start * BLOCK, blocks * BLOCK));
   const first = levels.findIndex((level, block) => block >= start && level > least);
   const last = levels.findLastIndex((level) => level > least) + 1;
   return {

@@ -23,15 +23,15 @@ export async function syntheticRecordings(texts: string[]): Promise<Recording[]>
 async function record(voice: Voice, text: string): Promise<Recording> {
   const chunks = await collect(voice.speak(text, new AbortController().signal));
   const { sampleRate } = chunks[0]!;
-  const boundaries = [0];
-  let offset = 0;
+  const cues: number[] = [];
+  let length = 0;
   for (const { words, samples } of chunks) {
-    boundaries.push(...words.map(({ at }) => (1000 * (offset + at)) / sampleRate));
-    offset += samples.length;
+    cues.push(...words.map(({ at }) => length + at));
+    length += samples.length;
   }
-  if (boundaries.length !== text.split(' ').length + 1) throw new Error(`"${text}" lacks a word's timing.`);
-  // The last sound may ring on past its cue.
-  boundaries[boundaries.length - 1] = (1000 * offset) / sampleRate;
+  // The last word runs to the end, through the cue of the closing mark.
+  const between = cues.slice(0, text.split(' ').length - 1);
+  const boundaries = [0, ...between, length].map((sample) => (1000 * sample) / sampleRate);
   const samples = readWav(writeWav(joinSamples(chunks.map((chunk) => chunk.samples)), sampleRate));
   return { source: 'synthetic', text, boundaries, samples };
 }

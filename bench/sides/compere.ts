@@ -38,7 +38,7 @@ export async function startCompere(providers: string, profiles?: string): Promis
     usage: program.usage,
     // This is what `interactive start` does when a server is running, without a process for each session.
     async open(setup) {
-      const config = join(home, `${Object.values(setup).join('-').replace(/\W/g, '')}.yml`);
+      const config = join(home, 'config.yml');
       writeFileSync(config, JSON.stringify({ interactive_profiles: { default: profile(setup, providers) } }));
       const context = { env, cwd: home, voices: Object.keys(VOICES), warn: console.error };
       const { url, session_id } = await control.start(await loadAgent({ config }, context));

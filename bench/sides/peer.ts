@@ -33,6 +33,6 @@ export function servePeer<Variant extends string>(
 ): Promise<void> {
   return serve(async (socket, url) => {
     await converse(socket, JSON.parse(decodeURIComponent(url.pathname.split('/')[1]!)));
-    sendEvent(socket, { type: 'hello', avatar: 'maya', role: 'visitor', suggestions: [], replayTo: 0 });
+    socket.send(JSON.stringify({ type: 'hello' }));
   });
 }

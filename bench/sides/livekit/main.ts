@@ -1,27 +1,19 @@
 // LiveKit Agents, with every conversation in this one process.
-import { initializeLogger, type ipc, llm, voice } from '@livekit/agents';
+import { initializeLogger, llm, voice } from '@livekit/agents';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-// A worker runs this for its jobs, and the package does not export it.
-import EotRunner, {
-  type EotInferenceInput,
-} from '../../node_modules/@livekit/agents/dist/inference/eot/runner.js';
 import { INSTRUCTION } from '../../script/lines.ts';
 import { servePeer } from '../peer.ts';
 import { endpoints } from '../side.ts';
 import { createSession, type Settings } from './session.ts';
 import { attach } from './transport.ts';
+import { startTurnModel } from './turn-model.ts';
 
 const FILLER = 'One moment, please.';
 
 initializeLogger({ pretty: false, level: 'error' });
 
-// Its licence allows the end-of-turn model to be used only within LiveKit Agents, as it is here.
-const turnModel = new EotRunner();
-await turnModel.initialize();
-const executor: ipc.InferenceExecutor = {
-  doInference: (_, data) => turnModel.run(data as EotInferenceInput),
-};
+const executor = await startTurnModel();
 
 /** LiveKit's package has no MCP client, so it gets the official one, shared by all its conversations. */
 const clients = new Map<string, ReturnType<typeof connect>>();
