@@ -1,7 +1,59 @@
-import { Hono } from 'hono';
+import type { HttpBindings } from '@hono/node-server';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { CompereError } from '../base/errors.ts';
+import { parseJson } from '../base/json.ts';
+import {
+  APPS_PATH,
+  AppDomains,
+  AppPage,
+  AppRequest,
+  MAX_APP_REQUEST_BYTES,
+  SANDBOX_PATH,
+} from '../protocol/apps.ts';
+import { checkDomains, SANDBOX_PAGE, sandboxPolicy } from './app-sandbox.ts';
 import type { Sessions } from './sessions.ts';
 
+type Env = { Bindings: HttpBindings };
+
 /** What the page needs to host MCP Apps. Mount it at the root. */
-export function appRoutes(_sessions: Sessions) {
-  return new Hono();
+export function appRoutes(sessions: Sessions) {
+  const app = new Hono<Env>();
+
+  app.get(SANDBOX_PATH, (c) => {
+    const declared = AppDomains.safeParse(parseJson(c.req.query('domains') ?? '{}'));
+    if (!declared.success) return c.json({ detail: '`domains` must be a JSON object.' }, 400);
+    const policy = sandboxPolicy(declared.data, ownAddresses(c));
+    return c.html(SANDBOX_PAGE, 200, { 'Content-Security-Policy': policy, 'Cache-Control': 'no-store' });
+  });
+
+  app.post(
+    `/c/:token/${APPS_PATH}`,
+    bodyLimit({
+      maxSize: MAX_APP_REQUEST_BYTES,
+      onError: (c) => c.json({ detail: `An app's request may have ${MAX_APP_REQUEST_BYTES} bytes.` }, 413),
+    }),
+    async (c) => {
+      const conversation = sessions.find(c.req.param('token'));
+      if (!conversation) return c.json({ detail: 'The conversation has ended.' }, 404);
+      const request = AppRequest.safeParse(parseJson(await c.req.text())).data;
+      if (!request) return c.json({ detail: 'This is not a request that an app can make.' }, 400);
+      try {
+        const answer = await conversation.tools.apps.answer(request, c.req.raw.signal);
+        if (request.type !== 'get_page') return c.json(answer);
+        const page = AppPage.parse(answer);
+        return c.json({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) });
+      } catch (error) {
+        if (!(error instanceof CompereError)) throw error;
+        return c.json({ detail: error.message }, error.code === 'usage' ? 400 : 409);
+      }
+    },
+  );
+  return app;
+}
+
+/** Behind a proxy, only the page's `Origin` tells of our public address. */
+function ownAddresses(c: Context<Env>): URL[] {
+  const listening = `http://localhost:${c.env.incoming.socket.localPort}`;
+  return [c.req.url, c.req.header('origin') ?? '', listening].flatMap((url) => URL.parse(url) ?? []);
 }

@@ -2,7 +2,7 @@ import { CompereError, type Warn } from '../base/errors.ts';
 import type { Offer } from '../reasoning/engine.ts';
 import type { ToolDefinition, ToolSource } from './source.ts';
 
-/** A source, with the namespace that its entry asked for. Sources with one label share it. */
+/** A source, with the namespace that its entry asked for. Sources with one label share it; an empty one is none. */
 export interface Listing {
   source: ToolSource;
   label?: string;
@@ -29,7 +29,7 @@ export class Catalogue {
   constructor(listings: readonly Listing[], warn: Warn) {
     this.#sources = listings.map(({ source }) => source);
     this.#warn = warn;
-    for (const { source, label } of listings) if (label) this.#namespaces.set(source, label);
+    for (const { source, label } of listings) if (label !== undefined) this.#namespaces.set(source, label);
   }
 
   /** Resolves when every source has connected or failed. */
@@ -47,9 +47,14 @@ export class Catalogue {
     return this.#offer;
   }
 
-  /** Looks among the tools last offered, which are those that the caller knew of. */
-  find(name: string): Tool | undefined {
-    return this.#tools.get(name);
+  /**
+   * Looks among the tools last offered, which are those that the caller knew of. An app, which is
+   * known by its server, finds only that server's.
+   */
+  find(name: string, appOf?: ToolSource): Tool | undefined {
+    const tool = this.#tools.get(name);
+    if (appOf && tool?.source !== appOf) return undefined;
+    return tool?.definition.onlyFor === (appOf ? 'model' : 'app') ? undefined : tool;
   }
 
   /** Why there is no tool of this name. */
@@ -82,13 +87,14 @@ export class Catalogue {
       const server = this.#namespace(source);
       const allowed = this.#allowed(server, source, listed);
       for (const definition of allowed) {
-        const name = `${server}/${definition.name}`;
+        const name = server ? `${server}/${definition.name}` : definition.name;
         tools.set(name, { name, definition, source });
       }
       if (allowed.length > 0 && source.instructions) instructions.push({ server, text: source.instructions });
     }
     this.#tools = tools;
-    const offered = [...tools.values()].map(({ name, definition: { description, inputSchema } }) => ({
+    const forModel = [...tools.values()].filter(({ definition }) => definition.onlyFor !== 'app');
+    const offered = forModel.map(({ name, definition: { description, inputSchema } }) => ({
       name,
       description,
       inputSchema,
@@ -99,7 +105,7 @@ export class Catalogue {
   /** A namespace is kept once given, so that a name in the history never comes to mean another server. */
   #namespace(source: ToolSource): string {
     let name = this.#namespaces.get(source);
-    if (name) return name;
+    if (name !== undefined) return name;
     const taken = new Set(this.#namespaces.values());
     const wanted = source.name.replaceAll('/', '-');
     name = wanted;
@@ -113,7 +119,8 @@ export class Catalogue {
     if (!allowedTools) return listed;
     for (const name of allowedTools) {
       if (listed.some((tool) => tool.name === name)) continue;
-      this.#warnOnce(`allowed_tools names "${name}", but ${server} has no such tool.`);
+      const unless = listed.some(({ app }) => app) ? ', unless its app offers one' : '';
+      this.#warnOnce(`allowed_tools names "${name}", but ${server} has no such tool${unless}.`);
     }
     return listed.filter((tool) => allowedTools.includes(tool.name));
   }

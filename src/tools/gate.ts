@@ -5,21 +5,28 @@ import type { JsonObject } from '../base/json.ts';
 import type { FactOf } from '../history/facts.ts';
 import type { Log } from '../history/log.ts';
 import type { Approvals } from './approvals.ts';
+import { presentToApp, presentWithApp } from './apps/showing.ts';
 import type { Ask } from './asking.ts';
 import type { Catalogue, Tool } from './catalogue.ts';
 import { Deadline } from './deadline.ts';
 import { toQuestion } from './forms.ts';
 import { bound } from './long-results.ts';
-import { type Presentation, present } from './presentation.ts';
+import type { Presentation } from './presentation.ts';
 import { redact } from './redaction.ts';
-import type { InputRequest, InputResponse, Progress, ToolResult } from './source.ts';
+import type { InputRequest, InputResponse, Progress, ToolResult, ToolSource } from './source.ts';
 import { misfit } from './validation.ts';
 
 const UNKNOWN_OUTCOME = 'It is not known whether it took effect.';
 
 export type CallRequest = Omit<FactOf<'tool_requested'>, 'type'> & { fault?: string };
-/** `misused` marks a call that named no tool or had wrong arguments. */
-export type Outcome = FactOf<'tool_settled'> & { misused?: boolean };
+export type Outcome = FactOf<'tool_settled'> & {
+  /** The call named no tool or had wrong arguments. */
+  misused?: boolean;
+  /** The person did not allow it. */
+  denied?: boolean;
+  /** What the tool returned, less any secrets. */
+  result?: ToolResult;
+};
 
 export interface GateOptions {
   catalogue: Catalogue;
@@ -30,6 +37,8 @@ export interface GateOptions {
   signal: AbortSignal;
   /** Characters of one result that the model may be given. */
   budget: number;
+  /** Whether there is a page, on which an app can appear. */
+  hasStage?: boolean;
   ask: Ask;
   onProgress(call: string, progress: Progress): void;
   warn: Warn;
@@ -37,6 +46,8 @@ export interface GateOptions {
 
 interface Job {
   request: CallRequest;
+  /** The server of the app that asks, if one does. */
+  appOf?: ToolSource;
   control: AbortController;
   /** When the call was sent, once it has been. */
   sentAt?: number;
@@ -53,10 +64,10 @@ export class Gate {
   }
 
   /** Logs the request at once, and later exactly one outcome. It never rejects. */
-  call(request: CallRequest): Promise<Outcome> {
+  call(request: CallRequest, appOf?: ToolSource): Promise<Outcome> {
     const { fault: _, ...requested } = request;
     this.#options.log.append({ type: 'tool_requested', ...requested });
-    const job = { request, control: branch(this.#options.signal) };
+    const job = { request, appOf, control: branch(this.#options.signal) };
     const outcome = this.#settle(job);
     this.#jobs.set(job, outcome);
     return outcome;
@@ -76,21 +87,29 @@ export class Gate {
   }
 
   async #settle(job: Job): Promise<Outcome> {
-    const { catalogue, log, clock, budget } = this.#options;
+    const { catalogue, log, clock, budget, hasStage } = this.#options;
+    const { request, appOf } = job;
     let ok = false;
     let misused = false;
+    let denied = false;
+    let result: ToolResult | undefined;
     let shown: Presentation;
     try {
-      const result = await this.#pass(job);
-      shown = present(redact(result, catalogue.secrets()));
+      const tool = catalogue.find(request.tool, appOf);
+      if (!tool) throw catalogue.whyMissing(request.tool);
+      result = redact(await this.#pass(job, tool), catalogue.secrets());
+      shown = appOf
+        ? presentToApp(result, budget)
+        : presentWithApp(result, request, tool.definition, hasStage);
       ok = result.ok;
     } catch (error) {
       misused = error instanceof CompereError && error.code === 'usage';
+      denied = error instanceof CompereError && error.code === 'refused' && job.sentAt === undefined;
       shown = { text: redact(causeOf(error, job), catalogue.secrets()), displays: [], blobs: [] };
     }
     const empty = ok ? 'The tool finished and returned nothing.' : 'The tool failed and gave no reason.';
     const { text, blob } = bound(shown.text || empty, budget);
-    const { call, tool } = job.request;
+    const { call, tool } = request;
     const ms = Math.round(clock.now() - (job.sentAt ?? clock.now()));
     const outcome: Outcome = {
       type: 'tool_settled',
@@ -106,16 +125,14 @@ export class Gate {
     this.#jobs.delete(job);
     job.control.abort();
     log.append(outcome, blob ? [...shown.blobs, blob] : shown.blobs);
-    return { ...outcome, misused };
+    return { ...outcome, misused, denied, result };
   }
 
-  async #pass(job: Job): Promise<ToolResult> {
-    const { catalogue, approvals, log } = this.#options;
-    const { call, tool: name, arguments: args, fault } = job.request;
+  async #pass(job: Job, tool: Tool): Promise<ToolResult> {
+    const { approvals, log } = this.#options;
+    const { call, arguments: args, fault } = job.request;
     const { signal } = job.control;
 
-    const tool = catalogue.find(name);
-    if (!tool) throw catalogue.whyMissing(name);
     const problem = fault ?? this.#misfit(tool, args);
     if (problem)
       throw new CompereError('usage', `The call did not run, because its arguments are wrong. ${problem}`);
@@ -128,6 +145,8 @@ export class Gate {
   }
 
   #misfit({ name, definition }: Tool, args: JsonObject): string | undefined {
+    // A schema that came from a browser could be made to stall the validator, so the page checks its own.
+    if (definition.inPage) return undefined;
     return misfit(definition.inputSchema, args, (cause) =>
       this.#options.warn(
         `The schema of ${name} is faulty, so only its server checks its arguments: ${cause}`,

@@ -11,6 +11,12 @@ export interface ToolDefinition {
   inputSchema: JsonObject;
   /** The source's own claim. */
   readOnly: boolean;
+  /** The `ui://` resource of the MCP App that shows its results. */
+  app?: string;
+  /** Who may call it, unless both may. */
+  onlyFor?: 'model' | 'app';
+  /** An open app offers it, and it runs in the page. */
+  inPage?: boolean;
 }
 
 export type Content =
@@ -24,6 +30,8 @@ export interface ToolResult {
   ok: boolean;
   content: Content[];
   structured?: unknown;
+  /** The result as it was sent, if its server has an app to read it. */
+  whole?: JsonObject;
 }
 
 export type InputRequest =
@@ -70,6 +78,8 @@ export interface ToolSource {
    * that names the real cause, and says so if the outcome is unknown.
    */
   call(tool: string, args: JsonObject, context: CallContext): Promise<ToolResult>;
+  /** The answer to `resources/read`, as it was sent. Only an MCP server has this. */
+  readResource?(uri: string, context: CallContext): Promise<JsonObject>;
   /** Credentials that it holds, which the gate blanks out of whatever comes back. */
   secrets(): readonly string[];
   close(): Promise<void>;

@@ -1,5 +1,7 @@
 import type { Ledger } from '../history/ledger.ts';
 import { type ApprovalOptions, Approvals } from './approvals.ts';
+import { AppServer } from './apps/app-server.ts';
+import { Apps } from './apps/apps.ts';
 import { cancellingTool } from './cancelling.ts';
 import { Catalogue, type Listing } from './catalogue.ts';
 import { Gate, type GateOptions } from './gate.ts';
@@ -8,6 +10,7 @@ import { longResultReader } from './long-results.ts';
 export interface Toolkit {
   catalogue: Catalogue;
   gate: Gate;
+  apps: Apps;
 }
 
 type ToolkitOptions = Omit<GateOptions, 'catalogue' | 'approvals'> &
@@ -15,10 +18,15 @@ type ToolkitOptions = Omit<GateOptions, 'catalogue' | 'approvals'> &
 
 /** The tools of one conversation, behind their gate. */
 export function createToolkit(options: ToolkitOptions): Toolkit {
-  const { listings, ledger, log, budget, warn } = options;
-  const reader = longResultReader({ exist: () => ledger.hasHandles, blob: (id) => log.blob(id), budget });
+  const { listings, ledger, log, budget, clock, warn } = options;
+  const reader = longResultReader({
+    exist: () => ledger.handles.size > 0,
+    blob: (id) => log.blob(id),
+    budget,
+  });
   const canceller = cancellingTool(ledger, (call) => gate.cancel(call));
-  const catalogue = new Catalogue([...listings, reader, canceller], warn);
+  const servers = listings.map(({ source, label }) => ({ source: AppServer.around(source, clock), label }));
+  const catalogue = new Catalogue([...servers, reader, canceller], warn);
   const gate = new Gate({ ...options, catalogue, approvals: new Approvals(options) });
-  return { catalogue, gate };
+  return { catalogue, gate, apps: new Apps({ ...options, catalogue, gate }) };
 }

@@ -90,6 +90,7 @@ describe('a sloppy list', () => {
     const { source, warnings } = await open(era === '2025' ? { tools } : { guard });
     expect(source.facts.revision).toMatch(era);
     expect(await source.tools()).toEqual([
+      { ...plain, name: 'app_only', onlyFor: 'app' },
       { ...plain, name: 'shop.find now', title: 'Find', readOnly: true },
       { ...plain, name: 'twice', description: 'First' },
       { ...plain, name: 'empty' },

@@ -75,7 +75,20 @@ export class Connection {
       if (!tool) throw new CompereError('failed', `The server has no tool named "${name}".`);
       if ('run' in tool) return await tool.run(args, this.#converse.bind(this, call, {}), warn);
       const headers = headerValues(tool.headers, args);
-      return readResult(await this.#converse(call, headers, 'tools/call', { name, arguments: args }), warn);
+      const whole = await this.#converse(call, headers, 'tools/call', { name, arguments: args });
+      return {
+        ...readResult(whole, warn),
+        ...(this.catalog.definitions.some(({ app }) => app) && { whole }),
+      };
+    } finally {
+      this.#calls.end(call);
+    }
+  }
+
+  async readResource(uri: string, owner: object, context: CallContext): Promise<JsonObject> {
+    const call = await this.#calls.begin('resources/read', owner, context);
+    try {
+      return await this.#converse(call, {}, 'resources/read', { uri });
     } finally {
       this.#calls.end(call);
     }

@@ -3,6 +3,7 @@ import { CompereError, explain } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { ServerEntry, ToolPolicy } from '../../config/agent.ts';
 import type { CallContext, ToolResult, ToolSource } from '../source.ts';
+import type { Connection } from './connection.ts';
 import { KnownServer, labelOf, type McpServices } from './known-server.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -155,9 +156,21 @@ export class McpSource implements ToolSource {
     return this.#supervisor.tools();
   }
 
-  async call(tool: string, args: JsonObject, context: CallContext): Promise<ToolResult> {
+  call(tool: string, args: JsonObject, context: CallContext): Promise<ToolResult> {
+    return this.#request(context, (connection, own) => connection.call(tool, args, this, own));
+  }
+
+  readResource(uri: string, context: CallContext): Promise<JsonObject> {
+    return this.#request(context, (connection, own) => connection.readResource(uri, this, own));
+  }
+
+  async #request<T>(
+    context: CallContext,
+    send: (connection: Connection, context: CallContext) => Promise<T>,
+  ): Promise<T> {
+    const sendWith = (own: CallContext) => this.#supervisor.use(own.signal, (live) => send(live, own));
     if (this.#closing) throw new CompereError('failed', 'The connection was closed.');
-    if (!this.#server.entry.shared) return this.#supervisor.call(tool, args, this, context);
+    if (!this.#server.entry.shared) return sendWith(context);
     // A shared connection outlives this source, so closing the source must end its calls.
     const call = branch(context.signal);
     this.#calls.add(call);
@@ -167,7 +180,7 @@ export class McpSource implements ToolSource {
       ask: (request) => context.ask(request),
     };
     try {
-      return await this.#supervisor.call(tool, args, this, own);
+      return await sendWith(own);
     } finally {
       this.#calls.delete(call);
       call.abort(null);

@@ -9,11 +9,15 @@ import type { Clock } from '../../base/clock.ts';
 import type { CompereError } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { VERSION } from '../../base/package.ts';
+import { APP_MEDIA_TYPE } from '../../protocol/apps.ts';
 import { faultOf } from './faults.ts';
 import type { Link } from './link.ts';
 
 export const CLIENT_INFO = { name: 'compere', version: VERSION };
-export const CAPABILITIES = { elicitation: { form: {}, url: {} } };
+export const CAPABILITIES = {
+  elicitation: { form: {}, url: {} },
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: [APP_MEDIA_TYPE] } },
+};
 export const UNSUPPORTED_VERSION = -32022;
 
 const MODERN = '2026-07-28';

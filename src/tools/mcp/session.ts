@@ -29,6 +29,8 @@ export type Method = (typeof METHODS)[number];
 /** The client insists on a time limit. This is the longest that a timer takes. */
 const NO_LIMIT = 2 ** 31 - 1;
 
+const PROTOCOL_META = /^(progressToken$|io\.modelcontextprotocol\/)/;
+
 const RAW: StandardSchemaV1<unknown, JsonObject> = {
   '~standard': {
     version: 1,
@@ -151,6 +153,9 @@ function tidy(message: JsonObject): JSONRPCMessage {
     return { jsonrpc: '2.0', id, error: whole } as JSONRPCMessage;
   }
   const { _meta, ...result } = isObject(message.result) ? message.result : ({} as JsonObject);
+  // An app may need what its server put here, but the client checks the protocol's own keys strictly.
+  const meta = Object.entries(isObject(_meta) ? _meta : {}).filter(([key]) => !PROTOCOL_META.test(key));
+  if (meta.length > 0) result._meta = Object.fromEntries(meta);
   result.resultType ??= 'complete';
   if ('protocolVersion' in result) {
     result.capabilities ??= {};

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { until } from '../../base/abort.ts';
 import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError, explain } from '../../base/errors.ts';
-import type { JsonObject } from '../../base/json.ts';
-import type { CallContext, ToolDefinition, ToolResult } from '../source.ts';
+import type { ToolDefinition } from '../source.ts';
 import type { Connection } from './connection.ts';
 import { Undelivered } from './faults.ts';
 import type { KnownServer } from './known-server.ts';
@@ -52,13 +51,12 @@ export class Supervisor {
     if (!this.#latest?.usable) this.#connect().catch(ignore);
   }
 
-  /** A call does not wait out the back-off: the server may be back. */
-  async call(tool: string, args: JsonObject, owner: object, context: CallContext): Promise<ToolResult> {
-    const { signal } = context;
+  /** A request does not wait out the back-off: the server may be back. */
+  async use<T>(signal: AbortSignal, request: (connection: Connection) => Promise<T>): Promise<T> {
     for (let retried = false; ; retried = true) {
       try {
         const connection = this.#latest?.usable ? this.#latest : await until(this.#connect(), signal);
-        return await connection.call(tool, args, owner, context);
+        return await request(connection);
       } catch (error) {
         if (signal.aborted) throw signal.reason;
         if (!retried && error instanceof Undelivered) continue;

@@ -8,6 +8,7 @@ import { declaredHeaders, type ParamHeader } from './param-headers.ts';
 const LONGEST_NAME = 256;
 const DEEPEST_SCHEMA = 100;
 const LARGEST_TOOL = 2 ** 20;
+const CALLERS = ['model', 'app'] as const;
 
 export interface ListedTool {
   definition: ToolDefinition;
@@ -37,8 +38,11 @@ function readTool(name: string, item: JsonObject, sendsHeaders: boolean, warn: W
     return skip(`its name has control characters or is over ${LONGEST_NAME} characters long`);
   }
   if (field(item.execution, 'taskSupport') === 'required') return undefined;
-  const visibility = field(field(item._meta, 'ui'), 'visibility');
-  if (Array.isArray(visibility) && !visibility.includes('model')) return undefined;
+  const ui = field(item._meta, 'ui');
+  const visibility = field(ui, 'visibility');
+  const callers = CALLERS.filter((caller) => !Array.isArray(visibility) || visibility.includes(caller));
+  if (callers.length === 0) return undefined;
+  const app = field(ui, 'resourceUri') ?? field(item._meta, 'ui/resourceUri');
 
   const inputSchema = readSchema(item.inputSchema ?? item.input_schema, warn);
   const title = [item.title, field(item.annotations, 'title')].find((text) => typeof text === 'string');
@@ -48,6 +52,8 @@ function readTool(name: string, item: JsonObject, sendsHeaders: boolean, warn: W
     description: typeof item.description === 'string' ? item.description : '',
     inputSchema,
     readOnly: field(item.annotations, 'readOnlyHint') === true,
+    ...(typeof app === 'string' && app.startsWith('ui://') && { app }),
+    ...(callers.length === 1 && { onlyFor: callers[0] }),
   };
   if (deeperThan(DEEPEST_SCHEMA, inputSchema) || JSON.stringify(definition).length > LARGEST_TOOL) {
     return skip(`it is nested over ${DEEPEST_SCHEMA} deep or is larger than 1 MiB`);
@@ -76,7 +82,7 @@ function field(value: unknown, key: string): unknown {
   return isObject(value) ? value[key] : undefined;
 }
 
-function deeperThan(depth: number, value: unknown): boolean {
+export function deeperThan(depth: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((child) => deeperThan(depth - 1, child));
 }

@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import type { JsonObject } from '../../base/json.ts';
+import type { Log } from '../../history/log.ts';
+import type { AppCall } from '../../protocol/apps.ts';
+import { type Presentation, present } from '../presentation.ts';
+import type { ToolDefinition, ToolResult } from '../source.ts';
+
+const LONGEST_TITLE = 200;
+const LONGEST_FALLBACK = 20_000;
+const LONGEST_LOGGED = 500;
+
+/** What is kept of a call that showed an app, so that the app can be opened again. */
+export interface Showing extends AppCall {
+  /** `server/tool`. */
+  name: string;
+  uri: string;
+}
+
+/** Presents a result as usual, after the tool's app if it has one. */
+export function presentWithApp(
+  result: ToolResult,
+  request: { call: string; tool: string; arguments: JsonObject },
+  { app: uri, name, title, description, inputSchema, inPage }: ToolDefinition,
+  hasStage = false,
+): Presentation {
+  const text = textOf(result);
+  // Anything shown for an app's own tool would take that app's place on the stage.
+  if (inPage) return { displays: [], blobs: [], text: text || (JSON.stringify(result.structured) ?? '') };
+  if (!uri || !result.ok || !result.whole) return present(result);
+  // Where the app can appear, structured content is its data, and the text is the model's.
+  const rest = present(hasStage && text ? { ...result, structured: undefined } : result);
+  const showing: Showing = {
+    name: request.tool,
+    uri,
+    tool: { name, title, description, inputSchema },
+    arguments: request.arguments,
+    result: forApp(result.whole),
+    text: text.slice(0, LONGEST_FALLBACK),
+  };
+  const data = Buffer.from(JSON.stringify(showing));
+  const notice = hasStage && "[An interactive app is opening on the user's screen to show this]";
+  return {
+    displays: [{ operation: 'show_app', title: title?.slice(0, LONGEST_TITLE) }, ...rest.displays],
+    blobs: [{ id: blobId(request.call), mediaType: 'application/json', data }, ...rest.blobs],
+    text: [notice, rest.text].filter(Boolean).join('\n'),
+  };
+}
+
+/** The result of an app's own call goes to that app alone. The log keeps the start of its text. */
+export function presentToApp(result: ToolResult, budget: number): Presentation {
+  return { displays: [], blobs: [], text: clip(textOf(result), Math.min(budget, LONGEST_LOGGED)) };
+}
+
+export async function findShowing(log: Log, call: string): Promise<Showing | undefined> {
+  const blob = await log.blob(blobId(call));
+  return blob && JSON.parse(new TextDecoder().decode(blob.data));
+}
+
+/** An app's library refuses a result without a list of content. */
+export function forApp({ resultType: _, ...whole }: JsonObject): JsonObject {
+  return { ...whole, content: Array.isArray(whole.content) ? whole.content : [] };
+}
+
+/** At most `length` characters, and never half of a surrogate pair. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+function textOf({ content }: ToolResult): string {
+  return content.flatMap((item) => (item.type === 'text' ? item.text : [])).join('\n');
+}
+
+function blobId(call: string): string {
+  return `app-${createHash('sha256').update(call).digest('hex').slice(0, 16)}`;
+}
