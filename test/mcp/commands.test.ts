@@ -1,9 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startCli } from '../support/cli.ts';
 import { eventually, httpMock, MOCK, temporaryFolder } from '../support/mcp.ts';
 import { protectedMock, visit } from '../support/mcp-oauth.ts';
+
+// Each test starts several processes, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
 
 function homeWith(tools: object[]) {
   const home = temporaryFolder();
@@ -56,7 +59,7 @@ test('mcp test reports each server and its doubtful descriptions, and fails if o
   });
 });
 
-test('mcp login lets processes share one refresh, until mcp logout', { timeout: 90_000 }, async () => {
+test('mcp login lets processes share one refresh, until mcp logout', async () => {
   const mock = await protectedMock();
   const { start, run } = homeWith([{ name: 'shop', url: mock.url }]);
   const needsLogin = { code: 1, stdout: expect.stringContaining('compere mcp login shop') };

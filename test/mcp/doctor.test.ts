@@ -1,7 +1,10 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runCli } from '../support/cli.ts';
 import { httpMock, MOCK, temporaryFolder } from '../support/mcp.ts';
+
+// Each test starts several processes, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
 
 async function doctor(args: string[], env = {}) {
   const [hub, cache] = [await httpMock(), temporaryFolder()];

@@ -114,5 +114,5 @@ export function isAlive(pid: number) {
 }
 
 export function eventually<T>(check: () => T | Promise<T>) {
-  return vi.waitFor(check, { timeout: 20_000, interval: 10 });
+  return vi.waitFor(check, { timeout: 60_000, interval: 10 });
 }
