@@ -6,11 +6,11 @@ import { usageError, type Warn } from '../base/errors.ts';
 import type { Fetch } from '../base/http.ts';
 import type { Agent } from '../config/agent.ts';
 import { type Environment, homeFolder } from '../config/home.ts';
+import { checkSpeech } from '../config/speech.ts';
 import { Conversation } from '../conversation/conversation.ts';
 import { findFace } from '../faces/library.ts';
 import { phrasebookFor } from '../language/index.ts';
 import type { Role } from '../protocol/events.ts';
-import { nativeEngine } from '../reasoning/native.ts';
 import { Recordings } from '../speech/recordings.ts';
 import type { Voice } from '../speech/voice.ts';
 import { openSqliteStore } from '../store/sqlite.ts';
@@ -19,6 +19,7 @@ import { Vault } from '../store/vault.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import { McpPool } from '../tools/mcp/pool.ts';
 import { webhookSource } from '../tools/webhook.ts';
+import { reasoningMind, speakingMind } from './mind.ts';
 import { createProviders, type Providers } from './providers.ts';
 
 export interface HostOptions {
@@ -72,12 +73,13 @@ export class Host {
 
   async converse(agent: Agent, { role, speech, resume }: Seat): Promise<Conversation> {
     const { store, clock, warn } = this;
+    if (speech) checkSpeech(agent);
     const face = { ...(await findFace(this.home, agent.avatar)), colours: agent.colours };
     const lease = await (resume ? this.#claim(resume, role) : this.begin(agent, role));
     // The servers start while the models load.
     const listings = this.openTools(agent, lease.conversation);
     const [model, hearing, voice] = await Promise.all([
-      this.#providers.model(agent.model),
+      agent.mode === 'ttt' ? undefined : this.#providers.model(agent.model, agent.fallbackModel),
       speech ? this.#providers.hearing(agent.hearing) : undefined,
       speech ? this.#providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
     ]).catch(async (error) => {
@@ -85,11 +87,6 @@ export class Host {
       if (!resume) await store.conversations.erase(lease.conversation);
       throw error;
     });
-    const mind = {
-      engine: nativeEngine(model, agent),
-      budget: model.resultBudget,
-      book: phrasebookFor(agent.language),
-    };
     const conversation = await Conversation.open({
       agent,
       face,
@@ -99,9 +96,11 @@ export class Host {
       clock,
       warn,
       listings,
+      hasStage: speech,
       hearing,
       voice,
-      ...mind,
+      book: phrasebookFor(agent.language),
+      mind: (workspace) => (model ? reasoningMind(agent, model, warn, workspace) : speakingMind()),
     });
     this.#conversations.add(conversation);
     void conversation.ended.then(() => this.#conversations.delete(conversation));

@@ -2,7 +2,10 @@ import type { JsonObject } from '../base/json.ts';
 import { BLOB_PATH, type Display } from '../protocol/display.ts';
 import type { ServerEvent } from '../protocol/events.ts';
 import type { Question } from '../protocol/questions.ts';
+import type { Source } from '../reasoning/engine.ts';
 import type { Blob } from '../store/store.ts';
+
+const UNVERIFIED = 'This answer is unverified: the model reached a limit before it had finished.';
 
 /** One line of `chat --json`. */
 export type ChatEvent =
@@ -12,6 +15,7 @@ export type ChatEvent =
   | { type: 'input_request'; id: string; tool: string; message: string; schema: JsonObject; url?: string }
   | { type: 'tool_result'; id: string; tool: string; ok: boolean; error?: string }
   | ({ type: 'display' } & Display)
+  | { type: 'sources'; sources: Source[] }
   | { type: 'warning' | 'error'; message: string };
 
 export function toChatEvents(event: ServerEvent): ChatEvent[] {
@@ -24,9 +28,17 @@ export function toChatEvents(event: ServerEvent): ChatEvent[] {
       return [toRequest(event.call, event.question)];
     case 'tool_result': {
       const { call: id, tool, ok, error, displays } = event;
-      const shown = displays.map((display) => ({ type: 'display' as const, ...display }));
+      // A custom operation means something only to a page that has registered it.
+      const shown = displays
+        .filter(({ operation }) => operation !== 'custom')
+        .map((display) => ({ type: 'display' as const, ...display }));
       return [{ type: 'tool_result', id, tool, ok, error }, ...shown];
     }
+    case 'annotation':
+      return [
+        ...(event.sources ? [{ type: 'sources' as const, sources: event.sources }] : []),
+        ...(event.unverified ? [{ type: 'warning' as const, message: UNVERIFIED }] : []),
+      ];
     case 'unanswered':
       return [{ type: 'warning', message: event.message }];
     case 'notice':

@@ -15,7 +15,7 @@ export type CommandOptions = AgentOptions & OutputOptions;
 const control = new AbortController();
 
 /** Aborts when the user asks us to stop. Asking twice stops at once. */
-export const stopSignal = control.signal;
+export const stopSignal: AbortSignal = control.signal;
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(name, () => (stopSignal.aborted ? process.exit(130) : control.abort()));
 }

@@ -11,7 +11,7 @@ import type { Phrasebook } from '../language/phrasebook.ts';
 import type { Command } from '../protocol/commands.ts';
 import type { EndReason, Role } from '../protocol/events.ts';
 import type { Face } from '../protocol/faces.ts';
-import type { Engine, Offer } from '../reasoning/engine.ts';
+import type { Offer } from '../reasoning/engine.ts';
 import { Playout } from '../speech/playout.ts';
 import type { Recordings } from '../speech/recordings.ts';
 import type { Blob, Lease, Store } from '../store/store.ts';
@@ -20,6 +20,7 @@ import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
 import { Audience, type Client } from './audience.ts';
 import { IdleWatch } from './idle.ts';
+import type { Mind, Workspace } from './mind.ts';
 import { QuestionDesk } from './questions/desk.ts';
 import { Turns } from './turns.ts';
 
@@ -33,11 +34,11 @@ export interface ConversationOptions {
   lease: Lease;
   store: Store;
   clock: Clock;
-  engine: Engine;
-  /** Characters of one tool result that the engine's model may be given. */
-  budget: number;
+  mind(workspace: Workspace): Mind;
   /** The conversation closes these when it ends. */
   listings: readonly Listing[];
+  /** Whether there is a page, on which an app can appear. */
+  hasStage?: boolean;
   hearing?: Hearing;
   voice?: Recordings;
   book: Phrasebook;
@@ -63,6 +64,7 @@ export class Conversation {
   readonly #log: Log;
   readonly #playout: Playout;
   readonly #desk: QuestionDesk;
+  readonly #mind: Mind;
   readonly #idle: IdleWatch;
   readonly #connected: Promise<unknown>;
   #turns: Turns | undefined;
@@ -88,7 +90,8 @@ export class Conversation {
       clock,
       folds: [this.#context, this.#ledger],
       onAppended: (fact) => {
-        this.#idle.touch();
+        // An app that polls must not keep a conversation alive.
+        if (fact.type === 'reply_ended' || fact.type === 'question_asked') this.#idle.touch();
         this.#turns?.follow(fact);
       },
       onStored: (entry) => {
@@ -109,12 +112,14 @@ export class Conversation {
       onError: (error) => this.#report(error),
     });
     this.#desk = new QuestionDesk({ log: this.#log, book, send, say: (text) => this.say(text) });
+    const shared = { log: this.#log, ledger: this.#ledger, signal: this.#control.signal };
+    this.#mind = options.mind({ ...shared, context: this.#context, tools: () => this.tools });
     this.tools = createToolkit({
       ...options,
-      log: this.#log,
-      ledger: this.#ledger,
+      ...shared,
+      listings: [...options.listings, ...this.#mind.listings],
+      budget: this.#mind.resultBudget,
       grants: store.grants,
-      signal: this.#control.signal,
       ask: this.#desk.ask,
       onProgress: (call, progress) => send({ type: 'progress', call, ...progress }),
     });
@@ -232,7 +237,7 @@ export class Conversation {
   }
 
   async #begin(): Promise<void> {
-    const { agent, clock, engine, hearing, voice, book } = this.#options;
+    const { agent, clock, hearing, voice, book } = this.#options;
     const { catalogue, gate } = this.tools;
     const { signal } = this.#control;
     await this.#log.replay();
@@ -240,7 +245,7 @@ export class Conversation {
     if (voice && agent.greeting && this.#ledger.lastReply === 0) this.#logGreeting(agent.greeting);
 
     this.#turns = new Turns({
-      engine,
+      mind: this.#mind,
       hearing,
       gate,
       clock,
@@ -275,7 +280,7 @@ export class Conversation {
   }
 
   async #preloadModel(): Promise<void> {
-    await this.#options.engine.preload(await this.#offer(), this.#context.messages(), this.#control.signal);
+    await this.#mind.engine().preload(await this.#offer(), this.#context.messages(), this.#control.signal);
   }
 
   async #offer(): Promise<Offer> {
@@ -298,6 +303,10 @@ export class Conversation {
         return this.say(command.text);
       case 'display_failed':
         return this.#noteFailedDisplay(command.call);
+      case 'engine':
+        if (this.#options.role === 'operator')
+          this.#log.append({ type: 'engine_chosen', engine: command.engine });
+        return;
       case 'keep_alive':
         return this.#idle.touch();
       case 'end':

@@ -25,7 +25,6 @@ export class IdleWatch {
     this.#check();
   }
 
-  /** Cheap enough to call for every fact. */
   touch(): void {
     this.#activeAt = this.#options.clock.now();
     if (this.#warned) this.#options.onWarning(null);

@@ -6,7 +6,7 @@ import type { FactOf } from '../history/facts.ts';
 import type { Ledger } from '../history/ledger.ts';
 import type { Log } from '../history/log.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
-import type { Engine, Offer, ReplyEvent } from '../reasoning/engine.ts';
+import type { Offer, ReplyEvent } from '../reasoning/engine.ts';
 import type { CallPart, CallResult, ReasoningPart, TextPart } from '../reasoning/model.ts';
 import { type Phrase, PhraseSplitter } from '../speech/phrases.ts';
 import type { Playout } from '../speech/playout.ts';
@@ -14,13 +14,14 @@ import type { Track } from '../speech/track.ts';
 import type { Gate } from '../tools/gate.ts';
 import type { Cause } from '../turn/state.ts';
 import { Meter, type Waste } from './meter.ts';
+import type { Mind } from './mind.ts';
 
 /** A model that writes more than this in one reply has run away. */
 const LONGEST_REPLY = 200_000;
 const LONGEST_SPOKEN_CAUSE = 200;
 
 export interface ReplyParts {
-  engine: Engine;
+  mind: Pick<Mind, 'engine' | 'compactor'>;
   offer(): Promise<Offer>;
   gate: Gate;
   playout: Playout;
@@ -89,15 +90,16 @@ export class Reply {
   }
 
   async #run(text: string | undefined): Promise<void> {
-    const { engine, offer, context, playout, onError, onFinished } = this.#parts;
+    const { mind, offer, context, playout, onError, onFinished } = this.#parts;
     const { signal } = this.#control;
     const request = {
       messages: () => (this.#cause ? context.messages() : context.preview(text)),
       tools: { offer, start: (call: CallPart) => this.#start(call) },
     };
+    mind.compactor?.beforeReply();
     let outcome: 'complete' | 'failed' = 'complete';
     try {
-      for await (const event of engine.reply(request, signal)) {
+      for await (const event of mind.engine().reply(request, signal)) {
         signal.throwIfAborted();
         if (event.type !== 'round_end') this.#take(event);
         else {
@@ -117,6 +119,7 @@ export class Reply {
       const { length } = this.#written;
       this.#say([{ text: this.#fallback, from: length, to: length }]);
     }
+    mind.compactor?.afterReply();
     await playout.finish(this.#track);
     signal.throwIfAborted();
     this.#end(outcome);
@@ -126,6 +129,9 @@ export class Reply {
 
   #take(event: Exclude<ReplyEvent, { type: 'round_end' }>): void {
     if (event.type === 'usage') return this.#meter.count(event);
+    if (event.type === 'annotation') {
+      return this.#onCommit(() => this.#parts.log.append({ ...event, type: 'annotated', reply: this.#id }));
+    }
     this.#meter.reached('token');
     if (event.type === 'calling') return this.#expectSilence(event.tool);
     const last = this.#unlogged.at(-1);
@@ -164,10 +170,13 @@ export class Reply {
   }
 
   #expectSilence(tool: string): void {
-    void this.#commit.promise.then(() => {
-      if (this.#written.trim() === '' && !this.#control.signal.aborted)
-        this.#parts.onSilentCall(tool, this.#meter.modelWait);
-    });
+    this.#onCommit(
+      () => this.#written.trim() === '' && this.#parts.onSilentCall(tool, this.#meter.modelWait),
+    );
+  }
+
+  #onCommit(action: () => unknown): void {
+    void this.#commit.promise.then(() => this.#control.signal.aborted || action());
   }
 
   /** Says and logs all that is written. A draft waits here. */

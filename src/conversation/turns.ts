@@ -13,6 +13,9 @@ import { Floor } from './floor.ts';
 import type { QuestionDesk } from './questions/desk.ts';
 import { Reply, type ReplyParts } from './reply.ts';
 
+/** In a reply of many steps, how soon the presenter may again say that it is working. */
+const STILL_WORKING: Ms = 6000;
+
 export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' | 'onFinished'> {
   acknowledger: Acknowledger;
   /** Whether a call to this tool may have to wait for the person's approval. */
@@ -34,9 +37,9 @@ export class Turns {
   #listener: Listener | undefined;
   #view: TurnView = view(initialState());
   #changed = deferred();
-  /** A wait on a tool that nothing yet fills, and the last reply whose wait was filled. */
+  /** A wait on a tool that nothing yet fills, and the last one that was filled. */
   #silence: { reply: number | undefined; tool: string; modelWait: Ms } | undefined;
-  #acknowledged: number | undefined;
+  #acknowledged: { reply: number; at: Ms } | undefined;
 
   constructor(options: TurnsOptions) {
     this.#options = options;
@@ -129,16 +132,16 @@ export class Turns {
     this.send({ type: event.type, heard });
   }
 
-  /** At most once in a reply. */
   #acknowledge(): void {
-    const { acknowledger, playout } = this.#options;
+    const { acknowledger, playout, clock } = this.#options;
     const { reply, audible, utterance, question } = this.#floor.state;
     const silence = this.#silence;
-    if (!reply || silence?.reply !== reply.id || this.#acknowledged === reply.id) return;
+    if (!reply || silence?.reply !== reply.id) return;
+    if (this.#acknowledged?.reply === reply.id && clock.now() < this.#acknowledged.at + STILL_WORKING) return;
     if (audible || utterance || question !== undefined || !playout.hasSound) return;
     const text = acknowledger.choose(silence.tool, silence.modelWait);
     if (!text) return;
-    this.#acknowledged = reply.id;
+    this.#acknowledged = { reply: reply.id, at: clock.now() };
     this.send({ type: 'say', text, givesWay: true });
   }
 

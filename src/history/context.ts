@@ -1,9 +1,15 @@
+import { pruned } from '../reasoning/budget.ts';
+import { type Memory, memoryNote } from '../reasoning/memory.ts';
 import type { CallResult, Message, Part } from '../reasoning/model.ts';
+import { tokensOf } from '../reasoning/tokens.ts';
 import type { Fact, FactOf, Fold } from './facts.ts';
 
 const PENDING =
   'This call is still running and has no result yet. Do not guess the result or call the tool again; ' +
   'you will be told when it finishes.';
+
+/** Messages. */
+const NEAR = 10;
 
 /** A model round: an assistant message and, if it made calls, the tool message that answers them. */
 interface Round {
@@ -17,12 +23,18 @@ interface Round {
 
 /** What the model is told of the conversation. Every call has exactly one result, at all times. */
 export class Context implements Fold {
+  /** From the first turn that has not been summarised. */
   readonly #messages: Message[] = [];
+  #summarised: { turns: number; memory: Memory; note: Message } | undefined;
   /** The rounds of the reply under way. */
   #rounds: Round[] = [];
   readonly #running = new Map<string, Round>();
   /** By topic, until the next reply starts. */
   readonly #unread = new Map<string, string>();
+
+  get memory(): Memory | undefined {
+    return this.#summarised?.memory;
+  }
 
   get hasUserTurn(): boolean {
     return this.#messages.some(({ role }) => role === 'user');
@@ -30,12 +42,29 @@ export class Context implements Fold {
 
   /** Messages are replaced, never changed, so that they can be cached by identity. */
   messages(): readonly Message[] {
-    return [...this.#messages];
+    return this.#summarised ? [this.#summarised.note, ...this.#messages] : [...this.#messages];
   }
 
   /** The messages as they would be once the person had said `text`, for a draft that may not log it yet. */
   preview(text: string | undefined): readonly Message[] {
-    return [...this.#messages, ...this.#opening(text)];
+    return [...this.messages(), ...this.#opening(text)];
+  }
+
+  /**
+   * The oldest turns: as many as fit in `most` tokens and leave `keep`, and never the latest.
+   * `turns` counts from the start of the conversation.
+   */
+  oldTurns({ keep, most }: { keep: number; most: number }): { turns: number; messages: Message[] } {
+    const total = tokensOf(this.#messages);
+    let turns = this.#summarised?.turns ?? 0;
+    let found = { turns, end: 0 };
+    let size = 0;
+    for (const [at, message] of this.#messages.entries()) {
+      if (found.end > 0 && (size > most || total - size < keep)) break;
+      if (message.role === 'user' && turns++ > found.turns) found = { turns: turns - 1, end: at };
+      size += tokensOf([message]);
+    }
+    return { turns: found.turns, messages: this.#messages.slice(0, found.end) };
   }
 
   apply(fact: Fact): void {
@@ -48,6 +77,17 @@ export class Context implements Fold {
       case 'noted':
         this.#unread.set(fact.topic, fact.text);
         return;
+      case 'pruned':
+        for (const [at, message] of this.#firstTurns(fact.turns).entries())
+          this.#messages[at] = pruned(message);
+        return;
+      case 'summarised': {
+        const { turns, summary, facts } = fact;
+        const memory = { summary, facts };
+        this.#messages.splice(0, this.#firstTurns(turns).length);
+        this.#summarised = { turns, memory, note: { role: 'note', text: memoryNote(memory) } };
+        return;
+      }
       case 'model_wrote':
         this.#add(fact, fact.part);
         return;
@@ -66,6 +106,14 @@ export class Context implements Fold {
         this.#rounds = [];
         return;
     }
+  }
+
+  #firstTurns(turns: number): Message[] {
+    let turn = this.#summarised?.turns ?? 0;
+    return this.#messages.slice(
+      0,
+      this.#messages.findIndex(({ role }) => role === 'user' && turn++ === turns),
+    );
   }
 
   #opening(said: string | undefined): Message[] {
@@ -90,10 +138,14 @@ export class Context implements Fold {
     const round = this.#running.get(id);
     if (!round) return;
     this.#running.delete(id);
+    const place = round.shown[0] ? this.#messages.lastIndexOf(round.shown[0]) : -1;
     round.results = round.results.map((result) => (result.id === id ? { id, tool, ok, text } : result));
-    this.#show(round);
+    if (place >= 0) this.#show(round);
     if (cancelled || this.#rounds.includes(round)) return;
-    this.#unread.set(id, `The earlier call to ${tool} has finished, and its result is above. Tell the user.`);
+    // A tool's words stay in a tool message where they can, but one far back may not reach the model.
+    const isNear = place >= 0 && this.#messages.length - place <= NEAR;
+    const result = isNear ? 'its result is above' : `it returned this data: ${JSON.stringify(text)}`;
+    this.#unread.set(id, `The earlier call to ${tool} has finished, and ${result}. Tell the user.`);
   }
 
   /** Keeps only the first `heard` characters of the reply's text. Its calls stay, since they were made. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Display } from '../protocol/display.ts';
-import { EndReason } from '../protocol/events.ts';
+import { Annotation, EndReason, EngineName } from '../protocol/events.ts';
 import { Answer, Question } from '../protocol/questions.ts';
 
 /** Stored with each entry. Raise it when a shape below changes, and upgrade old facts as they are read. */
@@ -32,6 +32,12 @@ export const Fact = z.discriminatedUnion('type', [
     ...round,
     part: z.object({ type: z.enum(['text', 'reasoning']), text: z.string(), opaque }),
   }),
+  fact('annotated', { reply: z.int(), ...Annotation.shape }),
+  fact('engine_chosen', { engine: EngineName }),
+  /** The model no longer gets the whole tool output of the person's first so many turns. */
+  fact('pruned', { turns: z.int() }),
+  /** It gets this in place of those turns. */
+  fact('summarised', { turns: z.int(), summary: z.string(), facts: z.array(z.string()) }),
   fact('reply_ended', {
     reply: z.int(),
     outcome: z.enum(['complete', 'interrupted', 'failed']),
@@ -47,6 +53,8 @@ export const Fact = z.discriminatedUnion('type', [
     tool: z.string(),
     arguments: json,
     by: z.optional(z.object({ ...round, opaque })),
+    /** When an MCP App asked: the call that showed that app. */
+    app: z.optional(call),
   }),
   fact('question_asked', { id: z.string(), call, question: Question }),
   /** Without an answer, it was withdrawn. */

@@ -1,15 +1,18 @@
+import type { EngineName } from '../protocol/events.ts';
 import type { Fact, Fold } from './facts.ts';
 
 /** What is open in a conversation, and which names are taken. */
 export class Ledger implements Fold {
   lastReply = 0;
-  /** Whether some result was too long for the model, and is kept behind a handle. */
-  hasHandles = false;
+  /** Undefined until the operator switches. */
+  engine: EngineName | undefined;
+  /** Of results that were too long for the model. */
+  readonly handles = new Set<string>();
   #openReply: number | undefined;
   readonly #callIds = new Set<string>();
   /** The tool of each call that put something on the screen, until that is known to have failed. */
   readonly #shown = new Map<string, string>();
-  readonly #openCalls = new Map<string, { tool: string; started: boolean }>();
+  readonly #openCalls = new Map<string, { tool: string; started: boolean; app?: string }>();
   readonly #openQuestions = new Set<string>();
 
   hasCall(id: string): boolean {
@@ -20,8 +23,11 @@ export class Ledger implements Fold {
     return this.#shown.get(call);
   }
 
-  runningCalls(): { call: string; tool: string }[] {
-    return [...this.#openCalls].map(([call, { tool }]) => ({ call, tool }));
+  /** Those that an app made for itself are left out. */
+  runningCalls(): { call: string; tool: string; started: boolean }[] {
+    return [...this.#openCalls].flatMap(([call, { tool, started, app }]) =>
+      app ? [] : [{ call, tool, started }],
+    );
   }
 
   apply(fact: Fact): void {
@@ -36,7 +42,7 @@ export class Ledger implements Fold {
       case 'tool_requested':
         if (fact.by) this.#openReply = this.lastReply = fact.by.reply;
         this.#callIds.add(fact.call);
-        this.#openCalls.set(fact.call, { tool: fact.tool, started: false });
+        this.#openCalls.set(fact.call, { tool: fact.tool, started: false, app: fact.app });
         return;
       case 'tool_started': {
         const call = this.#openCalls.get(fact.call);
@@ -45,8 +51,11 @@ export class Ledger implements Fold {
       }
       case 'tool_settled':
         this.#openCalls.delete(fact.call);
-        this.hasHandles ||= fact.handle !== undefined;
+        if (fact.handle) this.handles.add(fact.handle);
         if (fact.displays.length > 0) this.#shown.set(fact.call, fact.tool);
+        return;
+      case 'engine_chosen':
+        this.engine = fact.engine;
         return;
       case 'noted':
         this.#shown.delete(fact.topic);

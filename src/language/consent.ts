@@ -2,8 +2,6 @@ import { wordsOf } from '../base/words.ts';
 import type { ApprovalChoice } from '../protocol/questions.ts';
 import type { Phrasebook } from './phrasebook.ts';
 
-type Meaning = keyof Phrasebook['consent'];
-
 export interface Consent {
   choice: ApprovalChoice | 'unclear';
   /** Whether there were words besides the answer. */
@@ -15,7 +13,7 @@ export interface Consent {
  * anywhere wins, and a yes counts only if every word is part of it.
  */
 export function readConsent(text: string, book: Phrasebook): Consent {
-  const meanings = meaningsOf(wordsOf(text), book);
+  const meanings = meaningsOf(wordsOf(text), book.consent);
   const saidMore = meanings.has(undefined);
   if (meanings.has('deny')) return { choice: 'deny', saidMore };
   if (saidMore || /[?？]/.test(text)) return { choice: 'unclear', saidMore };
@@ -37,17 +35,25 @@ export function isOneOf(text: string, phrases: readonly string[]): boolean {
   return phrases.some((phrase) => wordsOf(phrase).join(' ') === said);
 }
 
-/** Undefined stands for a word that the book does not have. */
-function meaningsOf(words: string[], { consent }: Phrasebook): Set<Meaning | undefined> {
+/** Whether the words are all from these phrases. */
+export function isMadeOf(words: string[], phrases: string[]): boolean {
+  return !meaningsOf(words, { known: phrases }).has(undefined);
+}
+
+/** Undefined stands for a word that is in none of the phrases. */
+function meaningsOf<Meaning extends string>(
+  words: string[],
+  known: Record<Meaning, string[]>,
+): Set<Meaning | undefined> {
   // Longest first, so that "no problem" is not read as "no".
-  const grammar = Object.entries(consent)
+  const grammar = Object.entries<string[]>(known)
     .flatMap(([meaning, phrases]) =>
       phrases.map((phrase) => ({ words: wordsOf(phrase), meaning: meaning as Meaning })),
     )
     .sort((a, b) => b.words.length - a.words.length);
   const meanings = new Set<Meaning | undefined>();
   for (let at = 0; at < words.length; ) {
-    const phrase = grammar.find((known) => known.words.every((word, i) => word === words[at + i]));
+    const phrase = grammar.find((each) => each.words.every((word, i) => word === words[at + i]));
     meanings.add(phrase?.meaning);
     at += phrase?.words.length ?? 1;
   }

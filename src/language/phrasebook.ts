@@ -28,7 +28,7 @@ export interface Phrasebook {
   };
   /** Words on which a sentence rarely ends. */
   unfinished: string[];
-  /** Listening noises, a word each. */
+  /** Listening noises. */
   backchannel: string[];
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { EngineName } from './events.ts';
 import { Answer } from './questions.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
@@ -14,6 +15,8 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('say'), text: z.string().check(z.maxLength(MAX_SAID_LENGTH)) }),
   /** Something that this call put on the screen would not load. */
   z.object({ type: z.literal('display_failed'), call: z.string() }),
+  /** For the operator only. It takes effect at the next reply. */
+  z.object({ type: z.literal('engine'), engine: EngineName }),
   /** The person is still there. */
   z.object({ type: z.literal('keep_alive') }),
   z.object({ type: z.literal('end') }),

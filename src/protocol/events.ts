@@ -15,6 +15,19 @@ export type Role = z.infer<typeof Role>;
 export const EndReason = z.enum(['stopped', 'left', 'idle', 'failed']);
 export type EndReason = z.infer<typeof EndReason>;
 
+export const EngineName = z.enum(['native', 'rlm']);
+export type EngineName = z.infer<typeof EngineName>;
+
+/** What the person should know about a reply. */
+export const Annotation = z.object({
+  /** The model ran out of steps, and answered from what it had. */
+  unverified: z.optional(z.boolean()),
+  /** The passages that it drew on. */
+  sources: z.optional(
+    z.array(z.object({ document: z.string(), place: z.optional(z.string()), excerpt: z.string() })),
+  ),
+});
+
 export const Phase = z.enum(['idle', 'listening', 'thinking', 'speaking', 'asking']);
 export type Phase = z.infer<typeof Phase>;
 
@@ -41,13 +54,24 @@ export const LoggedEvent = z.discriminatedUnion('type', [
     /** After an interruption: how many characters of the reply's `text` runs were played. */
     heard: z.optional(z.int()),
   }),
-  event('tool_call', { seq, call, tool: z.string(), arguments: z.record(z.string(), z.unknown()) }),
+  event('annotation', { seq, reply, ...Annotation.shape }),
+  event('engine', { seq, engine: EngineName }),
+  event('tool_call', {
+    seq,
+    call,
+    tool: z.string(),
+    arguments: z.record(z.string(), z.unknown()),
+    /** The call whose app asked, if one did. */
+    app: z.optional(z.string()),
+  }),
   event('tool_result', {
     seq,
     call,
     tool: z.string(),
     ok: z.boolean(),
     error: z.optional(z.string()),
+    /** What the model's code printed. Other tools' output is not sent. */
+    printed: z.optional(z.string()),
     ms: z.number(),
     displays: z.array(Display),
   }),

@@ -21,7 +21,17 @@ export interface ReplyRequest {
   tools: Toolbox;
 }
 
-export type ReplyEvent = Exclude<ModelEvent, CallPart> | { type: 'round_end' };
+export interface Source {
+  document: string;
+  /** Such as a page or a heading. */
+  place?: string;
+  excerpt: string;
+}
+
+export type ReplyEvent =
+  | Exclude<ModelEvent, CallPart>
+  | { type: 'round_end' }
+  | { type: 'annotation'; unverified?: boolean; sources?: Source[] };
 
 export interface Engine {
   reply: Stage<ReplyRequest, ReplyEvent>;

@@ -9,21 +9,30 @@ export interface BuiltInTool<Args> {
   name: string;
   description: string;
   parameters: z.ZodMiniType<Args>;
+  /** Seconds. */
+  timeout?: number;
   /** Each costs prompt space and the model's attention, so it is offered only while it is of use. */
   isOffered(): boolean;
   /** Returns the result, or throws. */
-  run(args: Args): Promise<string> | string;
+  run(args: Args, signal: AbortSignal): Promise<string> | string;
 }
 
 /** One of Compere's own tools. It passes the gate like any other. */
-export function builtIn<Args>({ name, description, parameters, isOffered, run }: BuiltInTool<Args>): Listing {
+export function builtIn<Args>({
+  name,
+  description,
+  parameters,
+  timeout = 30,
+  isOffered,
+  run,
+}: BuiltInTool<Args>): Listing {
   let tools: ToolDefinition[] | undefined;
   return {
     label: NAMESPACE,
     source: {
       name: NAMESPACE,
       identity: NAMESPACE,
-      policy: { origin: 'operator', approval: 'never', timeout: 30 },
+      policy: { origin: 'operator', approval: 'never', timeout },
       settled: Promise.resolve(),
       fault: undefined,
       instructions: undefined,
@@ -33,9 +42,9 @@ export function builtIn<Args>({ name, description, parameters, isOffered, run }:
           { name, description, inputSchema: { ...z.toJSONSchema(parameters) }, readOnly: true },
         ]);
       },
-      call: async (_, args) => ({
+      call: async (_, args, { signal }) => ({
         ok: true,
-        content: [{ type: 'text', text: await run(parameters.parse(args)) }],
+        content: [{ type: 'text', text: await run(parameters.parse(args), signal) }],
       }),
       secrets: () => [],
       close: async () => {},

@@ -1,4 +1,5 @@
 import { wordsOf } from '../base/words.ts';
+import { isMadeOf } from '../language/consent.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
 
 /** Shorter than this, a transcript is an echo only if it matches to the letter. */
@@ -22,7 +23,7 @@ export function readTranscript(text: string, overheard: string, book: Phrasebook
   if (words.length === 0) return { ...heard, kind: 'nothing' };
   if (isEcho(words.join(' '), wordsOf(overheard).join(' '))) return { ...heard, kind: 'echo' };
   // After a question, the same words are an answer.
-  const listening = !QUESTION.test(overheard) && words.every((word) => book.backchannel.includes(word));
+  const listening = !QUESTION.test(overheard) && isMadeOf(words, book.backchannel);
   return { ...heard, kind: listening ? 'backchannel' : 'words' };
 }
 

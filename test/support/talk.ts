@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { reasoningMind } from '../../src/app/mind.ts';
 import { collect } from '../../src/base/flow.ts';
 import { Conversation } from '../../src/conversation/conversation.ts';
 import { FRAME_DURATION, FRAME_SAMPLES } from '../../src/hearing/types.ts';
 import { phrasebookFor } from '../../src/language/index.ts';
-import { nativeEngine } from '../../src/reasoning/native.ts';
 import { Recordings } from '../../src/speech/recordings.ts';
 import { openSqliteStore } from '../../src/store/sqlite.ts';
 import { FakeClock } from './fake-clock.ts';
@@ -61,6 +61,14 @@ export async function talk(script: any, options: any = {}) {
     : store.conversations.create(record));
   const listings = typeof tools === 'function' ? tools(after) : tools;
   const warnings: string[] = [];
+  const warn = (message: string) => void warnings.push(message);
+  const settings: any = {
+    instruction: 'Help.',
+    engine: 'native',
+    maxSteps: options.maxSteps ?? 8,
+    model: { provider: 'openai' },
+    ...options.agent,
+  };
   let transcript = '';
   const conversation = await Conversation.open({
     face: { id: 'maya', name: 'Maya', kind: 'illustrated' },
@@ -71,11 +79,10 @@ export async function talk(script: any, options: any = {}) {
     clock,
     listings,
     book: phrasebookFor('en'),
-    engine: nativeEngine(model, { instruction: 'Help.', maxSteps: options.maxSteps ?? 8 }),
-    budget: model.resultBudget,
+    mind: (workspace) => (options.mind ?? reasoningMind)(settings, model, warn, workspace),
     voice: new Recordings(options.voice ?? scriptedVoice()),
     hearing: { ...scriptedHearing(() => after(100, transcript) as any), ...options.hearing },
-    warn: (message) => void warnings.push(message),
+    warn,
   });
   onTestFinished(() => conversation.end('stopped'));
   if (options.warm) await conversation.warmUp();

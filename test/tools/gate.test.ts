@@ -196,7 +196,7 @@ describe('display operations', () => {
     ],
     ['a title of the wrong type', result(text({ ...video, title: null })), [video]],
     ['a list that also holds other data', result(text([video, { rows: 2 }])), [video]],
-    ['ordinary JSON', result(text({ operation: 'add', total: 3 })), []],
+    ['ordinary JSON', result(text({ total: 3 })), []],
     ['a script URL', result(text({ ...video, video_url: 'javascript:alert(1)' })), []],
     ['a path on our own server', result(text({ ...video, video_url: 'blobs/../status' })), []],
     [

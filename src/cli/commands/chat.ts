@@ -2,7 +2,7 @@ import { onAbort, until } from '../../base/abort.ts';
 import { CompereError, explain } from '../../base/errors.ts';
 import type { Conversation } from '../../conversation/conversation.ts';
 import { MAX_TEXT_LENGTH } from '../../protocol/commands.ts';
-import type { ServerEvent } from '../../protocol/events.ts';
+import { EngineName, type ServerEvent } from '../../protocol/events.ts';
 import { type ChatEvent, toChatEvents, toRequest, withInlineMedia } from '../chat-events.ts';
 import { textChat } from '../chat-text.ts';
 import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
@@ -56,12 +56,15 @@ async function converse(conversation: Conversation, show: Show): Promise<void> {
     Number.POSITIVE_INFINITY,
   );
   const { tools } = await conversation.ready();
-  await emit({ type: 'ready', tools: tools.map(({ name }) => name), conversation: conversation.id });
+  const names = tools.map(({ name }) => name).filter((name) => name.includes('/'));
+  await emit({ type: 'ready', tools: names, conversation: conversation.id });
   void conversation.warmUp();
 
   const readLine = lineReader(over.signal);
   for (let text = await readLine('You: '); text !== undefined; text = await readLine('You: ')) {
-    if (text.length > MAX_TEXT_LENGTH) {
+    const engine = EngineName.safeParse(/^\/engine (\w+)$/.exec(text)?.[1]).data;
+    if (engine) connection.command({ type: 'engine', engine });
+    else if (text.length > MAX_TEXT_LENGTH) {
       emit({
         type: 'error',
         message: `That line is over ${MAX_TEXT_LENGTH} characters. Send a shorter one.`,

@@ -40,7 +40,10 @@ export function callTool(tool: string, json = '{}', options: CommandOptions): Pr
     const inlined = await Promise.all(
       displays.map((display) => withInlineMedia(display, (id) => log.blob(id))),
     );
-    const links = displays.filter(({ operation }) => operation !== 'display_text').map(describeDisplay);
+    const links = displays
+      .filter(({ operation }) => operation !== 'display_text')
+      .map(describeDisplay)
+      .filter(Boolean);
     const result = { tool, ok, ...(ok ? { text } : { error: text }), displays: inlined };
     print(options, result, ok ? [text, ...links].join('\n') : '');
     if (misused) throw usageError(text, 'See `compere tools list --json`.');
