@@ -1,13 +1,57 @@
-import { defineConfig } from 'vite';
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build, defineConfig, type LibraryFormats, type Plugin } from 'vite';
+
+const WEB = fileURLToPath(new URL('web/', import.meta.url));
+const OUT = fileURLToPath(new URL('dist/web/', import.meta.url));
+
+/** The client must be one file that any bundler can take, so it carries the page's worklet as text. */
+const carriedWorklet: Plugin = {
+  name: 'carried-worklet',
+  enforce: 'pre',
+  resolveId: (id) => (id.endsWith('.worklet.ts?worker&url') ? '\0worklet' : undefined),
+  load(id) {
+    if (id !== '\0worklet') return;
+    const name = readdirSync(`${OUT}assets`).find((file) => file.startsWith('capture.worklet'));
+    const code = JSON.stringify(readFileSync(`${OUT}assets/${name}`, 'utf8'));
+    return `export default URL.createObjectURL(new Blob([${code}], { type: 'text/javascript' }));`;
+  },
+};
+
+function buildScript(entry: string, fileName: string, format: LibraryFormats) {
+  return build({
+    configFile: false,
+    root: WEB,
+    logLevel: 'warn',
+    plugins: [carriedWorklet],
+    build: {
+      outDir: OUT,
+      emptyOutDir: false,
+      lib: { entry, name: 'compere', formats: [format], fileName: () => fileName },
+    },
+  });
+}
+
+/** What other sites load, built after the page. */
+const scripts: Plugin = {
+  name: 'scripts-for-other-sites',
+  async writeBundle() {
+    await buildScript('widget/loader.ts', 'embed.js', 'iife');
+    await buildScript('client/index.ts', 'client.js', 'es');
+  },
+};
 
 export default defineConfig({
-  root: 'web',
+  root: WEB,
+  plugins: [scripts],
   build: {
-    outDir: '../dist/web',
+    outDir: OUT,
     emptyOutDir: true,
     // The page's content security policy lets it fetch files, but not data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // The 3D engine is one large chunk, which only a 3D face loads.
+    chunkSizeWarningLimit: 1200,
   },
   worker: { format: 'es' },
 });

@@ -16,11 +16,12 @@ export function textChat(presenter: string): (event: ChatEvent) => void {
     midLine = false;
     if (event.type === 'warning') printWarning(event.message);
     else if (event.type === 'error') printError(event.message);
-    else if (event.type === 'display') process.stdout.write(`${plain(describeDisplay(event))}\n`);
+    else if (event.type === 'display') show(describeDisplay(event));
     else if (event.type !== 'turn_end') aside(describe(event));
   };
 }
 
+/** Empty for what means nothing in a terminal. */
 export function describeDisplay(display: Display): string {
   const media = (kind: string, url: string) =>
     `[${[kind, display.title, !url.startsWith(BLOB_PATH) && url].filter(Boolean).join(': ')}]`;
@@ -37,6 +38,9 @@ export function describeDisplay(display: Display): string {
       return '[An app, which only the page can show]';
     case 'display_text':
       return display.message;
+    case 'show_data':
+    case 'custom':
+      return '';
   }
 }
 
@@ -44,6 +48,8 @@ function describe(event: ChatEvent): string {
   switch (event.type) {
     case 'ready':
       return `Conversation ${event.conversation}, with ${event.tools.length} tools. Ctrl-D ends it.`;
+    case 'sources':
+      return `Sources: ${event.sources.map(({ document, place }) => (place ? `${document} (${place})` : document)).join(', ')}`;
     case 'tool_call':
       return `> ${event.tool} ${JSON.stringify(event.arguments)}`;
     case 'tool_result':
@@ -55,6 +61,10 @@ function describe(event: ChatEvent): string {
     default:
       return '';
   }
+}
+
+function show(text: string): void {
+  if (text) process.stdout.write(`${plain(text)}\n`);
 }
 
 function aside(text: string): void {

@@ -3,17 +3,47 @@ import * as z from 'zod/mini';
 const title = z.catch(z.optional(z.string()), undefined);
 
 /**
- * Something a tool puts on the screen. A media URL is http(s), or `blobs/ID` for content that the
+ * What a tool may ask to put on the screen. A media URL is http(s), or `blobs/ID` for content that the
  * tool returned inline, which is served beneath the conversation's link.
  */
-export const Display = z.discriminatedUnion('operation', [
+export const Operation = z.discriminatedUnion('operation', [
   z.object({ operation: z.literal('show_video'), video_url: z.string(), title }),
   z.object({ operation: z.literal('show_image'), image_url: z.string(), title }),
   z.object({ operation: z.literal('play_audio'), audio_url: z.string(), title }),
   z.object({ operation: z.literal('show_link'), url: z.string(), title }),
-  /** The MCP App of the call that this belongs to. No tool's text can ask for it. */
-  z.object({ operation: z.literal('show_app'), title }),
+  /** The message is Markdown. */
   z.object({ operation: z.literal('display_text'), message: z.string(), title }),
+]);
+export type Operation = z.infer<typeof Operation>;
+
+const Table = z.object({
+  title,
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.string())),
+  /** How many rows the tool gave, of which `rows` are the first. */
+  total: z.int(),
+});
+export type Table = z.infer<typeof Table>;
+
+/** Something that a call puts on the screen. No tool's text can ask for any but an `Operation`. */
+export const Display = z.discriminatedUnion('operation', [
+  ...Operation.def.options,
+  /** The MCP App of the call that this belongs to. */
+  z.object({ operation: z.literal('show_app'), title }),
+  /** A structured result, laid out for reading. */
+  z.object({
+    operation: z.literal('show_data'),
+    facts: z.array(z.object({ label: z.string(), value: z.string() })),
+    tables: z.array(Table),
+    title,
+  }),
+  /** An operation that we do not know. The page that embeds the agent may have registered it. */
+  z.object({
+    operation: z.literal('custom'),
+    name: z.string(),
+    data: z.record(z.string(), z.unknown()),
+    title,
+  }),
 ]);
 export type Display = z.infer<typeof Display>;
 

@@ -7,6 +7,7 @@ import { CompereError, messageOf } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Role } from '../protocol/events.ts';
 import { serveControl } from './control/listen.ts';
+import { type Limits, Reception } from './reception.ts';
 import { routes } from './routes.ts';
 import { type SessionInfo, Sessions } from './sessions.ts';
 import { sockets } from './socket.ts';
@@ -29,16 +30,20 @@ export interface StartedSession extends SessionInfo {
 export interface RunningServer {
   url: string;
   sessions: Sessions;
+  /** Resolves when the first turn can be answered at full speed. */
   start(agent: Agent, role: Role): Promise<StartedSession>;
+  /** Opens the agent to visitors, and to the sites in its `origins`. Returns the link to its page. */
+  publish(agent: Agent): Promise<string>;
   close(): Promise<void>;
 }
 
-export async function startServer(host: Host, address: Address): Promise<RunningServer> {
+export async function startServer(host: Host, address: Address & Limits): Promise<RunningServer> {
   const { host: hostname = '127.0.0.1', publicUrl } = address;
   const knownNames = [hostname.toLowerCase(), ...(publicUrl ? [publicUrl.hostname, publicUrl.origin] : [])];
   const sessions = new Sessions(host);
   const websockets = sockets(sessions, knownNames);
-  const app = routes(sessions, knownNames, host.warn);
+  const reception = new Reception(host, sessions, address);
+  const app = routes({ host, sessions, reception, knownNames, isProxied: publicUrl !== undefined });
   const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   http.on('upgrade', websockets.upgrade);
 
@@ -46,8 +51,9 @@ export async function startServer(host: Host, address: Address): Promise<Running
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
   const start = async (agent: Agent, role: Role) => {
-    const { token, info } = await sessions.start(agent, role);
-    return { url: `${url}/c/${token}`, ...info };
+    const { token, session } = await sessions.open(agent, role);
+    await session.conversation.warmUp();
+    return { url: `${url}/c/${token}`, ...session.info };
   };
   const control = await serveControl(host.home, {
     start: (agent) => start(agent, 'operator'),
@@ -59,8 +65,13 @@ export async function startServer(host: Host, address: Address): Promise<Running
     url,
     sessions,
     start,
+    async publish(agent) {
+      await reception.publish(agent);
+      return `${url}/a/${encodeURIComponent(agent.name)}`;
+    },
     async close() {
       http.close();
+      reception.close();
       await control.close();
       await sessions.stop(sessions.list().map(({ session_id }) => session_id));
       websockets.close();

@@ -1,8 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Host } from '../app/host.ts';
+import { explain } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import type { Role } from '../protocol/events.ts';
+import { type Patience, Presence } from './presence.ts';
 
 /** A session as Mirako describes one. */
 export interface SessionInfo {
@@ -16,43 +18,73 @@ export interface SessionInfo {
   avatar: { id: string; name: string };
 }
 
+export interface Session {
+  conversation: Conversation;
+  info: SessionInfo;
+  /** The other sites whose pages may frame it or connect to it. */
+  sites: readonly string[];
+  presence: Presence;
+  /** Resolves once it has ended and been cleared away. */
+  gone: Promise<void>;
+}
+
+interface Terms {
+  /** How long it waits for a client. Without this, only the idle time-out ends it. */
+  patience?: Patience;
+  /** Erases the log at the end. */
+  forget?: boolean;
+}
+
 /** The conversations that can be reached by a link. */
 export class Sessions {
   readonly #host: Host;
   /** By the hash of the link's token, so that a look-up's timing tells nothing of a token. */
-  readonly #live = new Map<string, { conversation: Conversation; info: SessionInfo }>();
-  #starting = 0;
-  #onEmpty = () => {};
+  readonly #live = new Map<string, Session>();
+  /** Also those that are still starting, or still being erased. */
+  #count = 0;
+  readonly #onEmpty: (() => void)[] = [];
 
   constructor(host: Host) {
     this.#host = host;
   }
 
-  /** Resolves when the first turn can be answered at full speed. */
-  async start(
-    agent: Agent,
-    role: Role,
-  ): Promise<{ token: string; info: SessionInfo; conversation: Conversation }> {
-    this.#starting++;
-    try {
-      const conversation = await this.#host.converse(agent, { role, speech: true });
-      const token = randomBytes(24).toString('base64url');
-      const info = describe(conversation, agent, role, this.#host.clock.now());
-      this.#live.set(hash(token), { conversation, info });
-      void conversation.ended.then(() => {
-        this.#live.delete(hash(token));
-        this.#checkEmpty();
-      });
-      await conversation.warmUp();
-      return { token, info, conversation };
-    } finally {
-      this.#starting--;
-      this.#checkEmpty();
-    }
+  async open(agent: Agent, role: Role, terms: Terms = {}): Promise<{ token: string; session: Session }> {
+    const { clock, store, warn } = this.#host;
+    this.#count++;
+    const conversation = await this.#host.converse(agent, { role, speech: true }).catch((error) => {
+      this.#countOut();
+      throw error;
+    });
+    const token = randomBytes(24).toString('base64url');
+    const presence = new Presence(clock, terms.patience, () => void conversation.end('left'));
+    const clearAway = async () => {
+      this.#live.delete(hash(token));
+      presence.stop();
+      if (terms.forget)
+        await store.conversations.erase(conversation.id).catch((error) => warn(explain(error)));
+      this.#countOut();
+    };
+    const session = {
+      conversation,
+      presence,
+      info: describe(conversation, agent, role, clock.now()),
+      sites: role === 'visitor' ? (agent.origins ?? []) : [],
+      gone: conversation.ended.then(clearAway),
+    };
+    this.#live.set(hash(token), session);
+    return { token, session };
+  }
+
+  get(token: string): Session | undefined {
+    return this.#live.get(hash(token));
   }
 
   find(token: string): Conversation | undefined {
-    return this.#live.get(hash(token))?.conversation;
+    return this.get(token)?.conversation;
+  }
+
+  sitesOf(token: string): readonly string[] {
+    return this.get(token)?.sites ?? [];
   }
 
   list(): SessionInfo[] {
@@ -62,20 +94,17 @@ export class Sessions {
   /** Returns the ids that were running here. */
   async stop(ids: readonly string[]): Promise<string[]> {
     const stopping = [...this.#live.values()].filter(({ info }) => ids.includes(info.session_id));
-    await Promise.all(stopping.map(({ conversation }) => conversation.end('stopped')));
+    await Promise.all(stopping.flatMap(({ conversation, gone }) => [conversation.end('stopped'), gone]));
     return stopping.map(({ info }) => info.session_id);
   }
 
   /** Resolves when there is no session left. */
-  emptied(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#onEmpty = resolve;
-      this.#checkEmpty();
-    });
+  async emptied(): Promise<void> {
+    if (this.#count > 0) await new Promise<void>((resolve) => this.#onEmpty.push(resolve));
   }
 
-  #checkEmpty(): void {
-    if (this.#live.size + this.#starting === 0) this.#onEmpty();
+  #countOut(): void {
+    if (--this.#count === 0) for (const resolve of this.#onEmpty.splice(0)) resolve();
   }
 }
 

@@ -1,7 +1,15 @@
 import { createHash } from 'node:crypto';
-import { BLOB_PATH, type Display } from '../protocol/display.ts';
+import { parseJson } from '../base/json.ts';
+import { BLOB_PATH, type Display, type Operation } from '../protocol/display.ts';
 import type { Blob } from '../store/store.ts';
-import { looksLikeJson, type Operations, operationsIn, operationsInText } from './operations.ts';
+import { dataDisplay } from './data-display.ts';
+import {
+  customOperationsIn,
+  looksLikeJson,
+  type Operations,
+  operationsIn,
+  operationsInText,
+} from './operations.ts';
 import type { Content, ToolResult } from './source.ts';
 
 const MAX_DISPLAYS = 32;
@@ -29,7 +37,7 @@ export interface Presentation {
   text: string;
 }
 
-export function present({ content, structured }: ToolResult): Presentation {
+export function present({ ok, content, structured }: ToolResult): Presentation {
   const screen = new Screen();
   const lines = content.map((item) => screen.content(item));
   // Structured content is meant to repeat the text, so it only adds what the text left out.
@@ -41,7 +49,21 @@ export function present({ content, structured }: ToolResult): Presentation {
       lines.push(JSON.stringify(structured));
     }
   }
-  return { displays: screen.displays, blobs: screen.blobs, text: lines.filter(Boolean).join('\n') };
+  const displays = [...screen.displays, ...(ok ? customOperations(content, structured) : [])];
+  const data = ok && displays.length === 0 ? dataDisplay(structured) : undefined;
+  return {
+    displays: data ? [data] : displays.slice(0, MAX_DISPLAYS),
+    blobs: screen.blobs,
+    text: lines.filter(Boolean).join('\n'),
+  };
+}
+
+/** Only the host page knows whether it acts on these, so the model reads them as plain data. */
+function customOperations(content: Content[], structured: unknown): Display[] {
+  const inText = content.flatMap((item) =>
+    item.type === 'text' && looksLikeJson(item.text) ? customOperationsIn(parseJson(item.text)) : [],
+  );
+  return inText.length > 0 ? inText : customOperationsIn(structured);
 }
 
 export function toBlob(mediaType: string, data: Uint8Array): Blob {
@@ -68,7 +90,7 @@ class Screen {
     return (rest.length > 0 ? [...lines, JSON.stringify(rest)] : lines).join('\n');
   }
 
-  #operation(display: Display): string {
+  #operation(display: Operation): string {
     const { title } = display;
     switch (display.operation) {
       case 'show_video':
@@ -77,8 +99,6 @@ class Screen {
         return this.#media('image', display.image_url, title);
       case 'play_audio':
         return this.#media('audio', display.audio_url, title);
-      case 'show_app':
-        return '';
       case 'show_link':
         return isWebUrl(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
       case 'display_text': {

@@ -27,6 +27,11 @@ export class Speaker {
     return this.#context;
   }
 
+  /** Outside a gesture: audible if, and when, the browser lets it run. */
+  offer(): void {
+    if (this.#context.state === 'running') this.#onAudible(true);
+  }
+
   close(): void {
     clearTimeout(this.#timer);
     this.#context.onstatechange = null;

@@ -18,12 +18,14 @@ export type Caption =
       /** Characters of `text` that have been voiced; all of them if it has no sound. */
       spoken: number;
       voiced: boolean;
+      /** The reply as it was written. Phrases come without their markup. */
+      markdown?: true;
     };
 
 const join = (phrases: Phrase[]) => phrases.map(({ text }) => text).join(' ');
 
 /** With no voice to set the pace, the reply stays whole, to be read at leisure. */
-export function writtenCaption(phrases: Phrase[], reply: number): Caption {
+export function writtenCaption(phrases: Phrase[], reply: number): Caption & { speaker: 'presenter' } {
   const text = join(phrases.filter((phrase) => phrase.reply === reply));
   return { speaker: 'presenter', reply, text, spoken: text.length, voiced: false };
 }

@@ -1,10 +1,15 @@
-import { type Command, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
+import { type Command, MAX_SAID_LENGTH, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
+import type { ServerEvent } from '../../src/protocol/events.ts';
 import type { Answer } from '../../src/protocol/questions.ts';
 import { openMicrophone } from '../audio/microphone.ts';
 import type { Shape } from '../audio/shapes.ts';
 import { Speaker } from '../audio/speaker.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
-import { EMPTY_VIEW, fold, type Happening, isClosed, type View } from './view.ts';
+import { Events, type OperationHandler } from './events.ts';
+import { EMPTY_VIEW, fold, type Happening, isClosed, isListening, type View } from './view.ts';
+
+/** People let go of a button a moment before their last sound has ended. */
+const RELEASE_MS = 200;
 
 /**
  * One conversation, with its sound and microphone but no user interface. Call `send`, `answer`,
@@ -15,7 +20,10 @@ export class CompereClient {
   readonly link: string;
   readonly #connection: Connection;
   readonly #listeners = new Set<(view: View) => void>();
+  readonly #events = new Events();
+  readonly #closed = new AbortController();
   #view = EMPTY_VIEW;
+  #releasing: ReturnType<typeof setTimeout> | undefined;
   #speaker: Speaker | undefined;
   #microphone: AbortController | undefined;
   #audible = false;
@@ -31,9 +39,15 @@ export class CompereClient {
       event: (event) => {
         if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
         this.#apply(event);
+        this.#events.emit(event);
       },
     });
     this.#connection.open();
+  }
+
+  /** Aborts on `close`. */
+  get closed(): AbortSignal {
+    return this.#closed.signal;
   }
 
   get view(): View {
@@ -46,6 +60,19 @@ export class CompereClient {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Calls back with each new event of a type, or of any for `*`. Returns the way to stop. */
+  on<Type extends ServerEvent['type'] | '*'>(
+    type: Type,
+    listener: (event: Type extends '*' ? ServerEvent : Extract<ServerEvent, { type: Type }>) => void,
+  ): () => void {
+    return this.#events.on(type, listener as (event: ServerEvent) => void);
+  }
+
+  /** Handles a display operation of your own, when a tool returns `{"operation": name, ...data}`. */
+  register(name: string, handler: OperationHandler): () => void {
+    return this.#events.register(name, handler);
+  }
+
   /** The mouth shapes around this instant, for a face to read on each of its frames. */
   shapes(): Shape[] {
     return this.#speaker?.player.shapes() ?? [];
@@ -54,13 +81,15 @@ export class CompereClient {
   /** Takes a typed turn, even before there is a connection. False if it was not taken. */
   send(typed: string): boolean {
     const text = typed.trim();
-    if (text.length > MAX_TEXT_LENGTH) {
-      this.#warn(`A message can have up to ${MAX_TEXT_LENGTH.toLocaleString('en')} characters.`);
-      return false;
-    }
-    if (!text || !this.#deliver({ type: 'text', text })) return false;
+    if (!this.#fits(text, MAX_TEXT_LENGTH) || !this.#deliver({ type: 'text', text })) return false;
     this.#apply({ type: 'typed', text });
     return true;
+  }
+
+  /** Has the presenter say these words, which the model is not told of. False if they were not taken. */
+  say(words: string): boolean {
+    const text = words.trim();
+    return this.#fits(text, MAX_SAID_LENGTH) && this.#deliver({ type: 'say', text });
   }
 
   answer(id: string, answer: Answer): void {
@@ -75,6 +104,21 @@ export class CompereClient {
     this.#deliver({ type: 'cancel', call });
   }
 
+  /** Tells the model that what a call put on the screen would not load. */
+  reportFailedDisplay(call: string): void {
+    this.#connection.deliver({ type: 'display_failed', call });
+  }
+
+  /** Puts off the idle time-out. */
+  keepAlive(): void {
+    this.#connection.deliver({ type: 'keep_alive' });
+  }
+
+  /** Ends the conversation for good. */
+  end(): void {
+    this.#connection.deliver({ type: 'end' });
+  }
+
   /** Listens until `stopMicrophone`. A fault becomes a notice. */
   async startMicrophone(): Promise<void> {
     if (this.#microphone || isClosed(this.#view)) return;
@@ -85,7 +129,8 @@ export class CompereClient {
       this.#warn(message);
     };
     const listener = {
-      frame: (samples: Int16Array<ArrayBuffer>) => this.#connection.sendSound(samples),
+      frame: (samples: Int16Array<ArrayBuffer>) =>
+        isListening(this.#view) && this.#connection.sendSound(samples),
       lost: () => fail('The microphone was disconnected.'),
     };
     this.#apply({ type: 'microphone', state: 'opening' });
@@ -99,8 +144,21 @@ export class CompereClient {
     if (!this.#microphone) return;
     this.#microphone.abort();
     this.#microphone = undefined;
-    this.#connection.send({ type: 'microphone_off' });
     this.#apply({ type: 'microphone', state: 'off' });
+  }
+
+  /** For push-to-talk, `held` and `released` follow the button. The device stays open between turns. */
+  setTalk(talk: View['talk']): void {
+    clearTimeout(this.#releasing);
+    const apply = () => this.#apply({ type: 'talk', talk });
+    if (talk === 'released' && this.#view.talk === 'held') this.#releasing = setTimeout(apply, RELEASE_MS);
+    else apply();
+    if (talk === 'held') void this.startMicrophone();
+  }
+
+  /** Say when your page plays other sound. Nothing is heard meanwhile, so it is never taken for speech. */
+  setMediaSounding(sounding: boolean): void {
+    this.#apply({ type: 'media', sounding });
   }
 
   /** While muted, replies come as captions alone. */
@@ -110,9 +168,21 @@ export class CompereClient {
     else this.#unlock();
   }
 
+  /** While the page is out of sight it neither listens nor sounds. */
+  setAway(away: boolean): void {
+    if (away) this.stopMicrophone();
+    this.#apply({ type: 'away', away });
+    this.#tellSound();
+  }
+
   /** Gets sound ready ahead of the first message. Call it from any click or key press. */
   enableSound(): void {
-    if (!isClosed(this.#view)) this.#unlock();
+    if (!isClosed(this.#view) && !this.closed.aborted) this.#unlock();
+  }
+
+  /** Turns sound on with no click or key press, if the browser allows that. */
+  offerSound(): void {
+    this.#openSpeaker().offer();
   }
 
   /** Puts an earlier call's displays back on the screen. */
@@ -141,9 +211,14 @@ export class CompereClient {
     this.#speaker?.close();
     this.#speaker = undefined;
     this.#listeners.clear();
+    this.#closed.abort();
   }
 
   #unlock(): AudioContext {
+    return this.#openSpeaker().unlock();
+  }
+
+  #openSpeaker(): Speaker {
     this.#speaker ??= new Speaker(
       (position) => {
         this.#connection.send({ type: 'played', reply: position.reply, samples: position.samples });
@@ -155,17 +230,22 @@ export class CompereClient {
       },
     );
     this.#speaker.player.adjust(this.#view.playback);
-    return this.#speaker.unlock();
+    return this.#speaker;
   }
 
   #tellSound(): void {
-    const on = this.#audible && !this.#view.muted;
+    const on = this.#audible && !this.#view.muted && !this.#view.away;
     if (on === this.#soundOn) return;
     this.#soundOn = on;
     this.#connection.send({ type: 'sound', on });
     if (on) return;
     this.#speaker?.player.clear();
     this.#apply({ type: 'silenced' });
+  }
+
+  #fits(text: string, limit: number): boolean {
+    if (text.length > limit) this.#warn(`A message can have up to ${limit.toLocaleString('en')} characters.`);
+    return text.length > 0 && text.length <= limit;
   }
 
   #deliver(command: Command): boolean {
@@ -191,6 +271,7 @@ export class CompereClient {
   #apply(happening: Happening): void {
     const view = fold(this.#view, happening);
     if (view === this.#view) return;
+    if (isListening(this.#view) && !isListening(view)) this.#connection.send({ type: 'microphone_off' });
     this.#view = view;
     this.#speaker?.player.adjust(view.playback);
     for (const listener of this.#listeners) listener(view);

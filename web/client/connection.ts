@@ -1,6 +1,7 @@
 import { decodeSpeech, type SpeechFrame } from '../../src/protocol/audio.ts';
 import type { Command } from '../../src/protocol/commands.ts';
 import { CLOSE, PROTOCOL, ServerEvent } from '../../src/protocol/events.ts';
+import { Receipt } from '../../src/protocol/receipts.ts';
 
 /**
  * `blocked`: the server answers over HTTP, but its socket will not open; the client keeps trying.
@@ -17,6 +18,8 @@ const FINAL_STATUS = new Map<number, ConnectionStatus>([
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 4000;
 const PATIENCE_MS = 10_000;
+/** A socket that says nothing for this long after a delivery is taken for dead. */
+const RECEIPT_MS = 3000;
 const FAILURES_UNTIL_BLOCKED = 3;
 const MAX_OUTBOX = 32;
 /** Four seconds of sound. Past that it would be heard too late to be of use. */
@@ -32,7 +35,9 @@ interface Listener {
 export class Connection {
   readonly #link: string;
   readonly #listener: Listener;
-  readonly #outbox: Command[] = [];
+  /** By receipt, what the server has not yet said that it has. */
+  readonly #outbox = new Map<string, Command>();
+  #receiptTimer: ReturnType<typeof setTimeout> | undefined;
   /** Aborting it ends one attempt: its socket, its status check and its wait. */
   #attempt = new AbortController();
   #greeted: WebSocket | undefined;
@@ -57,14 +62,17 @@ export class Connection {
 
   close(): void {
     this.#attempt.abort();
+    clearTimeout(this.#receiptTimer);
     this.#greeted = undefined;
   }
 
-  /** Sends now, or as soon as there is a connection. False if too much is waiting already. */
+  /** Sends on every connection until the server has it. False if too much is waiting already. */
   deliver(command: Command): boolean {
-    if (this.#greeted?.readyState === WebSocket.OPEN) this.send(command);
-    else if (this.#outbox.length < MAX_OUTBOX) this.#outbox.push(command);
-    else return false;
+    if (this.#outbox.size >= MAX_OUTBOX) return false;
+    const receipt = crypto.getRandomValues(new Uint32Array(2)).join('-');
+    this.#outbox.set(receipt, command);
+    this.#greeted?.send(JSON.stringify({ ...command, receipt }));
+    if (this.#outbox.size === 1) this.#awaitReceipts();
     return true;
   }
 
@@ -77,13 +85,27 @@ export class Connection {
     if (this.#greeted && this.#greeted.bufferedAmount < MAX_UNSENT_BYTES) this.#greeted.send(samples);
   }
 
+  #awaitReceipts(): void {
+    clearTimeout(this.#receiptTimer);
+    if (!this.#greeted || this.#outbox.size === 0) return;
+    this.#receiptTimer = setTimeout(() => {
+      this.#listener.status('reconnecting');
+      this.open();
+    }, RECEIPT_MS);
+  }
+
   #receive(socket: WebSocket, data: string | ArrayBuffer): void {
-    if (typeof data !== 'string') {
-      this.#listener.speech(decodeSpeech(new Uint8Array(data)));
-      return;
-    }
+    if (typeof data === 'string') this.#read(socket, JSON.parse(data));
+    else this.#listener.speech(decodeSpeech(new Uint8Array(data)));
+    // On a slow line a receipt may be queued behind sound, so anything at all is a sign of life.
+    this.#awaitReceipts();
+  }
+
+  #read(socket: WebSocket, message: unknown): void {
+    const receipt = Receipt.safeParse(message).data?.receipt;
+    if (receipt) this.#outbox.delete(receipt);
     // A newer server may send events that this client does not know.
-    const { data: event } = ServerEvent.safeParse(JSON.parse(data));
+    const { data: event } = ServerEvent.safeParse(message);
     if (!event) return;
     if ('seq' in event) {
       if (event.seq <= this.#seq) return;
@@ -94,13 +116,14 @@ export class Connection {
       this.#greeted = socket;
       this.#failures = 0;
       this.#listener.status('open');
-      for (const command of this.#outbox.splice(0)) this.send(command);
+      for (const [receipt, command] of this.#outbox) socket.send(JSON.stringify({ ...command, receipt }));
     }
   }
 
   async #recover(code: number, signal: AbortSignal): Promise<void> {
     const wasOpen = this.#greeted !== undefined;
     this.#greeted = undefined;
+    clearTimeout(this.#receiptTimer);
     const status = FINAL_STATUS.get(code) ?? (wasOpen ? 'reconnecting' : await this.#diagnose());
     if (signal.aborted) return;
     this.#listener.status(status);

@@ -17,6 +17,13 @@ export type Entry =
   | { kind: 'reply'; seq: number; reply: number; text: string; interrupted?: true }
   | ToolEntry;
 
+export type StageDisplay = Exclude<Display, { operation: 'custom' }>;
+
+/** A custom operation is for whoever has registered it. */
+export function isOnStage(display: Display): display is StageDisplay {
+  return display.operation !== 'custom';
+}
+
 /** Returns the same array if the event changes nothing. */
 export function foldTranscript(entries: Entry[], event: ServerEvent): Entry[] {
   switch (event.type) {

@@ -4,7 +4,7 @@ import type { Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
 import type { ConnectionStatus } from './connection.ts';
-import { type Entry, foldTranscript } from './transcript.ts';
+import { type Entry, foldTranscript, isOnStage } from './transcript.ts';
 
 const MAX_PHRASES = 500;
 const MAX_NOTICES = 3;
@@ -31,7 +31,15 @@ export interface View {
   phase: Phase;
   playback: Playback;
   microphone: 'off' | 'opening' | 'on';
+  /** Hands-free, or push-to-talk with its button down or up. */
+  talk: 'free' | 'held' | 'released';
+  /** A result is making a sound, which an open microphone would take for speech. */
+  mediaSounding: boolean;
   muted: boolean;
+  /** The page is out of sight. */
+  away: boolean;
+  /** While the idle warning stands: how many ms were left when it came. */
+  idleEndsIn: number | null;
   transcript: Entry[];
   /** The calls whose displays are on the screen. Only a `fresh` one may start playing by itself. */
   shown: { call: string; fresh: boolean }[];
@@ -54,6 +62,9 @@ export type Happening =
   | { type: 'silenced' }
   | { type: 'typed'; text: string }
   | { type: 'microphone'; state: View['microphone'] }
+  | { type: 'talk'; talk: View['talk'] }
+  | { type: 'media'; sounding: boolean }
+  | { type: 'away'; away: boolean }
   | { type: 'mute'; muted: boolean }
   | { type: 'show' | 'hide'; call: string }
   | { type: 'dismiss'; message: string };
@@ -63,7 +74,11 @@ export const EMPTY_VIEW: View = {
   phase: 'idle',
   playback: 'normal',
   microphone: 'off',
+  talk: 'free',
+  mediaSounding: false,
   muted: false,
+  away: false,
+  idleEndsIn: null,
   transcript: [],
   shown: [],
   shownIsOld: false,
@@ -73,7 +88,7 @@ export const EMPTY_VIEW: View = {
   notices: [],
 };
 
-const AT_REST = { phase: 'idle', playback: 'normal', hearing: '' } as const;
+const AT_REST = { phase: 'idle', playback: 'normal', hearing: '', idleEndsIn: null } as const;
 
 /** Pure. Returns the same view if nothing has changed. */
 export function fold(view: View, happening: Happening): View {
@@ -88,6 +103,11 @@ export function fold(view: View, happening: Happening): View {
 /** Whether the client has stopped trying to connect. */
 export function isClosed({ connection }: View): boolean {
   return connection === 'ended' || connection === 'replaced' || connection === 'violation';
+}
+
+/** Whether what the microphone picks up goes to the server. */
+export function isListening({ microphone, talk, mediaSounding }: View): boolean {
+  return microphone === 'on' && talk !== 'released' && !mediaSounding;
 }
 
 /** A turn is sent once it is stored, so the first phrase of its answer can arrive before it. */
@@ -111,6 +131,14 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return { phase: event.phase, playback: event.playback };
     case 'microphone':
       return { microphone: event.state };
+    case 'talk':
+      return { talk: event.talk };
+    case 'media':
+      return event.sounding === view.mediaSounding ? undefined : { mediaSounding: event.sounding };
+    case 'idle':
+      return { idleEndsIn: event.endsIn };
+    case 'away':
+      return { away: event.away };
     case 'mute':
       return { muted: event.muted };
 
@@ -146,11 +174,13 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       if (!isReplay) return undefined;
       const last = foldTranscript(view.transcript, event).findLast((entry) => entry.kind === 'reply');
       if (last?.reply !== event.reply) return undefined;
-      return { caption: writtenCaption([{ ...last, phrase: 0, voiced: false }], last.reply) };
+      return {
+        caption: { ...writtenCaption([{ ...last, phrase: 0, voiced: false }], last.reply), markdown: true },
+      };
     }
 
     case 'tool_result': {
-      if (event.displays.length === 0) return undefined;
+      if (!event.displays.some(isOnStage)) return undefined;
       const kept = view.shownIsOld ? [] : view.shown;
       return { shown: [...kept, { call: event.call, fresh: !isReplay }], shownIsOld: false };
     }

@@ -1,18 +1,36 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Caption } from '../client/caption.ts';
 import { isClosed, type View } from '../client/view.ts';
 import type { Props } from './hooks.ts';
 import { Icon } from './icon.tsx';
+import { linksIn, plainText } from './markdown.tsx';
 
 /** Past this many characters a caption is set smaller, to fit the same space. */
 const LONG_CAPTION = 100;
 const MAX_SUGGESTIONS = 4;
 
-const isAtRest = (view: View) => view.transcript.length === 0 && !view.caption && !view.hearing;
+const MAX_LINKS = 2;
+
+/** The visitor has said nothing yet. */
+const isAtRest = ({ transcript, caption, hearing }: View) =>
+  !hearing && caption?.speaker !== 'user' && transcript.every(({ kind }) => kind === 'reply');
+
+/** A greeting is in the transcript before it can be voiced. */
+function captionOf({ hearing, caption, transcript: [first] }: View): Caption | undefined {
+  if (hearing) return { speaker: 'user', text: hearing };
+  if (caption?.speaker === 'presenter' && caption.markdown) return unvoiced(caption);
+  return caption ?? (first?.kind === 'reply' ? unvoiced(first) : undefined);
+}
+
+function unvoiced(written: { reply: number; text: string }): Caption {
+  const text = plainText(written.text);
+  return { speaker: 'presenter', reply: written.reply, text, spoken: text.length, voiced: false };
+}
 
 export function Captions({ view, name, hidden }: { view: View; name: string; hidden: boolean }) {
   const box = useRef<HTMLDivElement>(null);
   const unspoken = useRef<HTMLSpanElement>(null);
-  const caption = view.hearing ? ({ speaker: 'user', text: view.hearing } as const) : view.caption;
+  const caption = useMemo(() => captionOf(view), [view.hearing, view.caption, view.transcript[0]]);
   const written = caption?.speaker === 'presenter' && !caption.voiced;
   // A reply that has no sound would be lost altogether without its caption.
   const shown = hidden && !written ? undefined : caption;
@@ -23,7 +41,7 @@ export function Captions({ view, name, hidden }: { view: View; name: string; hid
     box.current.scrollTop = written ? 0 : line - box.current.clientHeight / 2;
   }, [written ? caption.reply : shown?.text, shown?.speaker === 'presenter' && !written && shown.spoken]);
 
-  if (isAtRest(view)) {
+  if (!caption && isAtRest(view)) {
     return (
       <p class="invitation">
         {view.session && !isClosed(view) && (
@@ -63,6 +81,27 @@ export function Suggestions({ client, view }: Props) {
             <Icon name="prompt" />
             {text}
           </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The addresses in the last reply, which the voice leaves out. */
+export function ReplyLinks({ view: { transcript } }: { view: View }) {
+  const links = useMemo(() => {
+    const turn = transcript.slice(transcript.findLastIndex(({ kind }) => kind === 'user') + 1);
+    return linksIn(turn.flatMap((entry) => (entry.kind === 'reply' ? entry.text : [])).join('\n\n'));
+  }, [transcript]);
+  if (links.length === 0) return null;
+  return (
+    <ul class="suggestions" aria-label="Links">
+      {links.slice(0, MAX_LINKS).map(({ href, host }) => (
+        <li key={href}>
+          <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+            <Icon name="external" />
+            {host}
+          </a>
         </li>
       ))}
     </ul>

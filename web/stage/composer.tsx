@@ -1,17 +1,19 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Props } from './hooks.ts';
 import { Icon } from './icon.tsx';
+import type { MediaFloor } from './media-floor.ts';
+import { TalkButton } from './talk-button.tsx';
 
-export function Composer({ client, view }: Props) {
+export function Composer({ client, view, floor }: Props & { floor: MediaFloor }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState('');
-  const live = view.microphone !== 'off';
   const replying = view.phase === 'thinking' || view.phase === 'speaking';
   const empty = text.trim() === '';
 
-  // Be ready for typing at the start and when a card has gone. On a phone that would raise the keyboard.
+  // Be ready for typing at the start and when a card has gone. On a phone that would raise the keyboard,
+  // and in a frame it would take the keyboard from the page around us.
   useLayoutEffect(() => {
-    const unclaimed = document.activeElement === document.body;
+    const unclaimed = document.activeElement === document.body && (top === self || document.hasFocus());
     if (unclaimed && matchMedia('(pointer: fine)').matches) box.current?.focus();
   }, [view.questions.length, view.shown.length]);
 
@@ -19,18 +21,10 @@ export function Composer({ client, view }: Props) {
     event.preventDefault();
     if (client.send(box.current?.value ?? '')) setText('');
   };
-  const toggleMicrophone = () => {
-    if (!live) return client.startMicrophone();
-    client.stopMicrophone();
-    if (view.phase === 'speaking') client.interrupt();
-  };
 
   return (
     <form class="composer" onSubmit={submit}>
-      <button type="button" class="talk" data-live={live} onClick={toggleMicrophone}>
-        <Icon name={live ? 'stop' : 'microphone'} />
-        <span class="wide-only">{live ? 'Stop' : 'Talk'}</span>
-      </button>
+      <TalkButton client={client} view={view} floor={floor} />
       <div class="message">
         <textarea
           ref={box}
@@ -39,6 +33,7 @@ export function Composer({ client, view }: Props) {
           aria-label="Message"
           placeholder="Or type a message"
           enterkeyhint="send"
+          autocomplete="off"
           value={text}
           onInput={(event) => {
             client.enableSound();

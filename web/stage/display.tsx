@@ -1,30 +1,42 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Display } from '../../src/protocol/display.ts';
+import type { Operation } from '../../src/protocol/display.ts';
+import type { StageDisplay } from '../client/transcript.ts';
 import { mediaUrl } from '../client/urls.ts';
+import { Data } from './data.tsx';
 import { Icon } from './icon.tsx';
+import { Markdown } from './markdown.tsx';
+import type { MediaFloor } from './media-floor.ts';
 import { onDemand } from './on-demand.tsx';
 
-interface DisplayProps {
-  display: Display;
+interface DisplayProps<Shown = StageDisplay> {
+  display: Shown;
   /** The conversation's link, beneath which its blobs lie. */
   link: string;
   call: string;
+  floor: MediaFloor;
   autoplay: boolean;
+  onFailed(): void;
 }
+
+type Addressed = Exclude<Operation, { operation: 'display_text' }>;
 
 const AppFrame = onDemand(() => import('../apps/app-frame.tsx'));
 
-export function DisplayBody({ display, link, call, autoplay }: DisplayProps) {
-  const [failed, setFailed] = useState(false);
-  if (display.operation === 'show_app')
-    return <AppFrame link={link} call={call} title={display.title ?? 'App'} />;
-  if (display.operation === 'display_text') {
-    return (
-      <p class="text" dir="auto">
-        {display.message}
-      </p>
-    );
+export function DisplayBody({ display, ...props }: DisplayProps) {
+  switch (display.operation) {
+    case 'show_app':
+      return <AppFrame link={props.link} call={props.call} title={display.title ?? 'App'} />;
+    case 'show_data':
+      return <Data {...display} />;
+    case 'display_text':
+      return <Markdown text={display.message} />;
+    default:
+      return <FromAddress display={display} {...props} />;
   }
+}
+
+function FromAddress({ display, link, floor, autoplay, onFailed }: DisplayProps<Addressed>) {
+  const [failed, setFailed] = useState(false);
   const url = mediaUrl(addressOf(display), link);
   if (!url) return <Fault>This cannot be shown, because its address is not a web address.</Fault>;
   const anchor = (
@@ -43,14 +55,18 @@ export function DisplayBody({ display, link, call, autoplay }: DisplayProps) {
       </>
     );
   }
-  const common = { src: url.href, onError: () => setFailed(true) };
+  const onError = () => {
+    setFailed(true);
+    onFailed();
+  };
+  const common = { src: url.href, onError };
   if (display.operation === 'show_image')
     return <img {...common} alt={display.title ?? 'The tool’s result'} />;
   const Tag = display.operation === 'show_video' ? 'video' : 'audio';
-  return <Media {...common} Tag={Tag} label={display.title} autoplay={autoplay} />;
+  return <Media {...common} Tag={Tag} label={display.title} floor={floor} autoplay={autoplay} />;
 }
 
-function addressOf(display: Exclude<Display, { operation: 'display_text' | 'show_app' }>): string {
+function addressOf(display: Addressed): string {
   switch (display.operation) {
     case 'show_video':
       return display.video_url;
@@ -67,29 +83,14 @@ interface MediaProps {
   Tag: 'video' | 'audio';
   src: string;
   label: string | undefined;
+  floor: MediaFloor;
   autoplay: boolean;
   onError(): void;
 }
 
-function Media({ Tag, src, label, autoplay, onError }: MediaProps) {
+function Media({ Tag, src, label, floor, autoplay, onError }: MediaProps) {
   const element = useRef<HTMLVideoElement>(null);
-  const started = useRef(false);
-
-  useLayoutEffect(() => {
-    const media = element.current;
-    if (!media || !autoplay || started.current) return;
-    started.current = true;
-    media
-      .play()
-      .catch((error: Error) => {
-        if (error.name !== 'NotAllowedError' || Tag !== 'video') return;
-        media.muted = true;
-        return media.play();
-      })
-      // The controls remain, and a file that will not load is reported through `onError`.
-      .catch(() => {});
-  }, [autoplay]);
-
+  useLayoutEffect(() => (element.current ? floor.add(element.current, autoplay) : undefined), []);
   return (
     <Tag
       ref={element}
@@ -97,7 +98,7 @@ function Media({ Tag, src, label, autoplay, onError }: MediaProps) {
       aria-label={label}
       controls
       playsInline
-      preload="metadata"
+      preload={autoplay ? 'auto' : 'metadata'}
       onError={onError}
     />
   );

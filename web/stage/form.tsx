@@ -13,6 +13,8 @@ const TEXT_FORMATS: Record<string, InputHTMLAttributes<HTMLInputElement>> = {
 export function Form({ question, fault, answer }: AskingProps<'form'>) {
   return (
     <form
+      // The next person at this browser must not be offered these answers.
+      autocomplete="off"
       onSubmit={(event) => {
         event.preventDefault();
         answer({ action: 'accept', content: contentOf(new FormData(event.currentTarget), question.fields) });

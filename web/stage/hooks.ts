@@ -35,3 +35,14 @@ export function useShownFor(ms: number): boolean {
   }, [ms]);
   return passed;
 }
+
+/** Whole seconds since the component was first shown. */
+export function useSeconds(): number {
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const start = performance.now();
+    const timer = setInterval(() => setSeconds(Math.round((performance.now() - start) / 1000)), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return seconds;
+}

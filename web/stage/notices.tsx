@@ -1,5 +1,5 @@
 import type { View } from '../client/view.ts';
-import type { Props } from './hooks.ts';
+import { type Props, useSeconds } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
 
 const CONNECTION_TROUBLE: Partial<Record<View['connection'], string>> = {
@@ -25,7 +25,26 @@ export function Notices({ client, view }: Props) {
           <p>{trouble}</p>
         </div>
       )}
+      {view.idleEndsIn !== null && <IdleWarning endsIn={view.idleEndsIn} onStay={() => client.keepAlive()} />}
       <p class="unseen">{announcement(view)}</p>
+    </div>
+  );
+}
+
+function IdleWarning({ endsIn, onStay }: { endsIn: number; onStay(): void }) {
+  const left = Math.max(0, Math.round(endsIn / 1000) - useSeconds());
+  return (
+    <div class="notice" data-level="warning">
+      <Icon name="alert" />
+      <p>
+        Are you still there? This conversation will end
+        {/* A screen reader would read out every tick. */}
+        <span class="unseen"> soon.</span>
+        <span aria-hidden="true"> in {left} s.</span>
+      </p>
+      <button type="button" class="button filled" onClick={onStay}>
+        I’m still here
+      </button>
     </div>
   );
 }
@@ -42,18 +61,26 @@ function announcement({ questions, caption, phase }: View): string {
 
 const ENDINGS = {
   stopped: 'This conversation has ended.',
-  left: 'You ended this conversation.',
+  left: 'This conversation has ended.',
   idle: 'This conversation ended after a long silence.',
   failed: 'This conversation ended because of a fault on the server.',
   unknown: 'This link has ended, or is incomplete.',
 };
 
 /** Takes the composer's place once the client has stopped trying to connect. */
-export function Closed({ client, view }: Props) {
+export function Closed({ client, view, onStartOver }: Props & { onStartOver?(): void }) {
   if (view.connection === 'ended') {
     return (
       <div class="closed" role="alert">
-        <p>{ENDINGS[view.endReason ?? 'unknown']} You need a new link to start another.</p>
+        <p>
+          {ENDINGS[view.endReason ?? (onStartOver ? 'stopped' : 'unknown')]}
+          {!onStartOver && ' You need a new link to start another.'}
+        </p>
+        {onStartOver && (
+          <button type="button" class="button filled" onClick={onStartOver}>
+            Start again
+          </button>
+        )}
       </div>
     );
   }

@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CompereClient } from '../client/client.ts';
 import { isClosed } from '../client/view.ts';
-import { Captions, Suggestions } from './captions.tsx';
+import { brandStyle } from './brand.ts';
+import { Captions, ReplyLinks, Suggestions } from './captions.tsx';
 import { Composer } from './composer.tsx';
 import { useView, useWindowEvent } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
+import { MediaFloor } from './media-floor.ts';
 import { Closed, Notices } from './notices.tsx';
 import { Presenter } from './presenter.tsx';
 import { QuestionCard } from './question.tsx';
@@ -12,8 +14,15 @@ import { Results } from './results.tsx';
 import { RunningTools } from './tool-chip.tsx';
 import { drawerCoversStage, Transcript } from './transcript.tsx';
 
-export function Page({ client }: { client: CompereClient }) {
+interface PageProps {
+  client: CompereClient;
+  /** Given for a published agent, which can be asked for a new conversation. */
+  onStartOver?(): void;
+}
+
+export function Page({ client, onStartOver }: PageProps) {
   const view = useView(client);
+  const [floor] = useState(() => new MediaFloor(client));
   const [drawer, setDrawer] = useState(false);
   const [captions, setCaptions] = useState(true);
   const drawerButton = useRef<HTMLButtonElement>(null);
@@ -35,11 +44,29 @@ export function Page({ client }: { client: CompereClient }) {
     if (document.activeElement?.closest('.drawer')) closeDrawer();
     else client.interrupt();
   });
+  // Sound must be unlocked inside the gesture itself. Any gesture also shows that someone is there.
+  const onGesture = () => {
+    if (!client.view.muted) client.enableSound();
+    if (client.view.idleEndsIn !== null) client.keepAlive();
+  };
+  useWindowEvent('click', onGesture);
+  useWindowEvent('keyup', onGesture);
+  useLayoutEffect(() => {
+    if (view.idleEndsIn !== null && floor.isPlaying) client.keepAlive();
+  }, [view.idleEndsIn]);
 
   return (
-    <div class="page">
+    <div class="page" style={brandStyle(view.session?.face.colours)}>
       <header>
-        <h1>Compere</h1>
+        <h1>
+          <span>{view.session?.role === 'visitor' ? name : 'Compere'}</span>
+        </h1>
+        {onStartOver && (
+          <button type="button" class="drawer-button" title="Start over" onClick={onStartOver}>
+            <Icon name="restart" />
+            <span class="wide-only">Start over</span>
+          </button>
+        )}
         <button
           type="button"
           class="drawer-button"
@@ -50,6 +77,15 @@ export function Page({ client }: { client: CompereClient }) {
           <Icon name="lines" />
           <span class="wide-only">Transcript</span>
         </button>
+        <IconButton
+          icon="hand"
+          label="Push to talk"
+          pressed={view.talk !== 'free'}
+          onClick={() => {
+            client.stopMicrophone();
+            client.setTalk(view.talk === 'free' ? 'released' : 'free');
+          }}
+        />
         <IconButton
           icon="captions"
           label="Captions"
@@ -68,11 +104,12 @@ export function Page({ client }: { client: CompereClient }) {
           <Presenter {...props} name={name} />
           <div class="words">
             <Captions view={view} name={name} hidden={!captions} />
+            <ReplyLinks view={view} />
             {!closed && <Suggestions {...props} />}
           </div>
           {!closed && !asked && <RunningTools {...props} />}
         </div>
-        <Results {...props} hidden={layout !== 'result'} />
+        <Results {...props} floor={floor} hidden={layout !== 'result'} />
         {asked && (
           <QuestionCard
             key={asked.id}
@@ -84,7 +121,7 @@ export function Page({ client }: { client: CompereClient }) {
         )}
         <div class="footer">
           <Notices {...props} />
-          {closed ? <Closed {...props} /> : <Composer {...props} />}
+          {closed ? <Closed {...props} onStartOver={onStartOver} /> : <Composer {...props} floor={floor} />}
         </div>
         {drawer && <Transcript {...props} name={name} onClose={closeDrawer} />}
       </main>

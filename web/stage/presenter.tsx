@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { isClosed, type View } from '../client/view.ts';
+import { isClosed, isListening, type View } from '../client/view.ts';
 import { animate } from '../face/animate.ts';
 import { Driver } from '../face/driver.ts';
 import { loadRig } from '../face/load.ts';
@@ -49,7 +49,7 @@ export function Presenter({ client, view, name }: Props & { name: string }) {
         <div class="figure" ref={figure} role="img" aria-label={name} data-ready={rig !== undefined} />
       </div>
       {failed && <p class="scene-fault">The presenter’s picture did not load. Reload the page to see it.</p>}
-      <p class="badge" data-live={view.microphone === 'on'}>
+      <p class="badge" data-live={isListening(view)}>
         <Icon name={icon} />
         {status}
       </p>
@@ -66,5 +66,7 @@ function badge(view: View): [IconName, string] {
   if (view.phase === 'asking') return ['dots', 'Waiting for you'];
   if (view.phase === 'listening') return ['wave', 'Hearing you'];
   if (view.microphone === 'opening') return ['spinner', 'Opening the microphone'];
-  return view.microphone === 'on' ? ['microphone', 'Listening'] : ['microphoneOff', 'Microphone off'];
+  if (isListening(view)) return ['microphone', 'Listening'];
+  const isPaused = view.microphone === 'on' && view.talk === 'free';
+  return ['microphoneOff', isPaused ? 'Not listening while this plays' : 'Microphone off'];
 }

@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Display } from '../../src/protocol/display.ts';
+import { isOnStage, type StageDisplay } from '../client/transcript.ts';
 import { DisplayBody } from './display.tsx';
 import type { Props } from './hooks.ts';
 import { IconButton } from './icon.tsx';
+import type { MediaFloor } from './media-floor.ts';
 
-const KINDS: Record<Display['operation'], string> = {
+const KINDS: Record<StageDisplay['operation'], string> = {
+  show_data: 'Data',
   show_video: 'Video',
   show_image: 'Image',
   play_audio: 'Audio',
@@ -13,48 +15,32 @@ const KINDS: Record<Display['operation'], string> = {
   display_text: 'Text',
 };
 
-/** A result's own sound gives way by this much while either side is talking. */
-const UNDER_SPEECH = 0.25;
+const isPlayable = ({ operation }: StageDisplay) => operation === 'show_video' || operation === 'play_audio';
 
-const isPlayable = ({ operation }: Display) => operation === 'show_video' || operation === 'play_audio';
+/** An app shows its call's data better than a table can. */
+function worthShowing(displays: StageDisplay[]): StageDisplay[] {
+  const hasApp = displays.some(({ operation }) => operation === 'show_app');
+  return displays.filter(({ operation }) => !hasApp || operation !== 'show_data');
+}
 
 /** Stays mounted behind a question, so that a video keeps its place. */
-export function Results({ client, view, hidden }: Props & { hidden: boolean }) {
+export function Results({ client, view, floor, hidden }: Props & { floor: MediaFloor; hidden: boolean }) {
   const panel = useRef<HTMLElement>(null);
-  const players = () => [...(panel.current?.querySelectorAll<HTMLMediaElement>('video, audio') ?? [])];
-  const pauseAllBut = (kept: EventTarget | null) => {
-    for (const player of players()) if (player !== kept) player.pause();
-  };
   const newest = view.shown.at(-1)?.call;
-  const talking = view.phase === 'speaking' || view.phase === 'listening';
 
+  // Not `scrollIntoView`, which would also scroll a page that embeds us.
   useLayoutEffect(() => {
-    if (hidden) pauseAllBut(null);
-    else panel.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+    const last = panel.current?.lastElementChild;
+    if (!hidden && last instanceof HTMLElement) panel.current?.scrollTo(0, last.offsetTop);
   }, [hidden, newest]);
 
-  useLayoutEffect(() => {
-    if (!talking) return;
-    const lowered = players();
-    for (const player of lowered) player.volume *= UNDER_SPEECH;
-    return () => {
-      for (const player of lowered) player.volume = Math.min(1, player.volume / UNDER_SPEECH);
-    };
-  }, [talking, newest]);
-
   return (
-    <section
-      class="panel results"
-      ref={panel}
-      aria-label="Results"
-      hidden={hidden}
-      onPlayCapture={({ target }) => pauseAllBut(target)}
-    >
+    <section class="panel results" ref={panel} aria-label="Results" hidden={hidden}>
       {view.shown.map(({ call, fresh }) => {
         const entry = view.transcript.findLast((entry) => entry.kind === 'tool' && entry.call === call);
         if (entry?.kind !== 'tool') return null;
-        const displays = entry.result?.displays ?? [];
-        const plays = fresh && !hidden ? displays.find(isPlayable) : undefined;
+        const displays = worthShowing(entry.result?.displays.filter(isOnStage) ?? []);
+        const plays = fresh ? displays.find(isPlayable) : undefined;
         return (
           <article class="card result" key={call}>
             {displays.map((display, index) => (
@@ -76,7 +62,14 @@ export function Results({ client, view, hidden }: Props & { hidden: boolean }) {
                     />
                   )}
                 </div>
-                <DisplayBody display={display} link={client.link} call={call} autoplay={display === plays} />
+                <DisplayBody
+                  display={display}
+                  link={client.link}
+                  call={call}
+                  floor={floor}
+                  autoplay={display === plays}
+                  onFailed={() => fresh && client.reportFailedDisplay(call)}
+                />
               </div>
             ))}
           </article>

@@ -1,6 +1,5 @@
-import { useEffect, useState } from 'preact/hooks';
-import type { ToolEntry } from '../client/transcript.ts';
-import type { Props } from './hooks.ts';
+import { isOnStage, type ToolEntry } from '../client/transcript.ts';
+import { type Props, useSeconds } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
 
 const MAX_RUNNING_SHOWN = 2;
@@ -15,6 +14,9 @@ export function RunningTools({ client, view }: Props) {
           <span class="chip-name">{entry.progress?.message ?? <code>{entry.tool}</code>}</span>
           <span class="chip-note">{progressOf(entry) ?? <Stopwatch />}</span>
           <IconButton icon="close" label={`Cancel ${entry.tool}`} onClick={() => client.cancel(entry.call)} />
+          {!!entry.progress?.total && (
+            <progress aria-label={entry.tool} value={entry.progress.progress} max={entry.progress.total} />
+          )}
         </div>
       ))}
     </div>
@@ -35,7 +37,7 @@ export function ToolChip({ entry, onShow }: { entry: ToolEntry; onShow(): void }
       </span>
     </>
   );
-  if (result?.displays.length) {
+  if (result?.displays.some(isOnStage)) {
     return (
       <button type="button" class="chip" onClick={onShow}>
         <span class="unseen">Show the result of</span>
@@ -53,12 +55,7 @@ export function ToolChip({ entry, onShow }: { entry: ToolEntry; onShow(): void }
 }
 
 function Stopwatch() {
-  const [seconds, setSeconds] = useState(0);
-  useEffect(() => {
-    const start = performance.now();
-    const timer = setInterval(() => setSeconds(Math.round((performance.now() - start) / 1000)), 1000);
-    return () => clearInterval(timer);
-  }, []);
+  const seconds = useSeconds();
   return <>{seconds > 0 && `${seconds} s`}</>;
 }
 

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Entry, ToolEntry } from '../client/transcript.ts';
 import type { Props } from './hooks.ts';
 import { IconButton } from './icon.tsx';
+import { Markdown } from './markdown.tsx';
 import { ToolChip } from './tool-chip.tsx';
 
 /** Within this many pixels of the end, the reader is following along and not looking back. */
@@ -13,7 +14,7 @@ export const drawerCoversStage = () => matchMedia('(width < 1100px)').matches;
 export function Transcript({ client, view, name, onClose }: Props & { name: string; onClose(): void }) {
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  useLayoutEffect(() => log.current?.focus(), []);
+  useLayoutEffect(() => log.current?.focus({ preventScroll: true }), []);
   useLayoutEffect(() => {
     if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
   }, [view.transcript]);
@@ -63,13 +64,21 @@ export function Transcript({ client, view, name, onClose }: Props & { name: stri
 }
 
 function Said({ entry, name }: { entry: Exclude<Entry, ToolEntry>; name: string }) {
+  if (entry.kind === 'user') {
+    return (
+      <>
+        <p class="unseen">You</p>
+        <p class="text" dir="auto">
+          {entry.text.trim()}
+        </p>
+      </>
+    );
+  }
   return (
     <>
-      {entry.kind === 'user' ? <p class="unseen">You</p> : <p class="hint">{name}</p>}
-      <p class="text" dir="auto">
-        {entry.text.trim()}
-        {entry.kind === 'reply' && entry.interrupted && <span class="hint">… interrupted</span>}
-      </p>
+      <p class="hint">{name}</p>
+      <Markdown text={entry.text} />
+      {entry.interrupted && <p class="hint">… interrupted</p>}
     </>
   );
 }
