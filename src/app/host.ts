@@ -36,6 +36,8 @@ export interface Seat {
   speech: boolean;
   /** The id of an earlier conversation to go on with. */
   resume?: string;
+  /** Tools in place of the agent's own. */
+  listings?: Listing[];
 }
 
 /** What all the conversations of one process share: the store, the models and the MCP servers. */
@@ -71,13 +73,13 @@ export class Host {
     this.#providers = providers ?? createProviders(assets, clock);
   }
 
-  async converse(agent: Agent, { role, speech, resume }: Seat): Promise<Conversation> {
+  async converse(agent: Agent, { role, speech, resume, ...seat }: Seat): Promise<Conversation> {
     const { store, clock, warn } = this;
     if (speech) checkSpeech(agent);
     const face = { ...(await findFace(this.home, agent.avatar)), colours: agent.colours };
     const lease = await (resume ? this.#claim(resume, role) : this.begin(agent, role));
     // The servers start while the models load.
-    const listings = this.openTools(agent, lease.conversation);
+    const listings = seat.listings ?? this.openTools(agent, lease.conversation);
     const [model, hearing, voice] = await Promise.all([
       agent.mode === 'ttt' ? undefined : this.#providers.model(agent.model, agent.fallbackModel),
       speech ? this.#providers.hearing(agent.hearing) : undefined,

@@ -1,4 +1,6 @@
+import { writeFile } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { messageOf, usageError } from '../base/errors.ts';
 
 export interface OutputOptions {
   json?: boolean;
@@ -24,6 +26,15 @@ export function printWarning(message: string): void {
 
 export function printError(message: string): void {
   printNote(`Error: ${message}`);
+}
+
+export function saveFile(flag: string, file: string, data: string | Uint8Array): Promise<void> {
+  return writeFile(file, data).catch((error) => {
+    throw usageError(
+      `Cannot write ${file}: ${messageOf(error)}.`,
+      `Give ${flag} a path in a writable folder.`,
+    );
+  });
 }
 
 /** Rows in columns. The first row is the heading. */

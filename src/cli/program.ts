@@ -8,6 +8,7 @@ const approvals = () => import('./commands/approvals.ts');
 const mcpEdit = () => import('./commands/mcp-edit.ts');
 const mcpLogin = () => import('./commands/mcp-login.ts');
 const speech = () => import('./commands/speech.ts');
+const avatars = () => import('./commands/avatars.ts');
 const lists = () => import('./commands/lists.ts');
 
 export function program(): Command {
@@ -46,9 +47,12 @@ function addConversations(root: Command): void {
   withAgent(command(root, 'chat [profile]', 'Talk in the terminal, as text'))
     .option('--resume <id>', 'go on with an earlier conversation')
     .action(async (profile, options) => (await import('./commands/chat.ts')).chat({ profile, ...options }));
-  withAddress(command(root, 'serve', 'Run the server until it is stopped')).action(async (options) =>
-    (await interactive()).serve(options),
-  );
+  withAddress(
+    withConfig(command(root, 'serve', 'Run the server, and publish the profiles that have origins')),
+  )
+    .option('--max-visitors <n>', 'live sessions of one agent (default: 20)')
+    .option('--max-visitors-per-address <n>', 'live sessions from one client address (default: 5)')
+    .action(async (options) => (await interactive()).serve(options));
 }
 
 function addTools(root: Command): void {
@@ -59,6 +63,14 @@ function addTools(root: Command): void {
   withProfile(withAgent(command(group, 'call <name> [json]', 'Call one tool by hand'))).action(
     async (name, json, options) => (await tools()).callTool(name, json, options),
   );
+
+  withProfile(
+    withAgent(command(root, 'eval <file>', 'Test which tools the model chooses, without running any')),
+  )
+    .option('--repeat <n>', 'runs of each case', toCount, 3)
+    .option('--threshold <share>', 'the pass rate below which it exits 1, as 0.9 or 90%', toShare, 0.9)
+    .option('--junit <file>', 'also write a JUnit report')
+    .action(async (file, options) => (await import('./commands/eval.ts')).evaluate(file, options));
 
   const grants = root.command('approvals').description('Manage the tools that you always allow');
   command(grants, 'list', 'List them').action(async (options) => (await approvals()).listApprovals(options));
@@ -97,20 +109,30 @@ function addMcp(mcp: Command): void {
 
 function addFacesAndVoices(root: Command): void {
   const stages = root.command('speech').description('Use the voice or the hearing by itself');
-  withProfile(withConfig(command(stages, 'tts', 'Say a text into a WAV file')))
+  const stage = (name: string, summary: string) =>
+    withLanguage(withProfile(withConfig(command(stages, name, summary))));
+  withVoice(stage('tts', 'Say a text into a WAV file'))
     .requiredOption('-t, --text <text>', 'what to say')
     .requiredOption('-o, --output <file>', 'the WAV file to write')
-    .option('-v, --voice <id>', 'the voice')
-    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server')
     .action(async (options) => (await speech()).textToSpeech(options));
-  withProfile(withConfig(command(stages, 'stt', 'Print the words in a WAV file')))
+  withHearing(stage('stt', 'Print the words in a WAV file'))
     .requiredOption('-a, --audio <file>', 'the WAV file to hear')
     .option('-o, --output <file>', 'also write the text to this file')
-    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server')
     .action(async (options) => (await speech()).speechToText(options));
 
-  const avatars = root.command('avatar').description('Faces');
-  command(avatars, 'list', 'List the faces').action(async (options) => (await lists()).listAvatars(options));
+  const faces = root.command('avatar').description('Faces');
+  command(faces, 'list', 'List the faces').action(async (options) => (await avatars()).listAvatars(options));
+  command(faces, 'add <file-or-url>', 'Add a 3D model, as GLB or VRM')
+    .option('-n, --name <name>', "what it is called (default: the file's name)")
+    .action(async (source, options) => (await avatars()).addAvatar(source, options));
+  command(faces, 'build', 'Make a talking portrait from one photo')
+    .requiredOption('-n, --name <name>', 'what it is called')
+    .requiredOption('-i, --image <file>', 'a JPEG, PNG or WebP photo of one face')
+    .action(async (options) => (await avatars()).buildAvatar(options));
+  command(faces, 'delete <id>', 'Delete a face that you added').action(async (id, options) =>
+    (await avatars()).deleteAvatar(id, options),
+  );
+
   const voices = root.command('voice').description('Voices');
   command(voices, 'list', 'List the voices').action(async (options) => (await lists()).listVoices(options));
 }
@@ -134,17 +156,32 @@ function withToolSources(target: Command): Command {
     .option('--tools <json>', 'MCP servers, as a JSON array');
 }
 
-function withAgent(target: Command): Command {
-  return withToolSources(target)
-    .option('-a, --avatar <id>', 'the face')
+function withLanguage(target: Command): Command {
+  return target.option('--language <tag>', 'the language to hear and speak, such as de or pt-BR');
+}
+
+function withHearing(target: Command): Command {
+  return target
+    .option('--stt-model <name>', 'the recogniser, such as deepgram/nova-3')
+    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server');
+}
+
+function withVoice(target: Command): Command {
+  return target
     .option('-v, --voice <id>', 'the voice')
+    .option('--tts-model <name>', 'the voice model, such as elevenlabs/eleven_flash_v2_5')
+    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server');
+}
+
+function withAgent(target: Command): Command {
+  return withVoice(withHearing(withLanguage(withToolSources(target))))
+    .option('-a, --avatar <id>', 'the face')
     .option('-l, --llm-model <name>', 'the language model, as provider/model or a well-known name')
     .option('-i, --instruction <text>', 'what the avatar is for')
     .option('-t, --idle-timeout <minutes>', 'end after this long idle; -1 for never')
     .option('--engine <name>', 'the reasoning engine: native')
     .option('--llm-base-url <url>', 'an OpenAI-compatible chat server')
-    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server')
-    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server')
+    .option('--fallback-llm-model <name>', 'the model that answers when the first one fails')
     .addOption(new Option('-m, --model <name>', "Mirako's face model, which has no effect").hideHelp());
 }
 
@@ -162,6 +199,17 @@ function collect(value: string, earlier: string[] = []): string[] {
 function toPort(value: string): number {
   if (/^\d+$/.test(value) && Number(value) < 65_536) return Number(value);
   throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+function toCount(value: string): number {
+  if (/^[1-9]\d{0,2}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number from 1 to 999.');
+}
+
+function toShare(value: string): number {
+  const share = Number.parseFloat(value) / (value.endsWith('%') || Number(value) > 1 ? 100 : 1);
+  if (/^[\d.]+%?$/.test(value) && share <= 1) return share;
+  throw new InvalidArgumentError('Give a share such as 0.9 or 90%.');
 }
 
 function toOrigin(value: string): URL {

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { messageOf, usageError } from '../../base/errors.ts';
 import { joinSamples } from '../../base/samples.ts';
 import { checkStage } from '../../config/speech.ts';
@@ -8,7 +8,7 @@ import { phrasesOf } from '../../speech/phrases.ts';
 import type { SpeechChunk } from '../../speech/voice.ts';
 import { readWav, writeWav } from '../../speech/wav.ts';
 import { agentFrom, type CommandOptions, cliAssets, stopSignal } from '../context.ts';
-import { print } from '../output.ts';
+import { print, saveFile } from '../output.ts';
 
 export async function textToSpeech(
   options: CommandOptions & { text: string; output: string },
@@ -28,7 +28,7 @@ export async function textToSpeech(
   }
   const samples = joinSamples(chunks.map((chunk) => chunk.samples));
   const sampleRate = chunks[0]?.sampleRate ?? MICROPHONE_RATE;
-  await save(options.output, writeWav(samples, sampleRate));
+  await saveFile('--output', options.output, writeWav(samples, sampleRate));
   const seconds = Number((samples.length / sampleRate).toFixed(2));
   print(options, { file: options.output, seconds }, `Wrote ${seconds} s of speech to ${options.output}`);
 }
@@ -44,15 +44,6 @@ export async function speechToText(
   checkStage('stt', agent);
   const recognizer = await loadRecognizer(agent.hearing, cliAssets());
   const text = await recognizer.transcribe(clip, stopSignal).finally(() => recognizer.close());
-  if (options.output) await save(options.output, `${text}\n`);
+  if (options.output) await saveFile('--output', options.output, `${text}\n`);
   print(options, { text }, text);
-}
-
-function save(file: string, data: string | Uint8Array): Promise<void> {
-  return writeFile(file, data).catch((error) => {
-    throw usageError(
-      `Cannot write ${file}: ${messageOf(error)}.`,
-      'Give --output a path in a writable folder.',
-    );
-  });
 }
