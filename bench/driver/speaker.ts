@@ -54,7 +54,7 @@ export class Speaker {
   /** The page ducks by 18 dB. */
   adjust(playback: Playback): void {
     this.#change(() => {
-      if (this.#playback === 'normal' && playback !== 'normal') this.yields.push(now());
+      if (!this.isIdle && this.#playback === 'normal' && playback !== 'normal') this.yields.push(now());
       this.#playback = playback;
     });
   }

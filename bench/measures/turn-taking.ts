@@ -9,6 +9,7 @@ import { againstBest, percentOf, type Result, spread } from './row.ts';
 
 /** How far into the answer the visitor breaks in. */
 const LISTENING: Ms = 800;
+const MOST_TRIES = 3;
 const PAUSE = { shortest: 200, longest: 700 };
 
 /** From the visitor's first sound to the voice being ducked, held or stopped. The peer is tuned. */
@@ -25,7 +26,8 @@ export async function bargeIn(bench: Bench): Promise<Result> {
         answerStarts.set(visitor, (await visitor.answerTo(speech, reply))?.start);
         return speech;
       };
-      if (answerStarts.get(visitor) === undefined) await ask(number + 2);
+      for (let tries = 1; tries <= MOST_TRIES && !answerStarts.get(visitor); tries++)
+        await ask(number + tries);
       const answerStart = answerStarts.get(visitor);
       if (answerStart === undefined) throw new Error(`${side.name} gave no answer to break into.`);
       const { start } = await ask(number, answerStart + LISTENING);

@@ -37,12 +37,20 @@ class SocketMicrophone extends voice.AudioInput {
   }
 }
 
-const segment = (reply: number) => ({ reply, sent: 0, played: 0, sampleRate: 1, flushed: false });
+const segment = (reply: number) => ({
+  reply,
+  sent: 0,
+  played: 0,
+  sampleRate: 1,
+  started: false,
+  flushed: false,
+});
 
 /** Each of LiveKit's playback segments is one reply. Frames leave at once, with no buffer or pacing. */
 class SocketSpeaker extends voice.AudioOutput {
   readonly #socket: WebSocket;
   #segment = segment(1);
+  #paused = false;
 
   constructor(socket: WebSocket) {
     super(undefined, undefined, { pause: true });
@@ -58,7 +66,7 @@ class SocketSpeaker extends voice.AudioOutput {
     );
     this.#segment.sent += samples.length;
     this.#segment.sampleRate = sampleRate;
-    if (offset === 0) this.onPlaybackStarted(Date.now());
+    this.#start();
   }
 
   override flush(): void {
@@ -74,11 +82,14 @@ class SocketSpeaker extends voice.AudioOutput {
   }
 
   override pause(): void {
+    this.#paused = true;
     sendEvent(this.#socket, { type: 'state', phase: 'listening', playback: 'held' });
   }
 
   override resume(): void {
     sendEvent(this.#socket, { type: 'state', phase: 'speaking', playback: 'normal' });
+    this.#paused = false;
+    this.#start();
   }
 
   caption(text: string): void {
@@ -89,6 +100,13 @@ class SocketSpeaker extends voice.AudioOutput {
     if (reply !== this.#segment.reply) return;
     this.#segment.played = samples;
     if (this.#segment.flushed && samples >= this.#segment.sent) this.#finish(false);
+  }
+
+  /** As in a room, a reply that comes during a pause has not started until the pause is over. */
+  #start(): void {
+    if (this.#paused || this.#segment.started || this.#segment.sent === 0) return;
+    this.#segment.started = true;
+    this.onPlaybackStarted(Date.now());
   }
 
   #finish(interrupted: boolean): void {
