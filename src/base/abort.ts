@@ -13,6 +13,9 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => signal.removeEventListener('abort', listener);
 }
 
+/** A reason for work that has simply finished. With none, each abort makes an exception and its stack. */
+export const DONE = new DOMException('The work is done.', 'AbortError');
+
 /** A branch of the abort tree. Abort it when its work is done too, so that the parent lets go of it. */
 export function branch(parent: AbortSignal): AbortController {
   const child = new AbortController();

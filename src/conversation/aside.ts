@@ -1,4 +1,4 @@
-import { branch } from '../base/abort.ts';
+import { branch, DONE } from '../base/abort.ts';
 import { phrasesOf } from '../speech/phrases.ts';
 import type { ReplyParts } from './reply.ts';
 
@@ -9,7 +9,7 @@ export function sayAside(
 ): { abort(): void } {
   const control = branch(signal);
   const finish = () => {
-    control.abort();
+    control.abort(DONE);
     onFinished(reply);
   };
   const track = playout.open(reply, control.signal, Promise.resolve());

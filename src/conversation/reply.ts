@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { branch, deferred, until } from '../base/abort.ts';
+import { branch, DONE, deferred, until } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
 import type { Context } from '../history/context.ts';
 import type { FactOf } from '../history/facts.ts';
@@ -86,7 +86,7 @@ export class Reply {
     if (this.#control.signal.aborted) return;
     if (this.#cause) this.#end('interrupted', this.#track.heard(this.#written));
     else this.#meter.drop(this.#written);
-    this.#control.abort();
+    this.#control.abort(DONE);
   }
 
   async #run(text: string | undefined): Promise<void> {
@@ -123,7 +123,7 @@ export class Reply {
     await playout.finish(this.#track);
     signal.throwIfAborted();
     this.#end(outcome);
-    this.#control.abort();
+    this.#control.abort(DONE);
     onFinished(this.#id);
   }
 

@@ -79,6 +79,8 @@ export class Log {
     const { store, lease, onStored, onFailure } = this.#options;
     const batch: Batch = { entries: [], blobs: [] };
     this.#written = this.#written.then(async () => {
+      // By then, all that the present event set going has been appended.
+      await new Promise((resolve) => process.nextTick(resolve));
       this.#batch = undefined;
       await store.append(lease, batch.entries, batch.blobs);
       for (const entry of batch.entries) {

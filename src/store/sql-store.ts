@@ -1,9 +1,9 @@
-import type { Kysely } from 'kysely';
+import type { Compilable, Kysely } from 'kysely';
 import { CompereError } from '../base/errors.ts';
 import type { Conversations, Grants, Secrets, Store } from './store.ts';
 import type { Tables } from './tables.ts';
 
-/** Entries in one query, read or written. It keeps a statement far below any limit on parameters. */
+/** Entries read in one query. */
 const PAGE = 500;
 
 /** The store on any database that Kysely speaks, once it is migrated. */
@@ -16,7 +16,25 @@ export function sqlStore(db: Kysely<Tables>): Store {
   };
 }
 
+/** Building a query costs more than running it. The values are given again, in the order that they stand in it. */
+function compiledOnce(query: Compilable) {
+  const compiled = query.compile();
+  return (db: Kysely<Tables>, ...parameters: unknown[]) => db.executeQuery({ ...compiled, parameters });
+}
+
 function conversations(db: Kysely<Tables>): Conversations {
+  const advance = compiledOnce(
+    db
+      .updateTable('conversations')
+      .set({ last_seq: 0 })
+      .where('id', '=', '')
+      .where('epoch', '=', 0)
+      .where('last_seq', '=', 0),
+  );
+  const insert = compiledOnce(
+    db.insertInto('entries').values({ conversation: '', seq: 0, at: 0, version: 0, fact: '' }),
+  );
+
   return {
     async create({ id, agent, role, startedAt }) {
       await db
@@ -39,22 +57,13 @@ function conversations(db: Kysely<Tables>): Conversations {
       const [first] = entries;
       if (!first) return;
       await db.transaction().execute(async (trx) => {
-        const { numUpdatedRows } = await trx
-          .updateTable('conversations')
-          .set({ last_seq: first.seq + entries.length - 1 })
-          .where('id', '=', conversation)
-          .where('epoch', '=', epoch)
-          .where('last_seq', '=', first.seq - 1)
-          .executeTakeFirstOrThrow();
-        if (numUpdatedRows === 0n) {
+        const before = first.seq - 1;
+        const { numAffectedRows } = await advance(trx, before + entries.length, conversation, epoch, before);
+        if (!numAffectedRows) {
           throw new CompereError('refused', 'This conversation was taken over elsewhere, or erased.');
         }
-        const rows = entries.map((entry) => ({ ...entry, conversation, fact: JSON.stringify(entry.fact) }));
-        for (let start = 0; start < rows.length; start += PAGE) {
-          await trx
-            .insertInto('entries')
-            .values(rows.slice(start, start + PAGE))
-            .execute();
+        for (const { seq, at, version, fact } of entries) {
+          await insert(trx, conversation, seq, at, version, JSON.stringify(fact));
         }
         for (const { id, mediaType, data } of blobs) {
           await trx

@@ -1,7 +1,7 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
-import { Kysely, SqliteDialect } from 'kysely';
+import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
 import { CompereError, messageOf } from '../base/errors.ts';
 import { migrate } from './migrations.ts';
 import { sqlStore } from './sql-store.ts';
@@ -18,7 +18,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     // A commit then survives the death of the process without waiting for the disk.
     database.pragma('synchronous = NORMAL');
     database.pragma('secure_delete = ON');
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(database) }) });
     await migrate(db, 'blob');
     return sqlStore(db);
   } catch (cause) {
@@ -28,4 +28,17 @@ export async function openSqliteStore(file: string): Promise<Store> {
       cause,
     });
   }
+}
+
+/** Kysely prepares a statement each time that it runs one. The store has only a few. */
+function reusingStatements(database: Database.Database): SqliteDatabase {
+  const statements = new Map<string, Database.Statement>();
+  return {
+    close: () => database.close(),
+    prepare(sql) {
+      const statement = statements.get(sql) ?? database.prepare(sql);
+      statements.set(sql, statement);
+      return statement;
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import { branch, until } from '../base/abort.ts';
+import { branch, DONE, until } from '../base/abort.ts';
 import type { Clock } from '../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
@@ -123,7 +123,7 @@ export class Gate {
       ms,
     };
     this.#jobs.delete(job);
-    job.control.abort();
+    job.control.abort(DONE);
     log.append(outcome, blob ? [...shown.blobs, blob] : shown.blobs);
     return { ...outcome, misused, denied, result };
   }
