@@ -40,7 +40,10 @@ export function sockets(sessions: Sessions, knownNames: readonly string[]) {
       if (refusal(request.headers, knownNames, session?.sites ?? [])) turnAway(403);
       else if (!session) turnAway(404);
       else if (!protocols?.includes(PROTOCOL)) turnAway(400);
-      else server.handleUpgrade(request, socket, head, (opened) => attach(opened, session, Number(after)));
+      else
+        server.handleUpgrade(request, socket, head, (opened) =>
+          attach(opened, socket, session, Number(after)),
+        );
     },
     close(): void {
       for (const client of server.clients) client.terminate();
@@ -48,9 +51,14 @@ export function sockets(sessions: Sessions, knownNames: readonly string[]) {
   };
 }
 
-function attach(socket: WebSocket, session: Session, after: number): void {
+function attach(socket: WebSocket, wire: Duplex, session: Session, after: number): void {
   const depart = session.presence.arrive();
   const send = (data: string | Uint8Array) => {
+    // A burst of events leaves as one write.
+    if (!wire.writableCorked) {
+      wire.cork();
+      process.nextTick(() => wire.uncork());
+    }
     if (socket.bufferedAmount > LARGEST_SEND_QUEUE) socket.terminate();
     else socket.send(data);
   };

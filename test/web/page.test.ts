@@ -1,70 +1,19 @@
-import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { packageFile } from '../../src/base/package.ts';
-import { writeWav } from '../../src/speech/wav.ts';
-import { fakeMicrophone, launchBrowser } from '../support/browser.ts';
+import { describe, expect, it } from 'vitest';
 import { testServer } from '../support/host.ts';
-import { MODERN } from '../support/mcp.ts';
 import { call, scriptedHearing, scriptedModel, WORD_SAMPLES } from '../support/scripted.ts';
 import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
+import { DARK_PHONE, sharedBrowser, tunnelTo, withoutTools, withTools } from './support.ts';
 
-const DARK_PHONE = {
-  viewport: { width: 360, height: 740 },
-  colorScheme: 'dark',
-  hasTouch: true,
-  isMobile: true,
-} as const;
 const LONG_REPLY = `${'Here is one more of the many things that I have to say. '.repeat(12)}The end.`;
 
-vi.setConfig({ testTimeout: 90_000 });
-
-let browser: Browser;
-let folder: string;
-
-beforeAll(async () => {
-  folder = mkdtempSync(join(tmpdir(), 'compere-page-'));
-  const wav = join(folder, 'voice.wav');
-  // A rising and falling pitch, since noise suppression removes a steady tone.
-  const warble = (i: number) => 12_000 * Math.sin(i / 12 + 60 * Math.sin(i / 900));
-  writeFileSync(
-    wav,
-    writeWav(
-      Int16Array.from({ length: 48_000 }, (_, i) => (i > 8000 && i < 32_000 ? warble(i) : 0)),
-      16_000,
-    ),
-  );
-  browser = await launchBrowser(fakeMicrophone(wav));
-});
-afterAll(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-const withoutTools = (rounds: any[], options = {}) =>
-  testServer({ model: scriptedModel(rounds), agent: { servers: [] }, ...options });
-
-async function withTools(rounds: any[], { approval = 'never', ...options }: any = {}) {
-  const model = scriptedModel(rounds);
-  const tools = JSON.stringify([
-    { name: 'shop', command: process.execPath, args: [MODERN], require_approval: approval },
-  ]);
-  const server = await testServer({ model, flags: { tools }, ...options });
-  const results = () => model.prompts.at(-1).messages.flatMap((message) => message.results ?? []);
-  return { ...server, results };
-}
+const browser = sharedBrowser();
 
 describe('a conversation', () => {
   it('plays a tool’s video beside a presenter whose lips follow the voice', async () => {
     const { url } = await testServer({
       model: scriptedModel([call('video/get_video'), 'Here is a whale who plays ball.']),
     });
-    const { page, sent, button, shows } = await openPage(browser, url);
+    const { page, sent, button, shows } = await openPage(browser(), url);
     await expectAccessible(page);
     await page.evaluate(() => {
       const mouth = document.querySelector<SVGPathElement>('path[id$="mouth-interior"]')!;
@@ -97,7 +46,7 @@ describe('a conversation', () => {
 
   it('plays a video muted where a browser allows no more', async () => {
     const { url } = await testServer({ model: scriptedModel([call('video/get_video')]) });
-    const { page, type } = await openPage(browser, url);
+    const { page, type } = await openPage(browser(), url);
     await page.evaluate(() => {
       const { play } = HTMLMediaElement.prototype;
       HTMLMediaElement.prototype.play = function () {
@@ -112,7 +61,7 @@ describe('a conversation', () => {
 
   it('keeps only what was heard of a reply that is interrupted', async () => {
     const { url } = await withoutTools([LONG_REPLY]);
-    const { page, sent, button, type, shows } = await openPage(browser, url);
+    const { page, sent, button, type, shows } = await openPage(browser(), url);
     await type('Tell me everything');
     await eventually(() => expect(sent.at(-1).samples).toBeGreaterThan(2 * WORD_SAMPLES));
     await page.keyboard.press('Escape');
@@ -122,9 +71,21 @@ describe('a conversation', () => {
     expect(await page.getByRole('log').innerText()).toMatch(/Here is.*interrupted/s);
   });
 
+  it('moves its lips for a reply that follows an interruption at once', async () => {
+    const { url } = await withoutTools([LONG_REPLY, LONG_REPLY]);
+    const { page, sent, type } = await openPage(browser(), url);
+    await type('One');
+    const { reply } = await eventually(() => sent.find(({ type }) => type === 'played') ?? expect.fail());
+    await type('Two');
+    await eventually(() => expect(sent.at(-1).reply).toBeGreaterThan(reply));
+    const opening = () =>
+      page.locator('path[id$="mouth-interior"]').evaluate((path: any) => path.getBBox().height);
+    await eventually(async () => expect(await opening()).toBeGreaterThan(18));
+  });
+
   it('gives the rest of a reply in writing when muted, and voices no more', async () => {
     const { url } = await withoutTools([LONG_REPLY, 'In writing.']);
-    const { page, sent, voiced, button, type, shows } = await openPage(browser, url);
+    const { page, sent, voiced, button, type, shows } = await openPage(browser(), url);
     await type('Tell me everything');
     await eventually(() => expect(sent.at(-1).type).toBe('played'));
     await button('Mute').click();
@@ -140,7 +101,7 @@ describe('the microphone', () => {
     const { url } = await withoutTools(['I heard you.'], {
       hearing: scriptedHearing(() => 'Can you hear me?'),
     });
-    const { sent, button, shows } = await openPage(browser, url);
+    const { sent, button, shows } = await openPage(browser(), url);
     await button('Talk').click();
     await shows('I heard you.');
     expect(new Set(sent.filter(({ type }) => type === 'frame').map(({ bytes }) => bytes))).toEqual(
@@ -154,6 +115,26 @@ describe('the microphone', () => {
     );
   });
 
+  it.each(['pointer', 'keyboard'])(
+    'in push-to-talk, sends only while the %s holds the button',
+    async (by) => {
+      const { url } = await withoutTools(['I heard you.'], { hearing: scriptedHearing(() => 'Over.') });
+      const { page, sent, button, shows } = await openPage(browser(), url);
+      const frames = () => sent.filter(({ type }) => type === 'frame').length;
+      await button('Push to talk').click();
+      await button('Hold to talk').hover();
+      await button('Hold to talk').focus();
+      await (by === 'pointer' ? page.mouse.down() : page.keyboard.down('Space'));
+      await eventually(() => expect(frames()).toBeGreaterThan(40));
+      await (by === 'pointer' ? page.mouse.up() : page.keyboard.up('Space'));
+      await shows('I heard you.');
+      await shows('Microphone off');
+      const end = sent.findIndex(({ type }) => type === 'microphone_off');
+      expect(sent.findLastIndex(({ type }) => type === 'frame')).toBeLessThan(end);
+      await expectAccessible(page);
+    },
+  );
+
   it.each([
     [
       'refused',
@@ -166,44 +147,11 @@ describe('the microphone', () => {
       /only over HTTPS/,
     ],
   ])('is explained when %s', async (_, script, explanation) => {
-    const { page, button, shows } = await openPage(browser, (await withoutTools([])).url);
+    const { page, button, shows } = await openPage(browser(), (await withoutTools([])).url);
     await page.evaluate(`void (${script})`);
     await button('Talk').click();
     await shows(explanation);
     await button('Talk').waitFor();
-  });
-});
-
-describe('results', () => {
-  it('show several things as text, and say which did not load', async () => {
-    const markup = '<img src=x onerror="alert(1)"> **bold**';
-    const displays = [
-      { operation: 'display_text', title: '<b>Title</b>', message: markup },
-      { operation: 'show_link', url: 'https://example.com/more' },
-      { operation: 'show_image', image_url: 'data:image/png;base64,AAAA' },
-    ];
-    const { url } = await withTools([call('shop/echo', { message: JSON.stringify(displays) }), 'There.']);
-    const { page, type, shows } = await openPage(browser, url, DARK_PHONE);
-    await type('Show me');
-    await shows(markup);
-    await shows('<b>Title</b>');
-    await shows(/did not load/);
-    expect(await page.getByRole('link', { name: /example\.com/ }).getAttribute('rel')).toContain('noopener');
-    await expectAccessible(page);
-  });
-
-  it('can be cancelled while their tool runs', async () => {
-    const { url } = await withTools([call('shop/hang')]);
-    const { page, button, type } = await openPage(browser, url);
-    await type('Wait');
-    await button('Cancel shop/hang').click();
-    await button('Cancel shop/hang').waitFor({ state: 'detached' });
-    await button('Transcript').click();
-    await page
-      .getByRole('log')
-      .getByText(/cancel/i)
-      .first()
-      .waitFor();
   });
 });
 
@@ -212,7 +160,7 @@ describe('questions', () => {
     const { url, results } = await withTools([call('shop/echo', { message: 'Pay\u202e 12' }), 'Done.'], {
       approval: 'always',
     });
-    const { page, sent, button, type, shows } = await openPage(browser, url);
+    const { page, sent, button, type, shows } = await openPage(browser(), url);
     await type('Echo');
     await button('Allow once').click({ trial: true });
     await shows('Pay\\u202e 12');
@@ -231,7 +179,7 @@ describe('questions', () => {
       approval: 'sometimes',
       role: 'visitor',
     });
-    const { page, button, type, shows } = await openPage(browser, url, DARK_PHONE);
+    const { page, button, type, shows } = await openPage(browser(), url, DARK_PHONE);
     await type('Echo');
     await page.getByText('Show exact arguments').click();
     await shows('"message": "Hi"');
@@ -249,7 +197,7 @@ describe('questions', () => {
     const rounds: any[] = [call('shop/ask')];
     const { url, server, results } = await withTools(rounds);
     rounds.push(call('shop/link', { url: `${server.url}/healthz` }), 'Thanks.');
-    const { page, button, type } = await openPage(browser, url);
+    const { page, button, type } = await openPage(browser(), url);
     await type('Order');
     await page.getByRole('combobox').selectOption('large');
     expect(await page.getByRole('spinbutton').inputValue()).toBe('1');
@@ -275,35 +223,10 @@ describe('questions', () => {
   });
 });
 
-/** A TCP proxy before the server, whose sockets can be cut and refused while HTTP goes on. */
-async function tunnelTo(url: string) {
-  const link = new URL(url);
-  const port = Number(link.port);
-  const sockets = new Set<Socket>();
-  const tunnel = { blocked: false, url: '', cut: () => sockets.forEach((socket) => void socket.destroy()) };
-  const server = createServer((near) => {
-    sockets.add(near.on('error', () => {}));
-    near.once('data', (head) => {
-      if (tunnel.blocked && head.includes('/socket')) return void near.destroy();
-      const far = connect(port, '127.0.0.1').on('error', () => {});
-      sockets.add(far);
-      far.write(head);
-      near.pipe(far).pipe(near);
-    });
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    tunnel.cut();
-  });
-  link.port = String((server.address() as AddressInfo).port);
-  return Object.assign(tunnel, { url: link.href });
-}
-
 describe('the connection', () => {
   it('takes typing before it opens and while it is down, and repeats nothing', async () => {
     const tunnel = await tunnelTo((await withoutTools(['First.', 'Second.'])).url);
-    const { page, voiced, button, type, shows } = await newPage(browser);
+    const { page, voiced, button, type, shows } = await newPage(browser());
     tunnel.blocked = true;
     await page.goto(tunnel.url);
     await type('One');
@@ -328,10 +251,28 @@ describe('the connection', () => {
     expect(voiced).toHaveLength(2);
   });
 
+  it.each(['up', 'down'] as const)(
+    'takes a turn exactly once when it has silently died going %s',
+    async (way) => {
+      const { url, conversation } = await withoutTools(['Got it.', 'Twice.']);
+      const tunnel = await tunnelTo(url);
+      const { page, button, type, shows } = await openPage(browser(), tunnel.url);
+      await button('Mute').click();
+      await button('Transcript').click();
+      tunnel.deaden(way);
+      await type('Important');
+      await shows('Got it.');
+      await type('Next');
+      await shows('Twice.');
+      await conversation.waiting();
+      expect(await page.locator('.entry-user .text').allInnerTexts()).toEqual(['Important', 'Next']);
+    },
+  );
+
   it('yields to another window, can be taken back, and says when it has ended', async () => {
     const { url, conversation } = await withoutTools([]);
-    const first = await openPage(browser, url);
-    const second = await openPage(browser, url);
+    const first = await openPage(browser(), url);
+    const second = await openPage(browser(), url);
     await first.button('Continue here').click();
     await second.shows(/open in another window/);
     await expectAccessible(second.page);
@@ -344,10 +285,64 @@ describe('the connection', () => {
   });
 });
 
-it('keeps its script and styles under 100 KB gzipped', () => {
-  const assets = packageFile('dist/web/assets');
-  const code = readdirSync(assets).filter((name) => /\.(js|css)$/.test(name));
-  const bytes = code.reduce((sum, name) => sum + gzipSync(readFileSync(join(assets, name))).length, 0);
-  expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(100_000);
+describe('habits', () => {
+  it('greets inside the first tap, without waiting for the microphone to be allowed', async () => {
+    const { url } = await withoutTools([], { agent: { greeting: 'Welcome to the museum.' } });
+    const { page, sent, button, shows } = await newPage(browser(), DARK_PHONE);
+    // As on iOS: sound starts only when it is asked for during a gesture. The permission never comes.
+    await page.addInitScript(`
+      navigator.mediaDevices.getUserMedia = () => new Promise(() => {});
+      window.AudioContext = class extends AudioContext {
+        allowed = false;
+        constructor(options) { super(options); this.suspend(); }
+        get state() { return this.allowed ? super.state : 'suspended'; }
+        async resume() { if (window.event?.type === 'click') { this.allowed = true; await super.resume(); } }
+      };`);
+    await page.goto(url);
+    await shows('Welcome to the museum.');
+    await page.getByRole('list', { name: 'Suggestions' }).waitFor();
+    expect(sent).toEqual([]);
+    await button('Talk').tap();
+    await eventually(() => expect(sent.at(-1)).toMatchObject({ type: 'played', samples: 4 * WORD_SAMPLES }));
+  });
+
+  it('warns before the idle time-out, and stays when asked to', async () => {
+    const { url, conversation } = await withoutTools([], { agent: { idleMinutes: 0.15 } });
+    const { page, button, shows } = await openPage(browser(), url);
+    await shows(/Are you still there/);
+    await button('I’m still here').click();
+    await button('I’m still here').waitFor({ state: 'detached' });
+    expect(await conversation.waiting()).toBe('turn');
+    await expectAccessible(page);
+  });
+
+  it('holds its head still under reduced motion', async () => {
+    const { url } = await withoutTools(['One two three four.']);
+    const { page, sent, type } = await openPage(browser(), url, { reducedMotion: 'reduce' });
+    // The jaw, which ends its layer's transform, still moves.
+    const layers = () =>
+      page
+        .locator('.figure [style]')
+        .evaluateAll((all) =>
+          all.map((one) => one.style.transform.replace(/translate\([^)]*\) scaleY.*/, '')),
+        );
+    const before = await layers();
+    expect(before.filter(Boolean)).not.toEqual([]);
+    await type('Count');
+    await eventually(() => expect(sent.at(-1).samples).toBeGreaterThan(2 * WORD_SAMPLES));
+    expect(await layers()).toEqual(before);
+    expect(await page.evaluate('document.getAnimations().length')).toBe(0);
+  });
+
+  it.each([
+    ['#ffe14d', 'light'],
+    ['#101060', 'dark'],
+  ] as const)('keeps the brand colour %s readable in the %s', async (accent, colorScheme) => {
+    const { url } = await withoutTools([], { agent: { colours: { accent, stage: '#ccddff' } } });
+    const { page, button } = await openPage(browser(), url, { colorScheme });
+    const fill = await button('Talk').evaluate((talk) => getComputedStyle(talk).backgroundColor);
+    const [red, , blue] = fill.match(/\d+/g)!.map(Number);
+    expect(red! > blue!).toBe(colorScheme === 'light');
+    await expectAccessible(page);
+  });
 });

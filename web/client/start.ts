@@ -11,12 +11,10 @@ export interface StartOptions {
   server: string;
   /** The name of a published agent. */
   agent: string;
-  /** False starts a new conversation even if this tab has one with the agent. */
-  resume?: boolean;
+  /** By default this tab's last conversation with the agent goes on. Give a link to choose one, or false for none. */
+  resume?: boolean | string;
   /** Nothing is remembered here, and the server erases the conversation when it ends. */
   kiosk?: boolean;
-  /** Tells apart several conversations of one tab with one agent. */
-  slot?: string;
 }
 
 /** Joins this tab's conversation with an agent, or starts one. It rejects in words meant for the visitor. */
@@ -25,11 +23,10 @@ export async function start({
   agent,
   resume = true,
   kiosk = false,
-  slot = '',
 }: StartOptions): Promise<CompereClient> {
   const page = new URL(`/a/${encodeURIComponent(agent)}`, server);
-  const memory = tabMemory(`${page}#${slot}`);
-  const earlier = resume && !kiosk && memory.get();
+  const memory = tabMemory(page.href);
+  const earlier = !kiosk && (resume === true ? memory.get() : resume);
   if (earlier && (await request(`${earlier}/status`, 'GET')).status !== 404)
     return new CompereClient(earlier);
 

@@ -7,14 +7,22 @@ export interface ToolEntry {
   call: string;
   tool: string;
   arguments: Record<string, unknown>;
+  /** The call whose app asked, if one did. */
+  app?: string;
   progress?: { progress: number; total?: number; message?: string };
   /** Absent while the call runs. */
-  result?: { ok: boolean; error?: string; ms: number; displays: Display[] };
+  result?: { ok: boolean; error?: string; printed?: string; ms: number; displays: Display[] };
 }
+
+export type AnnotationEntry = { kind: 'annotation' } & Omit<
+  Extract<ServerEvent, { type: 'annotation' }>,
+  'type'
+>;
 
 export type Entry =
   | { kind: 'user'; seq: number; text: string }
   | { kind: 'reply'; seq: number; reply: number; text: string; interrupted?: true }
+  | AnnotationEntry
   | ToolEntry;
 
 export type StageDisplay = Exclude<Display, { operation: 'custom' }>;
@@ -33,6 +41,10 @@ export function foldTranscript(entries: Entry[], event: ServerEvent): Entry[] {
       return [...entries, { kind: 'reply', seq: event.seq, reply: event.reply, text: event.text }];
     case 'reply_end':
       return event.heard === undefined ? entries : cutReply(entries, event.reply, event.heard);
+    case 'annotation': {
+      const { type: _, ...annotation } = event;
+      return [...entries, { kind: 'annotation', ...annotation }];
+    }
     case 'tool_call': {
       const { type: _, ...call } = event;
       return [...entries, { kind: 'tool', ...call }];
@@ -42,8 +54,8 @@ export function foldTranscript(entries: Entry[], event: ServerEvent): Entry[] {
       return updateCall(entries, event.call, { progress: { progress, total, message } });
     }
     case 'tool_result': {
-      const { ok, error, ms, displays } = event;
-      return updateCall(entries, event.call, { result: { ok, error, ms, displays } });
+      const { ok, error, printed, ms, displays } = event;
+      return updateCall(entries, event.call, { result: { ok, error, printed, ms, displays } });
     }
     default:
       return entries;

@@ -1,9 +1,11 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Caption } from '../client/caption.ts';
 import { isClosed, type View } from '../client/view.ts';
+import { Unverified } from './annotation.tsx';
 import type { Props } from './hooks.ts';
 import { Icon } from './icon.tsx';
 import { linksIn, plainText } from './markdown.tsx';
+import { useTokens } from './markdown-tokens.ts';
 
 /** Past this many characters a caption is set smaller, to fit the same space. */
 const LONG_CAPTION = 100;
@@ -15,22 +17,21 @@ const MAX_LINKS = 2;
 const isAtRest = ({ transcript, caption, hearing }: View) =>
   !hearing && caption?.speaker !== 'user' && transcript.every(({ kind }) => kind === 'reply');
 
-/** A greeting is in the transcript before it can be voiced. */
-function captionOf({ hearing, caption, transcript: [first] }: View): Caption | undefined {
+function useCaption({ hearing, caption, transcript: [first] }: View): Caption | undefined {
+  // A greeting is in the transcript before it can be voiced.
+  const greeting = !caption && first?.kind === 'reply' ? first : undefined;
+  const written = caption?.speaker === 'presenter' && caption.markdown ? caption : greeting;
+  const text = plainText(useTokens(written?.text ?? ''));
   if (hearing) return { speaker: 'user', text: hearing };
-  if (caption?.speaker === 'presenter' && caption.markdown) return unvoiced(caption);
-  return caption ?? (first?.kind === 'reply' ? unvoiced(first) : undefined);
-}
-
-function unvoiced(written: { reply: number; text: string }): Caption {
-  const text = plainText(written.text);
-  return { speaker: 'presenter', reply: written.reply, text, spoken: text.length, voiced: false };
+  return written
+    ? { speaker: 'presenter', reply: written.reply, text, spoken: text.length, voiced: false }
+    : caption;
 }
 
 export function Captions({ view, name, hidden }: { view: View; name: string; hidden: boolean }) {
   const box = useRef<HTMLDivElement>(null);
   const unspoken = useRef<HTMLSpanElement>(null);
-  const caption = useMemo(() => captionOf(view), [view.hearing, view.caption, view.transcript[0]]);
+  const caption = useCaption(view);
   const written = caption?.speaker === 'presenter' && !caption.voiced;
   // A reply that has no sound would be lost altogether without its caption.
   const shown = hidden && !written ? undefined : caption;
@@ -87,15 +88,31 @@ export function Suggestions({ client, view }: Props) {
   );
 }
 
-/** The addresses in the last reply, which the voice leaves out. */
-export function ReplyLinks({ view: { transcript } }: { view: View }) {
-  const links = useMemo(() => {
-    const turn = transcript.slice(transcript.findLastIndex(({ kind }) => kind === 'user') + 1);
-    return linksIn(turn.flatMap((entry) => (entry.kind === 'reply' ? entry.text : [])).join('\n\n'));
-  }, [transcript]);
-  if (links.length === 0) return null;
+/** What goes with the last reply: how far to trust it, and the addresses that the voice leaves out. */
+export function ReplyNotes({ view: { transcript }, onSources }: { view: View; onSources(): void }) {
+  const turn = transcript.slice(transcript.findLastIndex(({ kind }) => kind === 'user') + 1);
+  const tokens = useTokens(turn.flatMap((entry) => (entry.kind === 'reply' ? entry.text : [])).join('\n\n'));
+  const links = useMemo(() => linksIn(tokens), [tokens]);
+  const annotations = turn.filter((entry) => entry.kind === 'annotation');
+  const sources = annotations.flatMap(({ sources = [] }) => sources);
+  const unverified = annotations.some(({ unverified }) => unverified);
+  if (links.length + sources.length === 0 && !unverified) return null;
   return (
-    <ul class="suggestions" aria-label="Links">
+    <ul class="suggestions" aria-label="Links and sources">
+      {unverified && (
+        <li>
+          <Unverified />
+        </li>
+      )}
+      {sources.length > 0 && (
+        <li>
+          <button type="button" onClick={onSources}>
+            <Icon name="document" />
+            {sources[0]?.document}
+            {sources.length > 1 && <span class="hint">and {sources.length - 1} more</span>}
+          </button>
+        </li>
+      )}
       {links.slice(0, MAX_LINKS).map(({ href, host }) => (
         <li key={href}>
           <a href={href} title={href} target="_blank" rel="noopener noreferrer">

@@ -1,12 +1,10 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import type { ComponentChild } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { webUrl } from '../client/urls.ts';
 import { Grid } from './data.tsx';
+import { useTokens } from './markdown-tokens.ts';
 
-/** Lexing slows sharply with runs of these, and no real text has so many in a row or in all. */
-const TOO_INTRICATE = /[*_~[]{40}|(?:[>*+-] ?){200}/;
-const MAX_MARKS = 4000;
 const ENTITIES: Record<string, string> = {
   amp: '&',
   lt: '<',
@@ -18,7 +16,8 @@ const ENTITIES: Record<string, string> = {
 
 /** Tokens become elements, and no HTML is ever parsed. An image becomes a link, so that text fetches nothing. */
 export function Markdown({ text }: { text: string }) {
-  const content = useMemo(() => lex(text).map(draw), [text]);
+  const tokens = useTokens(text);
+  const content = useMemo(() => tokens.map(draw), [tokens]);
   return (
     <div class="markdown text" dir="auto">
       {content}
@@ -26,25 +25,20 @@ export function Markdown({ text }: { text: string }) {
   );
 }
 
-export function plainText(markdown: string): string {
+export function plainText(tokens: Token[]): string {
   const words = (token: Token): string => {
     const parts = childrenOf(token);
     const text = parts ? parts.map(words).join('') : 'text' in token ? decode(token.text) : ' ';
     return ['list_item', 'heading', 'cell'].includes(token.type) ? `${text} ` : text;
   };
-  return lex(markdown).map(words).join(' ').replace(/\s+/g, ' ').trim();
+  return tokens.map(words).join(' ').replace(/\s+/g, ' ').trim();
 }
 
 /** Each web address once. */
-export function linksIn(markdown: string): URL[] {
+export function linksIn(tokens: Token[]): URL[] {
   const addresses = (token: Token): string[] =>
     'href' in token && token.type !== 'def' ? [token.href] : (childrenOf(token) ?? []).flatMap(addresses);
-  return [...new Set(lex(markdown).flatMap(addresses))].flatMap((address) => webUrl(address) ?? []);
-}
-
-function lex(text: string): Token[] {
-  const isPlain = TOO_INTRICATE.test(text.replace(/-{3,}/g, '')) || text.split(/[*_~[]/).length > MAX_MARKS;
-  return isPlain ? [{ type: 'html', raw: text, text }] : Lexer.lex(text.trim(), { gfm: true, breaks: true });
+  return [...new Set(tokens.flatMap(addresses))].flatMap((address) => webUrl(address) ?? []);
 }
 
 function childrenOf(token: Token): Token[] | undefined {

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CompereClient } from '../client/client.ts';
 import { isClosed } from '../client/view.ts';
 import { brandStyle } from './brand.ts';
-import { Captions, ReplyLinks, Suggestions } from './captions.tsx';
+import { Captions, ReplyNotes, Suggestions } from './captions.tsx';
 import { Composer } from './composer.tsx';
 import { useView, useWindowEvent } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
@@ -30,6 +30,9 @@ export function Page({ client, onStartOver }: PageProps) {
   const name = view.session?.face.name ?? 'The presenter';
   const closed = isClosed(view);
   const asked = closed ? undefined : view.questions[0];
+  const isFromApp = view.transcript.some(
+    (entry) => entry.kind === 'tool' && entry.call === asked?.call && entry.app,
+  );
   const layout = asked ? 'question' : view.shown.length > 0 ? 'result' : 'rest';
 
   const closeDrawer = () => {
@@ -104,7 +107,7 @@ export function Page({ client, onStartOver }: PageProps) {
           <Presenter {...props} name={name} />
           <div class="words">
             <Captions view={view} name={name} hidden={!captions} />
-            <ReplyLinks view={view} />
+            <ReplyNotes view={view} onSources={() => setDrawer(true)} />
             {!closed && <Suggestions {...props} />}
           </div>
           {!closed && !asked && <RunningTools {...props} />}
@@ -115,7 +118,7 @@ export function Page({ client, onStartOver }: PageProps) {
             key={asked.id}
             client={client}
             asked={asked}
-            name={name}
+            name={isFromApp ? 'the app on the screen' : name}
             more={view.questions.length - 1}
           />
         )}

@@ -14,6 +14,7 @@ const ARMING_MS = 500;
 interface QuestionProps {
   client: CompereClient;
   asked: OpenQuestion;
+  /** Who wants to use the tool. */
   name: string;
   /** How many questions wait behind this one. */
   more: number;

@@ -1,6 +1,7 @@
 import { isOnStage, type ToolEntry } from '../client/transcript.ts';
 import { type Props, useSeconds } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
+import { isStep, WORKING } from './steps.tsx';
 
 const MAX_RUNNING_SHOWN = 2;
 
@@ -11,7 +12,9 @@ export function RunningTools({ client, view }: Props) {
       {running.slice(-MAX_RUNNING_SHOWN).map((entry) => (
         <div class="chip" key={entry.call}>
           <Icon name="spinner" />
-          <span class="chip-name">{entry.progress?.message ?? <code>{entry.tool}</code>}</span>
+          <span class="chip-name">
+            {isStep(entry) ? WORKING : (entry.progress?.message ?? <code>{entry.tool}</code>)}
+          </span>
           <span class="chip-note">{progressOf(entry) ?? <Stopwatch />}</span>
           <IconButton icon="close" label={`Cancel ${entry.tool}`} onClick={() => client.cancel(entry.call)} />
           {!!entry.progress?.total && (

@@ -1,8 +1,10 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Entry, ToolEntry } from '../client/transcript.ts';
+import type { Entry } from '../client/transcript.ts';
+import { Annotation } from './annotation.tsx';
 import type { Props } from './hooks.ts';
 import { IconButton } from './icon.tsx';
 import { Markdown } from './markdown.tsx';
+import { gatherSteps, Steps } from './steps.tsx';
 import { ToolChip } from './tool-chip.tsx';
 
 /** Within this many pixels of the end, the reader is following along and not looking back. */
@@ -27,13 +29,12 @@ export function Transcript({ client, view, name, onClose }: Props & { name: stri
   // The view changes with every spoken word, and the list may be long.
   const entries = useMemo(
     () =>
-      view.transcript.map((entry) => (
+      gatherSteps(view.transcript).map((entry) => (
         <div key={entry.seq} class={`entry-${entry.kind}`}>
-          {entry.kind === 'tool' ? (
-            <ToolChip entry={entry} onShow={() => show(entry.call)} />
-          ) : (
-            <Said entry={entry} name={name} />
-          )}
+          {entry.kind === 'tool' && <ToolChip entry={entry} onShow={() => show(entry.call)} />}
+          {entry.kind === 'steps' && <Steps steps={entry.steps} />}
+          {entry.kind === 'annotation' && <Annotation {...entry} />}
+          {(entry.kind === 'user' || entry.kind === 'reply') && <Said entry={entry} name={name} />}
         </div>
       )),
     [view.transcript, name],
@@ -63,7 +64,7 @@ export function Transcript({ client, view, name, onClose }: Props & { name: stri
   );
 }
 
-function Said({ entry, name }: { entry: Exclude<Entry, ToolEntry>; name: string }) {
+function Said({ entry, name }: { entry: Extract<Entry, { text: string }>; name: string }) {
   if (entry.kind === 'user') {
     return (
       <>

@@ -15,7 +15,7 @@ export function Visit({ agent, query }: { agent: string; query: URLSearchParams 
   const current = useRef<CompereClient>(undefined);
   const kiosk = query.has('kiosk');
 
-  const begin = async (resume: boolean) => {
+  const begin = async (resume: boolean | string) => {
     setState(undefined);
     try {
       const client = await start({
@@ -23,7 +23,6 @@ export function Visit({ agent, query }: { agent: string; query: URLSearchParams 
         agent,
         resume,
         kiosk,
-        slot: query.get('slot') ?? '',
       });
       if (query.has('push-to-talk')) client.setTalk('released');
       // A kiosk greets whoever touches it, and not an empty room.
@@ -45,7 +44,7 @@ export function Visit({ agent, query }: { agent: string; query: URLSearchParams 
     bridge.serve(undefined);
     void begin(false);
   };
-  useLayoutEffect(() => void begin(true), []);
+  useLayoutEffect(() => void begin(earlierConversation()), []);
 
   if (state && !(state instanceof Error))
     return <Page key={state.link} client={state} onStartOver={startOver} />;
@@ -54,10 +53,17 @@ export function Visit({ agent, query }: { agent: string; query: URLSearchParams 
       <Icon name={state ? 'alert' : 'spinner'} />
       <h1 class={state ? undefined : 'unseen'}>{state?.message ?? 'Connecting'}</h1>
       {state && !kiosk && (
-        <button type="button" class="button filled" onClick={() => begin(true)}>
+        <button type="button" class="button filled" onClick={() => begin(earlierConversation())}>
           Try again
         </button>
       )}
     </main>
   );
+}
+
+/** A frame on another site is often denied storage, so the loader remembers for it, and puts the token here. */
+function earlierConversation(): boolean | string {
+  const [, token] = /^#resume=([\w-]*)$/.exec(location.hash) ?? [];
+  if (token === undefined) return true;
+  return token !== '' && `${location.origin}/c/${token}`;
 }

@@ -39,6 +39,7 @@ export class Bridge {
   serve(client: CompereClient | undefined): void {
     this.#client = client;
     if (!client) return;
+    this.#report({ type: 'session', token: client.link.slice(client.link.lastIndexOf('/') + 1) });
     for (const type of SHARED_EVENTS) client.on(type, (event) => this.#report(event));
     const stop = client.on('hello', () => {
       stop();

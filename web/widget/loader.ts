@@ -51,7 +51,7 @@ class CompereAvatar extends HTMLElement {
   }
 
   connectedCallback(): void {
-    if (this.hasAttribute('bubble')) this.#setOpen(this.#isOpen || Boolean(this.#memory.get()));
+    if (this.hasAttribute('bubble')) this.#setOpen(this.#isOpen || Boolean(this.#memory('open').get()));
     else this.#sight.observe(this);
   }
 
@@ -102,9 +102,9 @@ class CompereAvatar extends HTMLElement {
     return this.getAttribute('agent') ?? 'default';
   }
 
-  /** Whether the bubble is open, so that it stays so from page to page. */
-  get #memory() {
-    return tabMemory(`open:${this.#agent}#${this.id}`);
+  /** The conversation, and whether the bubble is open, last from page to page. */
+  #memory(of: 'open' | 'session') {
+    return tabMemory(`${of}:${SERVER}/${this.#agent}#${this.id}`);
   }
 
   #setOpen(open: boolean): void {
@@ -117,8 +117,8 @@ class CompereAvatar extends HTMLElement {
     this.#panel.classList.toggle('open', open);
     if (open) this.#load();
     if (!changed) return;
-    if (open) this.#memory.set('yes');
-    else this.#memory.clear();
+    if (open) this.#memory('open').set('yes');
+    else this.#memory('open').clear();
     this.#request({ method: 'away', away: !open });
     this.#emit(open ? 'open' : 'close');
   }
@@ -127,7 +127,7 @@ class CompereAvatar extends HTMLElement {
     if (this.#frame || !this.isConnected) return;
     const url = new URL(`/a/${encodeURIComponent(this.#agent)}`, SERVER);
     for (const name of ['kiosk', 'push-to-talk']) if (this.hasAttribute(name)) url.searchParams.set(name, '');
-    if (this.id) url.searchParams.set('slot', this.id);
+    url.hash = `resume=${this.#memory('session').get() ?? ''}`;
     const frame = (this.#frame = document.createElement('iframe'));
     frame.title = this.getAttribute('label') ?? 'Conversation';
     frame.allow = 'microphone; autoplay; fullscreen';
@@ -166,6 +166,10 @@ class CompereAvatar extends HTMLElement {
   }
 
   #receive(report: Report): void {
+    if (report.type === 'session') {
+      if (!this.hasAttribute('kiosk')) this.#memory('session').set(report.token);
+      return;
+    }
     this.#emit(report.type, report);
     if (report.type !== 'tool_result') return;
     for (const display of report.displays) {

@@ -20,8 +20,9 @@ export const SHARED_EVENTS = [
   'ended',
 ] as const;
 
-/** From the frame to the host page. The conversation's link is never among it. */
+/** From the frame to the host page. */
 export type Report =
   | { type: 'connected' | 'ready' }
+  | { type: 'session'; token: string }
   | { type: 'error'; message: string }
   | Extract<ServerEvent, { type: (typeof SHARED_EVENTS)[number] }>;

@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { collect } from '../../src/base/flow.ts';
+import { packageFile } from '../../src/base/package.ts';
+import { scriptedHearing } from '../support/scripted.ts';
+import { eventually, expectAccessible, newPage } from './open-page.ts';
+import { DARK_PHONE, otherSite, returning, sharedBrowser, withoutTools, withTools } from './support.ts';
+
+const browser = sharedBrowser(['--autoplay-policy=no-user-gesture-required']);
+
+/** An agent published for one site, and a second site that it does not list. Both serve the examples. */
+async function published(rounds: any[], { serve = withoutTools, agent = {}, ...options }: any = {}) {
+  const [site, stranger] = [await otherSite(), await otherSite()];
+  const { server, host, conversation, ...rest } = await serve(rounds, options);
+  await conversation.end('stopped');
+  const link = await server.publish({
+    ...rest.agent,
+    name: 'guide',
+    greeting: 'Welcome.',
+    origins: [site.origin],
+    ...agent,
+  });
+  for (const { files } of [site, stranger]) {
+    for (const name of ['index.html', 'client.html']) {
+      files[`/${name}`] = readFileSync(packageFile(`examples/embedding/${name}`), 'utf8').replaceAll(
+        'http://127.0.0.1:4747',
+        server.url,
+      );
+    }
+    files['/inline.html'] =
+      `<script src="${server.url}/embed.js"></script><div style="height: 200vh"></div><compere-avatar agent="guide"></compere-avatar>`;
+  }
+  const ids = () => server.sessions.list().map(({ session_id }) => session_id);
+  const logOf = (id: string) => collect(host.store.conversations.read(id, 0));
+  return { site, stranger, link, ids, logOf, server };
+}
+
+describe('the widget', () => {
+  it('as a bubble, starts when opened, runs the site’s operations once, and resumes on a reload', async () => {
+    const basket = returning({ operation: 'add_to_basket', item: 'Day ticket' });
+    const { site, ids } = await published([basket, 'It is in your basket.'], { serve: withTools });
+    const { page, button, shows } = await newPage(browser());
+    const frame = page.frameLocator('iframe');
+    await page.goto(`${site.origin}/index.html`);
+    await button('Ask Maya').waitFor();
+    expect([page.frames().length, ids()]).toEqual([1, []]);
+    await expectAccessible(page);
+    await page.evaluate(
+      `window.heard = []; for (const type of ['ready', 'user', 'text']) addEventListener('compere:' + type, ({ detail }) => heard.push(detail.text ?? type))`,
+    );
+
+    await button('Ask for a video').click();
+    await shows('Day ticket');
+    await eventually(async () =>
+      expect(await page.evaluate('heard.filter((text) => text !== "Welcome.")')).toEqual([
+        'ready',
+        'Can you show me a fun video?',
+        'It is in your basket.',
+      ]),
+    );
+    expect(await frame.locator('.result').count()).toBe(0);
+    await frame.getByText('Microphone off').waitFor();
+
+    const before = ids();
+    await page.reload();
+    await frame.getByRole('group', { name: 'Caption' }).getByText('It is in your basket.').waitFor();
+    expect([ids(), await page.locator('#basket').innerText()]).toEqual([before, 'empty']);
+
+    await frame.getByRole('button', { name: 'Talk', exact: true }).click();
+    await frame.getByRole('button', { name: 'Stop' }).waitFor();
+    await button('Ask Maya').click();
+    await frame.locator('.talk[data-live="false"]').waitFor({ state: 'attached' });
+  });
+
+  it('inline, starts when it is seen, greets aloud, and obeys its methods', async () => {
+    const { site, ids } = await published([]);
+    const { page } = await newPage(browser(), DARK_PHONE);
+    const frame = page.frameLocator('iframe');
+    const avatar = page.locator('compere-avatar');
+    await page.goto(`${site.origin}/inline.html`);
+    await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+    expect([page.frames().length, ids()]).toEqual([1, []]);
+    await avatar.scrollIntoViewIfNeeded();
+    await frame.getByText('Welcome.').first().waitFor();
+
+    await avatar.evaluate((element: any) => element.say('The doors close in ten minutes. '.repeat(20)));
+    await frame
+      .getByText(/The doors close/)
+      .first()
+      .waitFor();
+    await frame.getByText('Speaking').waitFor();
+    await avatar.evaluate((element: any) => element.interrupt());
+    await frame.getByText('Microphone off').waitFor();
+    await avatar.evaluate((element: any) => element.mute());
+    await frame.getByRole('button', { name: 'Mute', pressed: true }).waitFor();
+
+    const [first] = ids();
+    await avatar.evaluate((element: any) => element.startOver());
+    await eventually(() => expect(ids().map((id) => id === first)).toEqual([false]));
+  });
+
+  it('is refused on a site that is not listed, and says why', async () => {
+    const { stranger, ids } = await published([]);
+    const page = await browser().newPage();
+    await page.goto(`${stranger.origin}/index.html`);
+    const message = await page.evaluate(`new Promise((resolve) => {
+      addEventListener('compere:error', ({ detail }) => resolve(detail.message));
+      document.querySelector('compere-avatar').open();
+    })`);
+    expect(message).toContain(`origins list ${stranger.origin}`);
+    await page
+      .getByRole('alert')
+      .getByText(/not available/)
+      .waitFor();
+    expect(ids()).toEqual([]);
+    await page.context().close();
+  });
+});
+
+it('the client holds a spoken conversation from another site, as a plain module', async () => {
+  const { site } = await published(['I heard you.'], { hearing: scriptedHearing(() => 'Can you hear me?') });
+  const { page, button, shows } = await newPage(browser());
+  await page.goto(`${site.origin}/client.html`);
+  await button('Talk').click();
+  await shows('I heard you.');
+});
+
+describe('an agent’s own page', () => {
+  it('greets with no tap where the browser allows, and turns a visitor away politely when full', async () => {
+    const { link, server, ids } = await published([], { address: { maxVisitors: 1 } });
+    const first = await newPage(browser());
+    await first.page.goto(link);
+    await eventually(() => expect(first.sent.at(-1)?.type).toBe('played'));
+
+    const second = await newPage(browser(), DARK_PHONE);
+    await second.page.goto(link);
+    await second.shows(/very busy/);
+    await expectAccessible(second.page);
+    await server.sessions.stop(ids());
+    await first.button('Start again').waitFor();
+    await second.button('Try again').click();
+    await second.shows('Welcome.');
+    await expectAccessible(second.page);
+  });
+
+  it('as a kiosk, forgets a visitor who starts over or walks away', async () => {
+    const { link, ids, logOf, server } = await published(['Noted.', 'Noted.']);
+    const { page, button, type, shows } = await newPage(browser());
+    await page.goto(`${link}?kiosk`);
+    const leavings = [() => button('Start over').click(), () => server.sessions.stop(ids())];
+    for (const leave of leavings) {
+      await shows('Welcome.');
+      const [id] = ids();
+      await button('Transcript').click();
+      await type('My name is Secret');
+      await page.getByRole('log').getByText('Noted.').waitFor();
+      await page.getByRole('textbox').fill('Secret draft');
+      expect(await logOf(id)).not.toEqual([]);
+
+      await leave();
+      await page.getByRole('list', { name: 'Suggestions' }).waitFor();
+      expect(await page.content()).not.toMatch(/Secret|Noted/);
+      expect(await page.getByRole('textbox').inputValue()).toBe('');
+      expect(await page.evaluate('[sessionStorage.length, localStorage.length, document.cookie]')).toEqual([
+        0,
+        0,
+        '',
+      ]);
+      await eventually(async () => expect(await logOf(id)).toEqual([]));
+    }
+  });
+});
