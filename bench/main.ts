@@ -40,20 +40,17 @@ const options = new Command('npm run bench --')
   .option('--json', 'print only an array of {measure, unit, compere, peer}')
   .option('--only <measures>', 'the measures to take, separated by commas', toNames, NAMES)
   .option('--turns <count>', 'turns for each side in each measure', toCount, 30)
+  .option('--at-once <count>', 'conversations that share those turns', toCount, 10)
   .option('--profile', "save CPU profiles of Compere's process")
   .parse()
-  .opts<{ json?: true; only: string[]; turns: number; profile?: true }>();
+  .opts<{ json?: true; only: string[]; turns: number; atOnce: number; profile?: true }>();
 
 // Leaving by `exit` ends the servers too.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 const corpus = await loadCorpus();
 const providers = await startScript('providers/main.ts');
-const bench = new Bench(
-  { turns: options.turns, profiles: options.profile && PROFILES },
-  corpus,
-  providers.url,
-);
+const bench = new Bench({ ...options, profiles: options.profile && PROFILES }, corpus, providers.url);
 const rows: Row[] = [];
 for (const name of options.only) rows.push(await measure(bench, name));
 await bench.stopServers();

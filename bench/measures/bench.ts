@@ -8,6 +8,8 @@ import type { Side } from '../sides/side.ts';
 
 export interface Options {
   turns: number;
+  /** How many conversations share a side's turns. */
+  atOnce: number;
   /** The folder for Compere's CPU profiles, if they are wanted. */
   profiles?: string;
 }
@@ -15,14 +17,16 @@ export interface Options {
 /** What the measures share: the script, and servers that start when first needed. */
 export class Bench {
   readonly turns: number;
+  readonly atOnce: number;
   readonly #profiles: string | undefined;
   readonly #corpus: Utterance[];
   readonly #providers: string;
   readonly #results = new Map<string, Promise<unknown>>();
   #servers = new Map<string, Promise<Compere | Program>>();
 
-  constructor({ turns, profiles }: Options, corpus: Utterance[], providers: string) {
+  constructor({ turns, atOnce, profiles }: Options, corpus: Utterance[], providers: string) {
     this.turns = turns;
+    this.atOnce = atOnce;
     this.#profiles = profiles;
     this.#corpus = corpus;
     this.#providers = providers;

@@ -4,8 +4,8 @@ import type { Span } from '../driver/microphone.ts';
 import { Visitor } from '../driver/visitor.ts';
 import { durationOf } from '../script/sound.ts';
 import type { Setup, Side } from '../sides/side.ts';
+import type { Options } from './bench.ts';
 
-const CONVERSATIONS = 10;
 /** No two visitors stop speaking within this time, so that their turns do not queue for the CPU. */
 const SPACING: Ms = 450;
 /** The quiet before a visitor speaks. */
@@ -31,15 +31,15 @@ export async function leave(visitors: Visitor[]): Promise<void> {
   await Promise.all(visitors.map((visitor) => visitor.leave()));
 }
 
-/** Shares out `turns` turns among several conversations. `take` plays one, and gives what it found. */
+/** Shares out `turns` turns among `atOnce` conversations. `take` plays one, and gives what it found. */
 export async function takeTurns<T>(
   side: Side,
   setup: Setup,
-  turns: number,
+  { turns, atOnce }: Pick<Options, 'turns' | 'atOnce'>,
   take: (turn: Turn) => Promise<T>,
 ): Promise<T[]> {
   const waiting = [...range(WARM_UP).map((i) => turns + i), ...range(turns)];
-  const visitors = await arrive(side, setup, Math.min(CONVERSATIONS, waiting.length));
+  const visitors = await arrive(side, setup, Math.min(atOnce, waiting.length));
   const ends: Ms[] = [];
   const found: T[] = [];
 

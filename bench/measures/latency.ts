@@ -34,7 +34,7 @@ export async function toolFirstSound(bench: Bench): Promise<Result> {
 /** The silence that the speaker adds between two phrases of a reply, when the second comes late. */
 export async function phraseGaps(bench: Bench): Promise<Result> {
   const side = await bench.compere();
-  const gaps = await takeTurns(side, PLAIN, bench.turns, async ({ number, visitor, say }) => {
+  const gaps = await takeTurns(side, PLAIN, bench, async ({ number, visitor, say }) => {
     const { utterance, reply } = bench.line(number);
     const answer = await visitor.answerTo(say(utterance.samples), reply);
     await visitor.heardOut();
@@ -58,7 +58,7 @@ async function figure(bench: Bench, who: Contestant, setup: Setup, until: 'answe
 async function run(bench: Bench, who: Contestant, setup: Setup) {
   const side = await sideOf(bench, who);
   const began = Date.now();
-  const waits = await takeTurns(side, setup, bench.turns, async ({ number, visitor, say }): Promise<Wait> => {
+  const waits = await takeTurns(side, setup, bench, async ({ number, visitor, say }): Promise<Wait> => {
     const { utterance, reply } = bench.line(number);
     const speech = say(utterance.samples);
     const answer = await visitor.answerTo(speech, reply);

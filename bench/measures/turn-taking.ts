@@ -19,7 +19,7 @@ export async function bargeIn(bench: Bench): Promise<Result> {
     // Each interruption is answered, and the next turn breaks into that answer.
     const answerStarts = new Map<Turn['visitor'], Ms | undefined>();
 
-    const delays = await takeTurns(side, PLAIN, bench.turns, async ({ number, visitor, say }) => {
+    const delays = await takeTurns(side, PLAIN, bench, async ({ number, visitor, say }) => {
       const ask = async (turn: number, start?: Ms) => {
         const { utterance, reply } = bench.line(turn);
         const speech = say(utterance.samples, start);
@@ -42,20 +42,15 @@ export async function bargeIn(bench: Bench): Promise<Result> {
 export async function cutOffs(bench: Bench, hearing: Setup['hearing']): Promise<Result> {
   const figures = await inTurn(CONTESTANTS, async (who) => {
     const side = await sideOf(bench, who);
-    const turns = await takeTurns(
-      side,
-      { ...PLAIN, hearing },
-      bench.turns,
-      async ({ number, visitor, say }) => {
-        const { utterance, reply } = bench.line(number);
-        const { words, pause } = pauseIn(number, utterance.wordEnds.length);
-        const speech = say(withPause(utterance, words, pause));
-        const answer = await visitor.answerTo(speech, reply);
-        const spokenOver = visitor.soundsSince(speech.start).some(({ start }) => start < speech.end);
-        await visitor.cutShort();
-        return { pause, spokenOver, answered: answer !== undefined };
-      },
-    );
+    const turns = await takeTurns(side, { ...PLAIN, hearing }, bench, async ({ number, visitor, say }) => {
+      const { utterance, reply } = bench.line(number);
+      const { words, pause } = pauseIn(number, utterance.wordEnds.length);
+      const speech = say(withPause(utterance, words, pause));
+      const answer = await visitor.answerTo(speech, reply);
+      const spokenOver = visitor.soundsSince(speech.start).some(({ start }) => start < speech.end);
+      await visitor.cutShort();
+      return { pause, spokenOver, answered: answer !== undefined };
+    });
     return {
       side: side.name,
       value: percentOf(turns, ({ spokenOver }) => spokenOver),
