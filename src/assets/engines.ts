@@ -9,7 +9,7 @@ import { makeOnce } from './cache.ts';
 import { runPackageManager } from './package-manager.ts';
 import type { AssetContext } from './types.ts';
 
-export type EngineName = 'onnx' | 'llama';
+export type EngineName = 'onnx' | 'llama' | 'portrait';
 
 const PLATFORM = `${process.platform}-${process.arch}`;
 
@@ -37,6 +37,12 @@ const ENGINES = {
     entry: 'node-llama-cpp/dist/index.js',
     platforms: Object.keys(LLAMA_BUILDS),
     otherwise: 'Use a model server: --llm-base-url.',
+  },
+  portrait: {
+    title: 'the face finder',
+    entry: '@litertjs/core/dist/index.js',
+    platforms: ['darwin', 'linux', 'win32'].flatMap((system) => [`${system}-arm64`, `${system}-x64`]),
+    otherwise: 'Build the avatar on another machine, and copy its folder from avatars/ in the home.',
   },
 };
 

@@ -30,7 +30,7 @@ export async function listFaces(home: string, warn?: Warn): Promise<Face[]> {
 /** One that cannot be read is left out, so that it stops nobody from using the others. */
 export async function importedFaces(home: string, warn?: Warn): Promise<Face[]> {
   const faces = await Promise.all(
-    (await storedIds(home)).map((id) => readFace(home, id).catch((error) => warn?.(explain(error)))),
+    (await storedIds(home)).map((id) => readFace(home, id).catch((error) => void warn?.(explain(error)))),
   );
   return faces.filter((face) => face !== undefined);
 }

@@ -1,15 +1,5 @@
-import { PRESENTERS } from '../../protocol/presenters.ts';
 import { VOICES } from '../../providers/speech/voices.ts';
 import { type OutputOptions, print, table } from '../output.ts';
-
-export function listAvatars(options: OutputOptions): void {
-  const data = Object.entries(PRESENTERS).map(([id, presenter]) => ({ id, ...presenter, status: 'READY' }));
-  print(
-    options,
-    { data },
-    table([['ID', 'NAME', 'VOICE'], ...data.map(({ id, name, voice }) => [id, name, voice])]),
-  );
-}
 
 export function listVoices(options: OutputOptions): void {
   const data = Object.entries(VOICES).map(([id, { name, description, language, licence }]) => ({

@@ -1,0 +1,81 @@
+import * as z from 'zod/mini';
+import { usageError } from '../base/errors.ts';
+import { parseJson } from '../base/json.ts';
+
+const MAX_DESCRIPTION_MB = 16;
+/** The file's header, and then the header of its first chunk. */
+const HEADERS = 20;
+
+const list = <T extends z.ZodMiniType>(item: T) => z._default(z.array(item), []);
+const Names = z.catch(z.array(z.string()), []);
+const Named = z.catch(z.object({ targetNames: Names }), { targetNames: [] });
+const Binds = list(z.unknown());
+
+/** The parts of glTF 2, and of its two VRM extensions, that the importer looks at. */
+const Gltf = z.object({
+  extensionsRequired: list(z.string()),
+  extensionsUsed: list(z.string()),
+  buffers: list(z.object({ uri: z.optional(z.string()), byteLength: z.int() })),
+  images: list(z.object({ uri: z.optional(z.string()) })),
+  accessors: list(z.object({ count: z.int() })),
+  nodes: list(z.object({ mesh: z.optional(z.int()) })),
+  meshes: list(
+    z.object({
+      extras: Named,
+      primitives: z.array(
+        z.object({ attributes: z.object({ POSITION: z.optional(z.int()) }), targets: list(z.unknown()) }),
+      ),
+    }),
+  ),
+  extensions: z.optional(
+    z.object({
+      VRM: z.optional(
+        z.object({
+          blendShapeMaster: z.optional(
+            z.object({
+              blendShapeGroups: list(z.object({ presetName: z.optional(z.string()), binds: Binds })),
+            }),
+          ),
+        }),
+      ),
+      VRMC_vrm: z.optional(
+        z.object({
+          expressions: z.optional(
+            z.object({
+              preset: z.optional(z.object({ aa: z.optional(z.object({ morphTargetBinds: Binds })) })),
+            }),
+          ),
+        }),
+      ),
+    }),
+  ),
+});
+export type Gltf = z.infer<typeof Gltf>;
+
+/** The description at the head of a binary glTF file, which is also what a VRM file is. */
+export function readGlb(file: Buffer): Gltf {
+  if (file.length < HEADERS || file.toString('latin1', 0, 4) !== 'glTF') {
+    throw usageError(
+      'This is not a GLB or VRM file.',
+      'Export the model as binary glTF (.glb). For a photo, use `compere avatar build`.',
+    );
+  }
+  const [version, length, described] = [file.readUInt32LE(4), file.readUInt32LE(8), file.readUInt32LE(12)];
+  if (version !== 2) throw usageError(`This model is glTF ${version}.`, 'Export it as glTF 2.');
+  if (length > file.length || HEADERS + described > length) throw damaged('it is cut short');
+  if (described > MAX_DESCRIPTION_MB * 1e6) {
+    throw usageError(
+      `This model's description is larger than ${MAX_DESCRIPTION_MB} MB.`,
+      'Export it again as .glb, without its animations.',
+    );
+  }
+  const { data, error } = Gltf.safeParse(parseJson(file.toString('utf8', HEADERS, HEADERS + described)));
+  if (!data) throw damaged(`its ${error.issues[0]?.path.join('.') || 'description'} cannot be read`);
+  const [own] = data.buffers;
+  if (own && own.uri === undefined && own.byteLength > length - HEADERS - described) {
+    throw damaged('some of its data is missing');
+  }
+  return data;
+}
+
+const damaged = (why: string) => usageError(`This model is damaged: ${why}.`, 'Export or download it again.');
