@@ -3,15 +3,17 @@ import { describe, expect, it } from 'vitest';
 import { VISEMES, type Viseme } from '../../src/protocol/audio.ts';
 import type { Shape } from '../../web/audio/shapes.ts';
 import { Driver, type Moment } from '../../web/face/driver.ts';
-import { articulate } from '../../web/face/lips.ts';
+import { articulate, blendVisemes } from '../../web/face/lips.ts';
+import { Quality } from '../../web/face/model/quality.ts';
+import { Pace } from '../../web/face/pace.ts';
 
-/** The mouth `now` seconds into these visemes, each held for its seconds. */
-function mouthAt(now: number, held: [Viseme, number][], loudness = 1) {
+/** The shapes `now` seconds into these visemes, each held for its seconds. */
+function shapesAt(now: number, held: [Viseme, number][], loudness = 1) {
   let time = -now;
-  return articulate(
-    held.map(([viseme, seconds]): Shape => ({ viseme, start: time, end: (time += seconds), loudness })),
-  );
+  return held.map(([viseme, seconds]): Shape => ({ viseme, start: time, end: (time += seconds), loudness }));
 }
+
+const mouthAt = (...at: Parameters<typeof shapesAt>) => articulate(shapesAt(...at));
 
 function run(driver: Driver, seconds: number, moment: Partial<Moment> = {}) {
   return Array.from({ length: seconds * 30 }, () =>
@@ -31,6 +33,16 @@ describe('the lips', () => {
       );
       expect(frames.some(({ press, open }) => press === 1 && open === 0)).toBe(true);
     }
+  });
+
+  it('show only the viseme for p while it lasts', () => {
+    const said: [Viseme, number][] = [
+      ['aa', 0.2],
+      ['PP', 0.02],
+      ['aa', 0.2],
+    ];
+    expect(blendVisemes(shapesAt(0.21, said))).toEqual({ aa: 0, PP: 1 });
+    expect(blendVisemes(shapesAt(0.1, said))).toEqual({ aa: 0.85, PP: 0 });
   });
 
   it('round for a vowel during the consonant before it', () => {
@@ -58,6 +70,8 @@ describe('the lips', () => {
       fc.tuple(fc.constantFrom(...VISEMES), fc.double({ min: 0.005, max: 0.2, noNaN: true })),
     );
     const property = fc.property(speech, fc.double({ min: 0, max: 1, noNaN: true }), (held, now) => {
+      const shares = Object.values(blendVisemes(shapesAt(now, held)));
+      expect(shares.reduce((sum, share) => sum + share, 0)).toBeLessThan(1.0001);
       const next = mouthAt(now + 0.001, held);
       for (const [feature, value] of Object.entries(mouthAt(now, held))) {
         expect(Math.abs(value - 0.5)).toBeLessThan(0.5001);
@@ -88,7 +102,9 @@ describe('the driver', () => {
     const driver = new Driver();
     const shapes: Shape[] = [{ viseme: 'aa', start: -1, end: 1, loudness: 1 }];
     expect(run(driver, 1, { shapes }).at(-1)!.mouth.open).toBeGreaterThan(0.8);
-    expect(run(driver, 0.2, { phase: 'speaking' }).at(-1)!.mouth.open).toBeLessThan(0.02);
+    const { mouth, visemes } = run(driver, 0.2, { phase: 'speaking' }).at(-1)!;
+    expect(mouth.open).toBeLessThan(0.02);
+    expect(visemes.aa).toBeLessThan(0.02);
   });
 
   it('keeps the head still under reduced motion, while the lips go on', () => {
@@ -99,5 +115,52 @@ describe('the driver', () => {
       new Set(poses.map(({ yaw, pitch, roll, breath }) => `${yaw} ${pitch} ${roll} ${breath}`)).size,
     ).toBe(1);
     expect(poses.at(-1)!.mouth.round).toBeCloseTo(0.75);
+  });
+});
+
+describe('the pace', () => {
+  const offer = (pace: Pace, seconds: number, rate: number) =>
+    Array.from({ length: seconds * rate + 1 }, () => pace.measure(1000 / rate)).findLast(Boolean);
+  const drawsEveryFrame = (pace: Pace) => pace.interval < 1000 / 60;
+
+  it('is full on a machine with room, halves when frames come late, and recovers', () => {
+    const pace = new Pace();
+    expect(offer(pace, 2, 60)).toBeCloseTo(60);
+    expect(drawsEveryFrame(pace)).toBe(true);
+    offer(pace, 2, 35);
+    offer(pace, 2, 60);
+    expect(drawsEveryFrame(pace)).toBe(false);
+    offer(pace, 4, 60);
+    expect(drawsEveryFrame(pace)).toBe(true);
+  });
+
+  it('halves while the processor is pressed', () => {
+    expect(drawsEveryFrame(Object.assign(new Pace(), { pressed: true }))).toBe(false);
+  });
+
+  it('takes a spell in a hidden tab for no fault of the machine', () => {
+    const pace = new Pace();
+    offer(pace, 0.5, 60);
+    expect(pace.measure(90_000)).toBeCloseTo(60);
+  });
+});
+
+describe("a model's quality", () => {
+  const verdicts = (quality: Quality, rates: number[]) => rates.map((rate) => quality.judge(rate));
+
+  it('survives hiccups', () => {
+    expect(new Set(verdicts(new Quality(true), [60, 3, 60, 3, 30]))).toEqual(new Set(['keep']));
+  });
+
+  it('drops to the cheapest level and stays there while lips can still be read', () => {
+    const quality = new Quality(true);
+    expect(quality.level).toEqual({ sharpness: 1, flat: false });
+    expect(verdicts(quality, Array(60).fill(12))).not.toContain('give up');
+    expect(quality.level).toEqual({ sharpness: 0.5, flat: true });
+    expect(verdicts(quality, Array(6).fill(3)).indexOf('give up')).toBe(5);
+  });
+
+  it('starts flat without a graphics card', () => {
+    expect(new Quality(false).level.flat).toBe(true);
   });
 });

@@ -1,9 +1,9 @@
 import type { Phase } from '../../src/protocol/events.ts';
 import type { Shape } from '../audio/shapes.ts';
-import { articulate, loudnessNow } from './lips.ts';
-import { type Mouth, mix, mouthFrom, type Pose, smooth } from './pose.ts';
+import { articulate, blendVisemes, faded, loudnessNow } from './lips.ts';
+import { type Mouth, mix, mouthFrom, type Pose, smooth, type VisemeMix } from './pose.ts';
 
-type Expression = Omit<Pose, 'mouth' | 'blink' | 'breath'> & Pick<Mouth, 'smile' | 'press'>;
+type Expression = Omit<Pose, 'mouth' | 'visemes' | 'blink' | 'breath'> & Pick<Mouth, 'smile' | 'press'>;
 
 // biome-ignore format: a table reads better
 const EXPRESSIONS: Record<Phase, Expression> = {
@@ -36,6 +36,7 @@ export class Driver {
   readonly #random: () => number;
   readonly #face = { ...EXPRESSIONS.idle };
   #mouth = mouthFrom((feature) => (feature === 'smile' ? EXPRESSIONS.idle.smile : 0));
+  #visemes: VisemeMix = {};
   #time = 0;
   #phase: Phase = 'idle';
   #phaseSince = -Infinity;
@@ -91,6 +92,7 @@ export class Driver {
         ? spoken[feature]
         : ease(this.#mouth[feature], feature === 'press' ? face.press : 0, 0.05);
     });
+    this.#visemes = voiced ? blendVisemes(shapes) : faded(this.#visemes, ease(1, 0, 0.05));
 
     const motion = calm ? 0 : 1;
     const stress = motion * (this.#syllable - this.#phrase);
@@ -100,6 +102,7 @@ export class Driver {
       phase === 'listening' ? motion * 0.22 * Math.max(0, wave(time - this.#phaseSince, 2.2)) ** 2 : 0;
     return {
       mouth: this.#mouth,
+      visemes: this.#visemes,
       blink: this.#blink(),
       squint: face.squint,
       breath: motion * (0.5 + 0.5 * wave(time, BREATH)),

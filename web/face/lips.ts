@@ -1,6 +1,6 @@
 import type { Viseme } from '../../src/protocol/audio.ts';
 import type { Shape } from '../audio/shapes.ts';
-import { type Mouth, mix, mouthFrom, smooth } from './pose.ts';
+import { type Mouth, mix, mouthFrom, smooth, type VisemeMix } from './pose.ts';
 
 /** What a shape leaves out is 0. `sil` is a pause within speech, so it smiles less than a face at rest. */
 const TARGETS: Record<Viseme, Partial<Mouth>> = {
@@ -37,24 +37,36 @@ const REACH: Mouth = {
   tongue: 0.04,
   smile: 0.14,
 };
+const VISEME_REACH = 0.06;
 const CLOSING_SECONDS = 0.04;
 /** A closure is held this much longer at each end, so that it cannot fall between two frames. */
 const CLOSURE_MARGIN = 0.008;
 
 function target({ viseme, loudness }: Shape, feature: keyof Mouth): number {
   const value = TARGETS[viseme][feature] ?? 0;
-  return feature === 'open' && VOWELS.has(viseme) ? value * mix(0.6, 0.85, loudness) : value;
+  return feature === 'open' && VOWELS.has(viseme) ? value * vowelStrength(loudness) : value;
+}
+
+const vowelStrength = (loudness: number) => mix(0.6, 0.85, loudness);
+
+/** How much of time 0, blurred by `reach` to each side, lies within the shape. */
+function shareOf({ start, end }: Shape, reach: number): number {
+  return smooth(0.5 + end / (2 * reach)) - smooth(0.5 + start / (2 * reach));
+}
+
+/** From 0 to 1: how far a closure overrides its neighbours at time 0. */
+function closing({ start, end }: Shape): number {
+  return smooth(1 - (Math.max(start, -end) - CLOSURE_MARGIN) / CLOSING_SECONDS);
 }
 
 /** The mouth at time 0 among these shapes, each pulling on its neighbours as in real speech. */
 export function articulate(shapes: Shape[]): Mouth {
   return mouthFrom((feature) => {
-    const passed = (time: number) => smooth(0.5 + time / (2 * REACH[feature]));
     let sum = 0;
     let weights = 0;
     let covered = 0;
     for (const shape of shapes) {
-      const share = passed(shape.end) - passed(shape.start);
+      const share = shareOf(shape, REACH[feature]);
       const weight = YIELDING.has(shape.viseme) && feature !== 'tongue' ? share * 0.4 : share;
       sum += weight * target(shape, feature);
       weights += weight;
@@ -65,11 +77,28 @@ export function articulate(shapes: Shape[]): Mouth {
 
     if (feature === 'wide' || feature === 'round' || feature === 'smile') return value;
     for (const shape of shapes.filter(({ viseme }) => CLOSURES.has(viseme))) {
-      const distance = Math.max(shape.start, -shape.end) - CLOSURE_MARGIN;
-      value = mix(value, target(shape, feature), smooth(1 - distance / CLOSING_SECONDS));
+      value = mix(value, target(shape, feature), closing(shape));
     }
     return value;
   });
+}
+
+/** The visemes at time 0 among these shapes. */
+export function blendVisemes(shapes: Shape[]): VisemeMix {
+  let blend: VisemeMix = {};
+  for (const shape of shapes) {
+    const strength = VOWELS.has(shape.viseme) ? vowelStrength(shape.loudness) : 1;
+    blend[shape.viseme] = (blend[shape.viseme] ?? 0) + strength * shareOf(shape, VISEME_REACH);
+  }
+  for (const shape of shapes.filter(({ viseme }) => CLOSURES.has(viseme))) {
+    blend = faded(blend, 1 - closing(shape));
+    blend[shape.viseme] = (blend[shape.viseme] ?? 0) + closing(shape);
+  }
+  return blend;
+}
+
+export function faded(blend: VisemeMix, kept: number): VisemeMix {
+  return Object.fromEntries(Object.entries(blend).map(([viseme, weight]) => [viseme, weight * kept]));
 }
 
 /** How loud the voice is at time 0. */

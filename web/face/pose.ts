@@ -1,3 +1,5 @@
+import type { Viseme } from '../../src/protocol/audio.ts';
+
 /** Each from 0 to 1. */
 export interface Mouth {
   open: number;
@@ -11,9 +13,14 @@ export interface Mouth {
   smile: number;
 }
 
+/** How much of each viseme the mouth shows. Together they come to 1 at most. */
+export type VisemeMix = Partial<Record<Viseme, number>>;
+
 /** A face at one instant, whatever draws it. Left and right are the viewer's. */
 export interface Pose {
   mouth: Mouth;
+  /** The same speech as `mouth`, for a face whose artist shaped each viseme. */
+  visemes: VisemeMix;
   /** From 0 to 1. */
   blink: number;
   squint: number;
@@ -32,6 +39,10 @@ export interface Pose {
 /** Anything that can show a pose. */
 export interface Rig {
   draw(pose: Pose): void;
+  /** Set while frames cost the processor next to nothing, so that even a resting face gets all of them. */
+  readonly fluid?: boolean;
+  /** Hears, about once a second of movement, how many frames a second the browser managed. */
+  paced?(framesPerSecond: number): void;
 }
 
 export const mix = (from: number, to: number, share: number) => from + (to - from) * share;

@@ -1,4 +1,6 @@
 import type { PresenterId } from '../../src/protocol/presenters.ts';
+import { type Cloth, dressed } from './clothes.ts';
+import { fetchFile } from './fetch-file.ts';
 import type { Pose, Rig } from './pose.ts';
 import amara from './presenters/amara.svg';
 import leo from './presenters/leo.svg';
@@ -11,6 +13,12 @@ const ART: Record<PresenterId, Build & { url: string }> = {
   maya: { url: maya, mouthHalfWidth: 50, upperLip: 13, lowerLip: 19, eyeHeight: 1, longLashes: true },
   leo: { url: leo, mouthHalfWidth: 54, upperLip: 10.5, lowerLip: 15, eyeHeight: 0.95, longLashes: false },
   amara: { url: amara, mouthHalfWidth: 53, upperLip: 17, lowerLip: 22, eyeHeight: 1.04, longLashes: true },
+};
+
+const CLOTHS: Record<PresenterId, Cloth> = {
+  maya: ['#1F6460', '#11403F', '#37837B'],
+  leo: ['#2F4661', '#1B2B40', '#48648A'],
+  amara: ['#D6952F', '#9C5F17', '#EDB654'],
 };
 
 // In the drawing's units, with x measured from its centre.
@@ -42,14 +50,17 @@ let drawings = 0;
 export async function loadSvgRig(
   host: HTMLElement,
   presenter: PresenterId,
+  clothes: string | undefined,
   signal: AbortSignal,
 ): Promise<Rig> {
   const art = ART[presenter];
-  const response = await fetch(art.url, { signal });
-  if (!response.ok) throw new Error(`The presenter’s picture could not be loaded (${response.status}).`);
+  const drawn = await (await fetchFile(art.url, signal)).text();
   // Ids are shared by the whole page, which may hold two presenters.
   const prefix = `face${++drawings}-`;
-  const source = (await response.text()).replace(/ id="|url\(#/g, `$&${prefix}`);
+  const source = (clothes ? dressed(drawn, CLOTHS[presenter], clothes) : drawn).replace(
+    / id="|url\(#/g,
+    `$&${prefix}`,
+  );
   const drawing = new DOMParser().parseFromString(source, 'image/svg+xml').documentElement;
   host.replaceChildren(drawing);
   const layers = [...drawing.querySelectorAll<SVGGElement>('[data-depth]')]
