@@ -5,7 +5,9 @@ import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
 import type { Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
+import { homeFolder } from '../config/home.ts';
 import { type AgentOptions, loadAgent } from '../config/load.ts';
+import { importedFaces } from '../faces/library.ts';
 import { VOICES } from '../providers/speech/voices.ts';
 import { type OutputOptions, printWarning } from './output.ts';
 import { progressBars } from './progress.ts';
@@ -21,7 +23,7 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 }
 
 /** `needsModel: false` is for commands that ask no language model, and so need no key for one. */
-export function agentFrom(
+export async function agentFrom(
   options: AgentOptions,
   { needsModel = true, warn = printWarning } = {},
 ): Promise<Agent> {
@@ -30,6 +32,7 @@ export function agentFrom(
     env: process.env,
     cwd: process.cwd(),
     voices: Object.keys(VOICES),
+    faces: await importedFaces(homeFolder(process.env)),
     warn,
     needs,
   });

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { systemCode } from '../assets/cache.ts';
 import { explain, usageError, type Warn } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
 import type { Face } from '../protocol/faces.ts';
@@ -101,9 +100,7 @@ function idOf(name: string): string {
 }
 
 async function storedIds(home: string): Promise<string[]> {
-  const names = await readdir(shelf(home)).catch((error) =>
-    systemCode(error) === 'ENOENT' ? [] : Promise.reject(error),
-  );
+  const names = existsSync(shelf(home)) ? await readdir(shelf(home)) : [];
   return names.filter((name) => ID.test(name)).sort();
 }
 
