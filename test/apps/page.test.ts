@@ -177,6 +177,9 @@ it('keeps an app from the link, the page and every address that it has not decla
   const known = await frame.evaluate('JSON.stringify([heard, document.referrer, document.baseURI])');
   expect(known).not.toContain(url.split('/').at(-1));
 
+  const message = () => ask('ui/message', { role: 'user', content: [{ type: 'text', text: 'Hello' }] });
+  for (const answer of [{}, {}, {}, { isError: true }]) expect(await message()).toEqual(answer);
+  expect(await ask('ui/open-link', { url: undeclared.origin })).toEqual({ isError: true });
   await frame.getByRole('button').click();
   for (const refused of ['javascript:void 0', 'data:text/html,hi']) {
     expect(await ask('ui/open-link', { url: refused })).toEqual({ isError: true });

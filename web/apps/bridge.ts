@@ -11,6 +11,8 @@ import { darkScheme, hostContext, TALLEST_APP } from './host-context.ts';
 import { latestOnly, type Relay } from './relay.ts';
 
 const TEARDOWN_MS = 2000;
+/** Each message starts a reply, so an app on a timer could keep an empty room talking. */
+const MOST_UNPROMPTED_MESSAGES = 3;
 
 export interface HostedApp {
   /** Resolves when the app has completed its handshake and has been given its call. It may never. */
@@ -78,12 +80,14 @@ export function hostApp(frame: HTMLIFrameElement, call: AppCall, page: AppPage, 
   };
 }
 
-/** The server judges every request that it is passed, so only links are judged here. */
+/** The server judges every request that it is passed, but only the page can tell that the user acted. */
 function answerRequests(bridge: AppBridge, frame: HTMLIFrameElement, relay: Relay): void {
   const sendContext = latestOnly(({ content, structuredContent }: McpUiUpdateModelContextRequest['params']) =>
     relay({ type: 'update_context', content, structuredContent }),
   );
   let contextSent: Promise<unknown> = Promise.resolve();
+  let unprompted = 0;
+  const userActed = () => navigator.userActivation.isActive && document.activeElement === frame;
 
   bridge.oncalltool = async ({ name, arguments: args = {} }, { mcpReq }) =>
     (await relay({ type: 'call_tool', name, arguments: args }, mcpReq.signal)) as CallToolResult;
@@ -94,6 +98,8 @@ function answerRequests(bridge: AppBridge, frame: HTMLIFrameElement, relay: Rela
     return {};
   };
   bridge.onmessage = async ({ content }) => {
+    unprompted = userActed() ? 0 : unprompted + 1;
+    if (unprompted > MOST_UNPROMPTED_MESSAGES) return { isError: true };
     // A message often speaks of the state that was sent just before it.
     await contextSent.catch(() => {});
     await relay({ type: 'message', content });
@@ -101,8 +107,7 @@ function answerRequests(bridge: AppBridge, frame: HTMLIFrameElement, relay: Rela
   };
   bridge.onopenlink = async ({ url }) => {
     const address = webUrl(url);
-    const wasClicked = navigator.userActivation.isActive && document.activeElement === frame;
-    if (!address || !wasClicked) return { isError: true };
+    if (!address || !userActed()) return { isError: true };
     open(address, '_blank', 'noopener,noreferrer');
     return {};
   };
