@@ -5,6 +5,10 @@ import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
 
+/** A model on one's own machine may have to load, and reads a prompt slowly. */
+const SLOW_TO_START = ['embedded', 'ollama', 'compatible'];
+const LOCAL_PATIENCE = 30_000;
+
 /** Turns an agent's choices into working parts. */
 export interface Providers {
   model(choice: ModelChoice, fallback?: ModelChoice): Promise<Model>;
@@ -39,8 +43,9 @@ export function createProviders(assets: AssetContext, clock: Clock): Providers {
   // One pair serves every conversation, so that all of them learn when the first model is down.
   const pair = once(async ([first, second]: [ModelChoice, ModelChoice]) => {
     const { withFallback } = await import('../providers/models/fallback.ts');
+    const patience = SLOW_TO_START.includes(first.provider) ? LOCAL_PATIENCE : undefined;
     const [primary, fallback] = await Promise.all([model(first), model(second)]);
-    return withFallback(primary, fallback, { warn: assets.warn, clock });
+    return withFallback(primary, fallback, { warn: assets.warn, clock, patience });
   });
 
   return {

@@ -179,7 +179,8 @@ function withAgent(target: Command): Command {
     .option('-l, --llm-model <name>', 'the language model, as provider/model or a well-known name')
     .option('-i, --instruction <text>', 'what the avatar is for')
     .option('-t, --idle-timeout <minutes>', 'end after this long idle; -1 for never')
-    .option('--engine <name>', 'the reasoning engine: native')
+    .option('--engine <name>', 'the reasoning engine: native or rlm')
+    .option('--document <path>', 'a file or folder to answer from; repeatable', collect)
     .option('--llm-base-url <url>', 'an OpenAI-compatible chat server')
     .option('--fallback-llm-model <name>', 'the model that answers when the first one fails')
     .addOption(new Option('-m, --model <name>', "Mirako's face model, which has no effect").hideHelp());

@@ -86,7 +86,15 @@ export interface SpeechEndpoint {
 }
 
 export type HearingChoice = { provider: 'embedded' } | SpeechEndpoint;
-export type VoiceChoice = { provider: 'embedded'; voice: string } | (SpeechEndpoint & { voice?: string });
+export type VoiceChoice = EmbeddedVoiceChoice | RemoteVoiceChoice;
+export type RemoteVoiceChoice = SpeechEndpoint & { voice?: string };
+
+export interface EmbeddedVoiceChoice {
+  provider: 'embedded';
+  voice: string;
+  /** Nobody chose it, so a better one may be used where the machine allows. */
+  isDefault?: true;
+}
 
 export interface ToolPolicy {
   origin: Origin;

@@ -1,4 +1,4 @@
-import { DEFAULT_PRESENTER, PRESENTER_IDS, PRESENTERS, type PresenterId } from '../protocol/presenters.ts';
+import { DEFAULT_PRESENTER, PRESENTER_IDS, PRESENTERS } from '../protocol/presenters.ts';
 import type { Agent, ModelChoice, Origin, VoiceChoice } from './agent.ts';
 import type { Field } from './field.ts';
 import type { Environment } from './home.ts';
@@ -10,6 +10,8 @@ export interface AssemblyContext {
   env: Environment;
   /** The built-in voices. */
   voices: readonly string[];
+  /** The imported faces. */
+  faces?: readonly { id: string; name: string }[];
   /** `{model: false}` lets a command that asks no model run without the model's key. */
   needs?: { model?: boolean };
 }
@@ -23,37 +25,69 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     layers.find((layer) => layer[key] !== undefined)?.[key];
   const { env, voices } = context;
 
-  const avatar = choose<PresenterId>('an avatar', first('avatar'), PRESENTER_IDS, DEFAULT_PRESENTER);
-  const presenter = PRESENTERS[avatar];
+  const face = chooseFace(first('avatar'), context);
+  const mode = first('mode');
+  const documents = first('documents');
+  if (mode?.value === 'doc_qa' && !documents?.length) {
+    throw mode.error(
+      'is doc_qa, but there are no documents.',
+      'Give --document, or "documents" in the profile.',
+    );
+  }
+  const forModels = mode?.value === 'ttt' ? { ...context, needs: { model: false } } : context;
   const idleMinutes = first('idleMinutes') ?? DEFAULT_IDLE_MINUTES;
   const language = first('language');
   const maxTokens = first('maxTokens');
   const fallbackName = first('fallbackModel');
-  const fallback = fallbackName && settleModel([{ model: { name: fallbackName } }], context);
+  const fallback = fallbackName && settleModel([{ model: { name: fallbackName } }], forModels);
   const stt = chooseSpeech('stt', layers, language, env);
   const tts = chooseSpeech('tts', layers, language, env);
+  const wanted = first('voice');
   const voice: VoiceChoice = tts
-    ? { ...tts, voice: first('voice')?.value }
-    : { provider: 'embedded', voice: choose('a voice', first('voice'), voices, presenter.voice) };
+    ? { ...tts, voice: wanted?.value }
+    : {
+        provider: 'embedded',
+        voice: choose('a voice', wanted, voices, face.voice),
+        isDefault: wanted ? undefined : true,
+      };
 
   return {
     name,
     origin,
-    avatar,
-    instruction: first('instruction') ?? `You are ${presenter.name}, a friendly and helpful presenter.`,
+    avatar: face.id,
+    colours: first('colours'),
+    origins: first('origins'),
+    instruction: first('instruction') ?? `You are ${face.name}, a friendly and helpful presenter.`,
     language,
     greeting: first('greeting'),
     suggestions: first('suggestions') ?? [],
     idleMinutes: idleMinutes < 0 ? null : idleMinutes,
-    engine: 'native',
+    mode: mode?.value,
+    documents,
+    engine: first('engine') ?? 'native',
+    contextTokens: first('contextTokens'),
     maxSteps: first('maxSteps') ?? DEFAULT_MAX_STEPS,
-    model: { ...settleModel(layers, context), maxTokens },
+    model: { ...settleModel(layers, forModels), maxTokens },
     fallbackModel: fallback && { ...fallback, maxTokens },
     hearing: stt ?? { provider: 'embedded' },
     voice,
     servers: first('servers') ?? [],
     webhooks: first('webhooks') ?? [],
   };
+}
+
+/** An imported face may be asked for by its name too. */
+function chooseFace(wanted: Field<string> | undefined, { faces = [] }: AssemblyContext) {
+  const usual = { id: DEFAULT_PRESENTER, ...PRESENTERS[DEFAULT_PRESENTER] };
+  const all = [
+    ...PRESENTER_IDS.map((id) => ({ id, ...PRESENTERS[id] })),
+    ...faces.map(({ id, name }) => ({ id, name, voice: usual.voice })),
+  ];
+  const having = (key: 'id' | 'name', value?: string) =>
+    all.find((face) => face[key].toLowerCase() === value?.toLowerCase());
+  const found = having('id', wanted?.value) ?? having('name', wanted?.value);
+  const ids = all.map(({ id }) => id);
+  return found ?? having('id', choose('an avatar', wanted, ids, usual.id)) ?? usual;
 }
 
 function settleModel(layers: Layer[], { env, needs }: AssemblyContext): ModelChoice {

@@ -4,7 +4,7 @@ import { Field } from './field.ts';
 import { flagSource, type Surroundings } from './files.ts';
 import { readJson } from './json.ts';
 import { readValue } from './keys.ts';
-import { idleMinutes, type Layer, placed } from './layer.ts';
+import { documentsAt, engine, idleMinutes, type Layer, placed } from './layer.ts';
 import { discreet } from './secrets.ts';
 import { readServers } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
@@ -23,6 +23,7 @@ export interface AgentOptions {
   tools?: string;
   idleTimeout?: string;
   engine?: string;
+  document?: string[];
   llmBaseUrl?: string;
   fallbackLlmModel?: string;
   language?: string;
@@ -39,10 +40,6 @@ export async function readFlags(options: AgentOptions, around: Surroundings): Pr
     if (typed?.trim() === '') throw field.error('is blank.', 'Give it a value, or leave it out.');
     return placed(field, readValue(schema, field));
   };
-  const engine = read('--engine', options.engine, text);
-  if (engine && engine.value !== 'native') {
-    throw engine.error(`is "${engine.value}", but native is the only engine.`, 'Leave --engine out.');
-  }
   return {
     avatar: read('--avatar', options.avatar, text),
     voice: read('--voice', options.voice, text),
@@ -50,6 +47,8 @@ export async function readFlags(options: AgentOptions, around: Surroundings): Pr
     language: read('--language', options.language, languageTag)?.value,
     // As in Mirako, 0 is "not set".
     idleMinutes: read('--idle-timeout', options.idleTimeout, idleMinutes)?.value || undefined,
+    engine: read('--engine', options.engine, engine)?.value,
+    documents: documentsAt(Field.root(undefined, flagSource('--document', around)), options.document),
     model: {
       name: read('--llm-model', options.llmModel, text),
       baseUrl: read('--llm-base-url', options.llmBaseUrl, baseUrl),

@@ -1,9 +1,14 @@
-import type { RemoteProvider, ServerEntry, WebhookEntry } from './agent.ts';
+import { z } from 'zod';
+import { EngineName } from '../protocol/events.ts';
+import type { Agent, RemoteProvider, ServerEntry, WebhookEntry } from './agent.ts';
 import type { Field } from './field.ts';
-import { numeric } from './values.ts';
+import { resolvePath } from './home.ts';
+import { numeric, oneOf } from './values.ts';
 
 /** What one source says of an agent. Choices that are checked only if they win keep their place. */
-export interface Layer {
+export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'documents' | 'contextTokens'> {
+  engine?: Agent['engine'];
+  mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;
   voice?: Field<string>;
   instruction?: string;
@@ -45,6 +50,22 @@ export const idleMinutes = numeric(
   'a number of minutes, or -1 for never',
   (value) => value >= 0 || value === -1,
 );
+
+export const engine = z.enum(EngineName.options, `one of ${EngineName.options.join(', ')}`);
+
+export const mode = oneOf('oc', 'doc_qa', 'ttt').describe(
+  'Open conversation (the default), answers from documents only, or text to talk.',
+);
+
+/** Files and folders, made absolute. */
+export function documentsAt(field: Field, paths: string[] | undefined): string[] | undefined {
+  if (paths?.length && field.source.origin !== 'operator') {
+    throw field.error('names files, which cannot be done over the network.', 'Leave it out.');
+  }
+  // A blank path would be the whole folder.
+  if (paths?.some((path) => path.trim() === '')) throw field.error('has a blank path.', 'Remove it.');
+  return paths?.map((path) => resolvePath(field.source.folder, path));
+}
 
 /** A value with its place, if it was given. */
 export function placed<Value>(field: Field, value: Value | undefined): Field<Value> | undefined {

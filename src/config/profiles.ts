@@ -1,24 +1,33 @@
 import { z } from 'zod';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
-import { idleMinutes, type Layer, placed } from './layer.ts';
+import { documentsAt, engine, idleMinutes, type Layer, mode, placed } from './layer.ts';
 import { readServers, Server } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
-import { baseUrl, languageTag, oneOf, text, texts, tokenLimit, wholeNumber } from './values.ts';
+import { baseUrl, colour, languageTag, origin, text, texts, tokenLimit, wholeNumber } from './values.ts';
 import { readWebhooks, Webhook } from './webhooks.ts';
 
 export const DEFAULT_PROFILE = 'default';
 
+const Colours = keys({ accent: colour, clothes: colour, stage: colour });
+
 export const Profile = keys(
   {
     avatar_id: text.describe('A face from `compere avatar list`.'),
+    colours: nested(Colours.schema),
+    origins: z
+      .array(origin, 'a list, such as ["https://example.com"]')
+      .describe('Sites that may embed it. Naming any lets `compere serve` publish it.'),
     voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
     instruction: text.describe('The system prompt.'),
     greeting: text.describe('What the presenter says first.'),
     language: languageTag.describe('The language to hear and speak, as a BCP 47 tag such as de or pt-BR.'),
     suggestions: texts.describe('Things to say, offered on the page.'),
     idle_timeout: idleMinutes.describe('Minutes of silence that end a session, or -1 for never. Default 15.'),
-    engine: oneOf('native').describe('How the model uses tools.'),
+    engine: engine.describe('How the model uses tools. Default native.'),
+    mode,
+    documents: texts.describe('Files and folders to answer from.'),
+    context_tokens: wholeNumber(10_000_000).describe('The most tokens in one prompt.'),
     max_steps: wholeNumber(100).describe('Rounds of tool calls in one reply. Default 8.'),
     llm_model: text.describe('provider/model, a name whose provider is plain, or a .gguf file.'),
     fallback_llm_model: text.describe('Answers when llm_model fails: provider/model, or embedded.'),
@@ -31,7 +40,7 @@ export const Profile = keys(
     tools: nested(z.array(Server.schema).describe('MCP servers.')),
     webhooks: nested(z.array(Webhook.schema).describe('Tools that are one HTTP POST.')),
   },
-  { ignored: ['model', 'use_beta'] },
+  { aliases: { colors: 'colours' }, ignored: ['model', 'use_beta'] },
 );
 
 export const ConfigFile = keys(
@@ -88,6 +97,12 @@ async function readProfile(field: Field): Promise<Layer> {
     suggestions: values.suggestions,
     // Mirako saves 0 for "not set".
     idleMinutes: values.idle_timeout || undefined,
+    colours: values.colours && readColours(values.colours),
+    origins: values.origins && [...new Set(values.origins)],
+    engine: values.engine,
+    mode: placed(values.at('mode'), values.mode),
+    documents: documentsAt(values.at('documents'), values.documents),
+    contextTokens: values.context_tokens,
     maxSteps: values.max_steps,
     maxTokens: values.max_llm_tokens,
     model: {
@@ -106,4 +121,17 @@ async function readProfile(field: Field): Promise<Layer> {
     servers: values.tools && withDistinctNames(await readServers(values.tools)),
     webhooks: values.webhooks && readWebhooks(values.webhooks),
   };
+}
+
+function readColours(field: Field): Layer['colours'] {
+  const { at: _, ...colours } = Colours.read(field);
+  return colours;
+}
+
+/** The names of the profiles that list an origin. Nothing else of them is read. */
+export function publishedProfiles(root: Field): string[] {
+  const profiles = ConfigFile.peek(root, 'interactive_profiles')?.[1];
+  const isPublished = (profile: Field) => String(Profile.peek(profile, 'origins')?.[1].value ?? '') !== '';
+  const all = profiles?.value == null ? [] : profiles.entries();
+  return all.filter(([, profile]) => isPublished(profile)).map(([name]) => name);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RemoteProvider, ServerEntry } from './agent.ts';
 import type { Field } from './field.ts';
 import { keys, nested, type Values } from './keys.ts';
-import { type Layer, type ModelLayer, placed } from './layer.ts';
+import { type Layer, type ModelLayer, mode, placed } from './layer.ts';
 import { isEmbedded, unknownProvider } from './model.ts';
 import { PROVIDER_LIST, providerCalled, splitModelName } from './providers.ts';
 import { readServers, Server } from './servers.ts';
@@ -32,13 +32,14 @@ const Settings = keys(
   {
     chat_model_settings: nested(ModelSettings.schema),
     ...MODEL_KEYS,
+    operationMode: mode,
     mcp_servers: nested(z.array(Server.schema).describe('MCP servers.')),
     tools: nested(z.array(Webhook.schema).describe('Webhook tools.')),
   },
   { aliases: MODEL_ALIASES },
 );
 
-const Wrapper = keys({ conversationSettings: nested(Settings.schema) });
+const Wrapper = keys({ conversationSettings: nested(Settings.schema), operationMode: mode });
 
 export const SettingsFileSchema = z.union([Wrapper.schema, Settings.schema]);
 
@@ -48,13 +49,16 @@ export type SettingsLayer = Omit<Layer, 'servers'> & { servers?: Field<ServerEnt
 /** UNITH's `conversationSettings`, wrapped or not, with its model settings nested or flat. */
 export async function readSettings(root: Field): Promise<SettingsLayer> {
   const isWrapped = root.entries().some(([key]) => /^conversation.?s/i.test(key));
-  const body = isWrapped ? Wrapper.read(root).conversationSettings : root;
-  if (!body) return {};
+  const wrapper = isWrapped ? Wrapper.read(root) : undefined;
+  const outerMode = wrapper && placed(wrapper.at('operationMode'), wrapper.operationMode);
+  const body = wrapper ? wrapper.conversationSettings : root;
+  if (!body) return { mode: outerMode };
   const flat = Settings.read(body);
   const inner = flat.chat_model_settings && ModelSettings.read(flat.chat_model_settings);
   const model = { ...flat, ...inner };
   return {
     model: readModel(model, flat.chat_model_settings ?? body),
+    mode: placed(flat.at('operationMode'), flat.operationMode) ?? outerMode,
     maxTokens: model.max_llm_tokens,
     servers: flat.mcp_servers && (await readServers(flat.mcp_servers)),
     webhooks: flat.tools && readWebhooks(flat.tools),

@@ -41,6 +41,18 @@ export const baseUrl = webUrl
   .refine((url) => !new URL(url).username && !new URL(url).password, 'a URL with no user name or password')
   .transform((url) => url.replace(/\/+$/, ''));
 
+const ORIGIN = 'an exact origin such as https://example.com, with no path or wildcard';
+
+export const origin = z
+  .string(ORIGIN)
+  .trim()
+  .refine((url) => /^https?:\/\/[^/\\?#@*\s;,'"]+\/?$/i.test(url) && URL.canParse(url), ORIGIN)
+  .transform((url) => new URL(url).origin);
+
+const COLOUR = 'a colour in quotes, such as "#1a73e8"';
+
+export const colour = z.string(COLOUR).regex(/^#[0-9a-fA-F]{6}$/, COLOUR);
+
 export const languageTag = text
   .refine(isLanguageTag, 'a BCP 47 language tag, such as de or pt-BR')
   .transform((tag) => new Intl.Locale(tag).baseName);

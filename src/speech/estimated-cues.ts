@@ -97,7 +97,8 @@ export class CueEstimator {
   }
 }
 
-function shapesOf(word: string): Viseme[] {
+/** The shapes of the mouth for one word, from its spelling. */
+export function shapesOf(word: string): Viseme[] {
   const letters = word
     .normalize('NFKD')
     .toLowerCase()

@@ -121,7 +121,8 @@ export function spokenWords(text: string): SpokenWord[] {
   return words;
 }
 
-function readAt(text: string, start: number): { said: string; end: number } {
+/** How the text that begins at `start` is said, and where that piece of it ends. */
+export function readAt(text: string, start: number): { said: string; end: number } {
   for (const [pattern, say] of text[start] === ' ' ? [] : RULES) {
     pattern.lastIndex = start;
     const match = pattern.exec(text);

@@ -152,7 +152,7 @@ test.each([
   [{ tools: '{"url":"https://a.test"}' }, 'takes a JSON array'],
   [{ tools: '[{url:https://a.test}]' }, '--tools:1:3: this is not valid JSON'],
   [{ tools: '["https://a.test"]' }, 'is plain text, not a server entry'],
-  [{ engine: 'rlm' }, 'native is the only engine'],
+  [{ engine: 'other' }, 'one of native, rlm'],
   [{ idleTimeout: 'soon' }, '--idle-timeout is not valid'],
   [{ llmBaseUrl: 'localhost:11434' }, 'starts with http://'],
   [{ llmBaseUrl: '' }, '--llm-base-url is blank'],

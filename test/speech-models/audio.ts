@@ -1,6 +1,6 @@
 import { collect } from '../../src/base/flow.ts';
 import { FRAME_SAMPLES } from '../../src/hearing/types.ts';
-import type { Voice } from '../../src/speech/voice.ts';
+import type { SpeechChunk, Voice } from '../../src/speech/voice.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 
 export const never = new AbortController().signal;
@@ -33,4 +33,19 @@ export function inRoom(clip: Int16Array, gain: number, noise: number): Int16Arra
 export async function* framesOf(clip: Int16Array) {
   for (let at = 0; at + FRAME_SAMPLES <= clip.length; at += FRAME_SAMPLES)
     yield clip.subarray(at, at + FRAME_SAMPLES);
+}
+
+/** A phrase's cues, placed in its whole sound. */
+export function cuesOf(chunks: SpeechChunk[]) {
+  const all = { visemes: [] as SpeechChunk['visemes'], words: [] as SpeechChunk['words'], length: 0 };
+  for (const { visemes, words, samples } of chunks) {
+    all.visemes.push(...visemes.map((cue) => ({ ...cue, at: cue.at + all.length })));
+    all.words.push(...words.map((cue) => ({ ...cue, at: cue.at + all.length })));
+    all.length += samples.length;
+  }
+  return {
+    ...all,
+    shapeAt: (at: number) => all.visemes.findLast((cue) => cue.at <= at)?.viseme,
+    voicedAt: (at: number) => all.words.findLast((cue) => cue.at <= at)?.end,
+  };
 }

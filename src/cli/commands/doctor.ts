@@ -10,6 +10,7 @@ import { systemClock } from '../../base/clock.ts';
 import { CompereError, messageOf } from '../../base/errors.ts';
 import type { Agent, ModelChoice, RemoteModelChoice, ServerEntry } from '../../config/agent.ts';
 import { homeFolder } from '../../config/home.ts';
+import { checkStage, type SpeechStage } from '../../config/speech.ts';
 import { pullHearing, pullVoice } from '../../providers/speech/index.ts';
 import { runningServers } from '../../server/control/connect.ts';
 import { withDeadline } from '../../tools/mcp/deadline.ts';
@@ -61,10 +62,12 @@ export async function doctor(options: CommandOptions): Promise<void> {
     }),
   );
   if (agent) {
-    const { hearing, voice } = agent;
+    const valid = agent;
     await check('model', async () => checkModel((await agentFrom(options, { warn() {} })).model, assets));
-    await check('hearing', () => checkSpeech((offline) => pullHearing(hearing, offline), assets));
-    await check('voice', () => checkSpeech((offline) => pullVoice(voice, offline), assets));
+    const { fallbackModel } = valid;
+    if (fallbackModel) await check('fallback model', () => checkModel(fallbackModel, assets));
+    await check('hearing', () => checkSpeech('stt', valid, assets));
+    await check('voice', () => checkSpeech('tts', valid, assets));
   }
   if (findings.some(({ message }) => message === NOT_DOWNLOADED.message)) {
     await check('installers', checkInstallers);
@@ -125,17 +128,16 @@ async function askModel(choice: RemoteModelChoice, assets: AssetContext): Promis
 }
 
 /** Runs the real download, and stops it the moment that it would fetch or install anything. */
-async function checkSpeech(
-  pull: (offline: AssetContext) => Promise<void>,
-  assets: AssetContext,
-): Promise<Finding> {
+async function checkSpeech(stage: SpeechStage, agent: Agent, assets: AssetContext): Promise<Finding> {
+  checkStage(stage, agent);
   const attempt = branch(assets.signal);
   const stop = (): never => {
     attempt.abort();
     throw attempt.signal.reason;
   };
   try {
-    await pull({ ...assets, signal: attempt.signal, task: stop, fetch: async () => stop() });
+    const offline = { ...assets, signal: attempt.signal, task: stop, fetch: async () => stop() };
+    await (stage === 'stt' ? pullHearing(agent.hearing, offline) : pullVoice(agent.voice, offline));
     return ok('Nothing is left to download.');
   } catch (error) {
     if (attempt.signal.aborted) return NOT_DOWNLOADED;
@@ -149,7 +151,10 @@ function checkInstallers(): Finding {
   const has = (command: string) => spawn.sync(command, ['--version'], { stdio: 'ignore' }).status === 0;
   if (!has('npm')) return fault('npm, which installs the engines, was not found.', 'Put npm on the PATH.');
   if (has('pip3') || has('pip')) return ok('npm and pip are there.');
-  return note('pip was not found.', 'Install it only if the download of the voice detector is refused.');
+  return note(
+    'pip was not found.',
+    'Install it only if the download of the voice detector or of Smart Turn is refused.',
+  );
 }
 
 async function checkDisk(folder: string): Promise<Finding> {

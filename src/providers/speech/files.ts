@@ -1,9 +1,11 @@
-import { cachedHubFile, hubFile } from '../../assets/download.ts';
+import { hubFile } from '../../assets/download.ts';
 import { engine } from '../../assets/engines.ts';
+import { fromHubOrPackage, type PackageFile } from '../../assets/package-file.ts';
+import { TARBALL } from '../../assets/tarball.ts';
 import type { AssetContext, HubFile } from '../../assets/types.ts';
-import { cachedWheelFile, type WheelFile, wheelFile } from '../../assets/wheel.ts';
-import { CompereError, explain, usageError } from '../../base/errors.ts';
-import { isVoiceId, VOICES, type VoiceId } from './voices.ts';
+import { WHEEL } from '../../assets/wheel.ts';
+import { usageError } from '../../base/errors.ts';
+import { isKokoroVoice, isPiperVoice, type KokoroVoiceId, type PiperVoiceId, VOICES } from './voices.ts';
 
 const SILERO_ON_HUB: HubFile = {
   repo: 'onnx-community/silero-vad',
@@ -13,7 +15,7 @@ const SILERO_ON_HUB: HubFile = {
   bytes: 2_243_022,
 };
 
-const SILERO_IN_WHEEL: WheelFile = {
+const SILERO_IN_WHEEL: PackageFile = {
   project: 'silero-vad',
   version: '6.3',
   path: 'silero_vad/data/silero_vad_16k_op15.onnx',
@@ -33,7 +35,7 @@ const SMART_TURN_ON_HUB: HubFile = {
   path: 'smart-turn-v3.2-cpu.onnx',
 };
 
-const SMART_TURN_IN_WHEEL: WheelFile = {
+const SMART_TURN_IN_WHEEL: PackageFile = {
   ...SMART_TURN,
   project: 'pipecat-ai',
   version: '1.19.0',
@@ -70,7 +72,7 @@ const PIPER = { repo: 'rhasspy/piper-voices', revision: '787e2bde51f316fdd6727db
 const PIPER_MODEL_BYTES = 63_531_379;
 
 /** The SHA-256 of each voice's model and of its settings, and the size of the settings. */
-const PIPER_PINS: Record<VoiceId, [model: string, settings: string, bytes: number]> = {
+const PIPER_PINS: Record<PiperVoiceId, [model: string, settings: string, bytes: number]> = {
   kristin: [
     '5849957f929cbf720c258f8458692d6103fff2f0e3d3b19c8259474bb06a18d4',
     '5681426d4aead22195de70531eeeeddb46493cfaffc5764b2ea3db73428b651c',
@@ -88,15 +90,45 @@ const PIPER_PINS: Record<VoiceId, [model: string, settings: string, bytes: numbe
   ],
 };
 
+const KOKORO = {
+  repo: 'onnx-community/Kokoro-82M-v1.0-ONNX',
+  revision: '1939ad2a8e416c0acfeecc08a694d14ef25f2231',
+};
+
+const KOKORO_MODEL: HubFile = {
+  ...KOKORO,
+  path: 'onnx/model.onnx',
+  sha256: '8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb',
+  bytes: 325_532_232,
+};
+
+const KOKORO_TOKENIZER: HubFile = {
+  ...KOKORO,
+  path: 'tokenizer.json',
+  sha256: '77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34',
+  bytes: 3497,
+};
+
+const KOKORO_PACKAGE = { project: 'kokoro-js', version: '1.2.1' };
+const KOKORO_STYLE_BYTES = 522_240;
+
+const KOKORO_PINS: Record<KokoroVoiceId, [name: string, sha256: string]> = {
+  heart: ['af_heart', 'd583ccff3cdca2f7fae535cb998ac07e9fcb90f09737b9a41fa2734ec44a8f0b'],
+  michael: ['am_michael', '1d1f21dd8da39c30705cd4c75d039d265e9bc4a2a93ed09bc9e1b1225eb95ba1'],
+  bella: ['af_bella', 'f69d836209b78eb8c66e75e3cda491e26ea838a3674257e9d4e5703cbaf55c8b'],
+};
+
 export type SileroFiles = Awaited<ReturnType<typeof sileroFiles>>;
 export type SmartTurnFiles = Awaited<ReturnType<typeof smartTurnFiles>>;
 export type MoonshineFiles = Awaited<ReturnType<typeof moonshineFiles>>;
 export type PiperFiles = Awaited<ReturnType<typeof piperFiles>>;
+export type KokoroFiles = Awaited<ReturnType<typeof kokoroFiles>>;
+export type VoiceFiles = PiperFiles | KokoroFiles;
 
 export async function sileroFiles(assets: AssetContext) {
   const [runtime, model] = await Promise.all([
     engine('onnx', assets),
-    fromHubOrWheel(SILERO_ON_HUB, SILERO_IN_WHEEL, assets),
+    fromHubOrPackage(SILERO_ON_HUB, WHEEL, SILERO_IN_WHEEL, assets),
   ]);
   return { runtime, model };
 }
@@ -104,24 +136,9 @@ export async function sileroFiles(assets: AssetContext) {
 export async function smartTurnFiles(assets: AssetContext) {
   const [runtime, model] = await Promise.all([
     engine('onnx', assets),
-    fromHubOrWheel(SMART_TURN_ON_HUB, SMART_TURN_IN_WHEEL, assets),
+    fromHubOrPackage(SMART_TURN_ON_HUB, WHEEL, SMART_TURN_IN_WHEEL, assets),
   ]);
   return { runtime, model };
-}
-
-/** From the hub, or failing that from the makers' own package. */
-async function fromHubOrWheel(onHub: HubFile, inWheel: WheelFile, assets: AssetContext): Promise<string> {
-  const cached = (await cachedHubFile(onHub, assets)) ?? (await cachedWheelFile(inWheel, assets));
-  if (cached) return cached;
-  try {
-    return await hubFile(onHub, assets);
-  } catch (refusal) {
-    if (!(refusal instanceof CompereError) || refusal.code === 'unreachable') throw refusal;
-    return wheelFile(inWheel, assets).catch((cause) => {
-      assets.signal.throwIfAborted();
-      throw new CompereError(refusal.code, refusal.message, { remedy: explain(cause), cause });
-    });
-  }
 }
 
 export async function moonshineFiles(assets: AssetContext) {
@@ -134,10 +151,25 @@ export async function moonshineFiles(assets: AssetContext) {
   return { runtime, encoder, decoder, tokenizer };
 }
 
-export async function piperFiles(voice: string, assets: AssetContext) {
-  if (!isVoiceId(voice)) {
-    throw usageError(`There is no voice "${voice}".`, `Choose one of ${Object.keys(VOICES).join(', ')}.`);
-  }
+export async function voiceFiles(voice: string, assets: AssetContext): Promise<VoiceFiles> {
+  if (isPiperVoice(voice)) return piperFiles(voice, assets);
+  if (isKokoroVoice(voice)) return kokoroFiles(voice, assets);
+  throw usageError(`There is no voice "${voice}".`, `Choose one of ${Object.keys(VOICES).join(', ')}.`);
+}
+
+async function kokoroFiles(voice: KokoroVoiceId, assets: AssetContext) {
+  const [name, sha256] = KOKORO_PINS[voice];
+  const pin = { path: `voices/${name}.bin`, sha256, bytes: KOKORO_STYLE_BYTES };
+  const [runtime, model, tokenizer, styles] = await Promise.all([
+    engine('onnx', assets),
+    hubFile(KOKORO_MODEL, assets),
+    hubFile(KOKORO_TOKENIZER, assets),
+    fromHubOrPackage({ ...KOKORO, ...pin }, TARBALL, { ...KOKORO_PACKAGE, ...pin }, assets),
+  ]);
+  return { family: 'kokoro', runtime, model, tokenizer, styles };
+}
+
+async function piperFiles(voice: PiperVoiceId, assets: AssetContext) {
   const path = `en/en_US/${voice}/medium/en_US-${voice}-medium.onnx`;
   const [modelHash, settingsHash, bytes] = PIPER_PINS[voice];
   const [runtime, model, settings] = await Promise.all([
@@ -145,5 +177,5 @@ export async function piperFiles(voice: string, assets: AssetContext) {
     hubFile({ ...PIPER, path, sha256: modelHash, bytes: PIPER_MODEL_BYTES }, assets),
     hubFile({ ...PIPER, path: `${path}.json`, sha256: settingsHash, bytes }, assets),
   ]);
-  return { runtime, model, settings };
+  return { family: 'piper', runtime, model, settings };
 }

@@ -1,19 +1,23 @@
 import type { AssetContext } from '../../assets/types.ts';
 import { systemClock } from '../../base/clock.ts';
 import { explain } from '../../base/errors.ts';
-import type { HearingChoice, VoiceChoice } from '../../config/agent.ts';
+import type { EmbeddedVoiceChoice, HearingChoice, VoiceChoice } from '../../config/agent.ts';
 import type { Hearing, Recognizer } from '../../hearing/types.ts';
+import { sayingNumbers } from '../../speech/saying-numbers.ts';
 import type { Voice } from '../../speech/voice.ts';
 import { compatibleRecognizer } from './compatible/recognizer.ts';
 import { compatibleVoice } from './compatible/voice.ts';
 import { deepgramRecognizer } from './deepgram/recognizer.ts';
-import { moonshineFiles, piperFiles, sileroFiles, smartTurnFiles } from './files.ts';
+import { elevenLabsVoice } from './elevenlabs/voice.ts';
+import { moonshineFiles, sileroFiles, smartTurnFiles, voiceFiles } from './files.ts';
+import { betterVoice } from './kokoro/upgrade.ts';
 import { moonshineRecognizer } from './moonshine/recognizer.ts';
-import { piperVoice } from './piper/voice.ts';
+import { phoneticVoice } from './phonetic/voice.ts';
 import { sileroDetector } from './silero/detector.ts';
 import { smartTurnJudge } from './smart-turn/judge.ts';
 import type { Closable } from './workers/model-worker.ts';
 
+const NO_JUDGE = 'Without Smart Turn, the end of a turn is judged by its words and silence alone.';
 const NOTHING_TO_CLOSE: Closable = { close: async () => {} };
 
 /** Downloads, loads and warms up. Load once: the result serves any number of conversations. */
@@ -25,7 +29,7 @@ export async function loadHearing(
   const loading = [
     sileroFiles(assets).then(sileroDetector),
     loadRecognizer(choice, assets, clock),
-    withoutIfNeedBe(smartTurnFiles(assets).then(smartTurnJudge), assets),
+    optional(smartTurnFiles(assets).then(smartTurnJudge), NO_JUDGE, assets),
   ] as const;
   const close = async () => {
     await Promise.allSettled(loading.map(async (part) => (await part)?.close()));
@@ -56,23 +60,36 @@ export async function loadVoice(
   assets: AssetContext,
   clock = systemClock,
 ): Promise<Voice & Closable> {
-  if (choice.provider === 'embedded') return piperVoice(await piperFiles(choice.voice, assets));
-  return { ...compatibleVoice(choice, { ...assets, clock }), ...NOTHING_TO_CLOSE };
+  if (choice.provider === 'embedded') return phoneticVoice(await embeddedVoiceFiles(choice, assets));
+  const outside = { ...assets, clock };
+  const voice =
+    choice.provider === 'elevenlabs'
+      ? elevenLabsVoice(choice, outside)
+      : { ...compatibleVoice(choice, outside), ...NOTHING_TO_CLOSE };
+  return choice.language ? { ...voice, ...(await sayingNumbers(voice, choice.language)) } : voice;
 }
 
 export async function pullHearing(choice: HearingChoice, assets: AssetContext): Promise<void> {
   await Promise.all([sileroFiles(assets), choice.provider === 'embedded' && moonshineFiles(assets)]);
-  await withoutIfNeedBe(smartTurnFiles(assets), assets);
+  await optional(smartTurnFiles(assets), NO_JUDGE, assets);
 }
 
 export async function pullVoice(choice: VoiceChoice, assets: AssetContext): Promise<void> {
-  if (choice.provider === 'embedded') await piperFiles(choice.voice, assets);
+  if (choice.provider === 'embedded') await embeddedVoiceFiles(choice, assets);
 }
 
-function withoutIfNeedBe<T>(smartTurn: Promise<T>, { signal, warn }: AssetContext): Promise<T | undefined> {
-  return smartTurn.catch((error) => {
-    signal.throwIfAborted();
-    warn(`Without Smart Turn, the end of a turn is judged by its words and silence alone. ${explain(error)}`);
+async function embeddedVoiceFiles({ voice, isDefault }: EmbeddedVoiceChoice, assets: AssetContext) {
+  const better = isDefault && betterVoice(voice);
+  const files =
+    better && (await optional(voiceFiles(better, assets), `The voice is ${voice}, not ${better}.`, assets));
+  return files || voiceFiles(voice, assets);
+}
+
+/** What cannot be had is done without, with a warning that begins with `otherwise`. */
+function optional<T>(part: Promise<T>, otherwise: string, assets: AssetContext): Promise<T | undefined> {
+  return part.catch((error) => {
+    assets.signal.throwIfAborted();
+    assets.warn(`${otherwise} ${explain(error)}`);
     return undefined;
   });
 }

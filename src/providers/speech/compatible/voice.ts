@@ -1,24 +1,27 @@
 import type { Flow } from '../../../base/flow.ts';
-import type { SpeechEndpoint } from '../../../config/agent.ts';
-import { toSamples } from '../../../protocol/audio.ts';
+import type { RemoteVoiceChoice } from '../../../config/agent.ts';
 import { CueEstimator } from '../../../speech/estimated-cues.ts';
 import type { Voice } from '../../../speech/voice.ts';
 import { isWav, PCM_16, parseWav } from '../../../speech/wav.ts';
+import { SampleStream } from '../remote/sample-stream.ts';
 import { type Outside, SpeechServer } from '../remote/server.ts';
 
-const DEFAULTS = { model: 'tts-1', voice: 'alloy', sampleRate: 24_000 };
+const DEFAULTS = { model: 'tts-1', voice: 'alloy', format: 'pcm', sampleRate: 24_000 };
+/** Groq has voices of its own, and no bare samples. */
+const AT_GROQ = { ...DEFAULTS, voice: 'autumn', format: 'wav' };
 /** Enough to hold a WAV header, and 21 ms of sound. */
 const HEAD_BYTES = 1024;
 /** Cues are estimated from runs of 10 ms, so shorter pieces are gathered. */
 const LEAST_BYTES = 960;
 const NOT_PCM = /mpeg|mp3|mp4|ogg|opus|aac|flac|webm|json|text/;
 
-export function compatibleVoice(endpoint: SpeechEndpoint & { voice?: string }, outside: Outside): Voice {
+export function compatibleVoice(endpoint: RemoteVoiceChoice, outside: Outside): Voice {
   const server = new SpeechServer('tts', endpoint, { path: 'audio/speech' }, outside);
-  const { model = DEFAULTS.model, voice = DEFAULTS.voice } = endpoint;
+  const usual = endpoint.provider === 'groq' ? AT_GROQ : DEFAULTS;
+  const { model = usual.model, voice = usual.voice } = endpoint;
   return {
     async *speak(input, signal) {
-      const request = JSON.stringify({ model, voice, input, response_format: 'pcm' });
+      const request = JSON.stringify({ model, voice, input, response_format: usual.format });
       const reply = server.post(new Blob([request], { type: 'application/json' }), signal);
       let cues: CueEstimator | undefined;
       for await (const { samples, sampleRate, isLast } of soundOf(reply, server)) {
@@ -30,28 +33,27 @@ export function compatibleVoice(endpoint: SpeechEndpoint & { voice?: string }, o
 }
 
 async function* soundOf(reply: Flow<{ bytes: Uint8Array; type: string }>, server: SpeechServer) {
-  let held: Uint8Array = new Uint8Array();
+  const stream = new SampleStream();
   let sampleRate: number | undefined;
   let contentType = '';
   const readHead = () => {
-    const head = openSound(held, contentType, server);
-    held = head.sound;
+    const head = openSound(stream.held, contentType, server);
+    stream.held = head.sound;
     return head.sampleRate;
   };
 
   for await (const { bytes, type } of reply) {
-    held = Buffer.concat([held, bytes]);
+    stream.add(bytes);
     contentType = type;
-    if (held.length < (sampleRate ? LEAST_BYTES : HEAD_BYTES)) continue;
+    if (stream.held.length < (sampleRate ? LEAST_BYTES : HEAD_BYTES)) continue;
     sampleRate ??= readHead();
-    // One sample stays behind, so that the closing cues always have sound to travel with.
-    const ready = Math.max(0, held.length - (held.length % 2) - 2);
-    if (ready > 0) yield { samples: toSamples(held.subarray(0, ready)), sampleRate, isLast: false };
-    held = held.subarray(ready);
+    const samples = stream.take(false);
+    if (samples.length > 0) yield { samples, sampleRate, isLast: false };
   }
   sampleRate ??= readHead();
-  if (held.length < 2) throw server.failure('sent no sound');
-  yield { samples: toSamples(held), sampleRate, isLast: true };
+  const samples = stream.take(true);
+  if (samples.length === 0) throw server.failure('sent no sound');
+  yield { samples, sampleRate, isLast: true };
 }
 
 /** Bare samples were asked for, but some servers send a WAV whatever is asked. */

@@ -5,9 +5,9 @@ import { z } from 'zod';
 import type { SpokenWord } from '../../../speech/spoken-words.ts';
 import type { SpeechChunk } from '../../../speech/voice.ts';
 import type { PiperFiles } from '../files.ts';
-import { floatOutput, loadOnnx } from '../workers/onnx.ts';
+import { toChunk, toUnits } from '../phonetic/alignment.ts';
+import { floatOutput, loadOnnx, withOutput } from '../workers/onnx.ts';
 import { serve, type ThreadData } from '../workers/serve.ts';
-import { toChunk, toUnits } from './alignment.ts';
 import { toPhonemes } from './phonemes.ts';
 
 const Settings = z.object({
@@ -49,10 +49,4 @@ await onnx.release();
 
 function idOf(symbol: string): number {
   return settings.phoneme_id_map[symbol]?.[0] ?? 0;
-}
-
-/** Protobuf merges repeated messages, so appending `graph { output { name } }` exposes one more tensor. */
-function withOutput(model: Uint8Array, name: string): Uint8Array {
-  const field = (number: number, body: number[]) => [(number << 3) | 2, body.length, ...body];
-  return Buffer.concat([model, Uint8Array.from(field(7, field(12, field(1, [...Buffer.from(name)]))))]);
 }

@@ -42,3 +42,9 @@ export function floatOutput(outputs: InferenceSession.ReturnType, name: string):
   if (!(data instanceof Float32Array)) throw new Error(`the model's output "${name}" is not float32`);
   return data;
 }
+
+/** Protobuf merges repeated messages, so appending `graph { output { name } }` exposes one more tensor. */
+export function withOutput(model: Uint8Array, name: string): Uint8Array {
+  const field = (number: number, body: number[]) => [(number << 3) | 2, body.length, ...body];
+  return Buffer.concat([model, Uint8Array.from(field(7, field(12, field(1, [...Buffer.from(name)]))))]);
+}

@@ -68,7 +68,7 @@ function shapeAt(units: Unit[], index: number): Viseme | undefined {
   const next = units[index + 1]?.symbol ?? '';
   // A stress mark's time belongs to its vowel, an h is breathed through its vowel, and "tʃ" is one sound.
   if (/[\^ˈˌh]/.test(symbol) || /^(tʃ|dʒ)$/.test(symbol + next)) return shapeAt(units, index + 1);
-  // These voices say "əʊ" with rounded lips throughout.
+  // Piper's voices say "əʊ" with rounded lips throughout.
   return symbol + next === 'əʊ' ? 'O' : visemeOf(symbol);
 }
 

@@ -1,15 +1,16 @@
 import { packageFile } from '../../../base/package.ts';
 import { isMark, type SpokenWord, spokenWords } from '../../../speech/spoken-words.ts';
 import type { SpeechChunk, Voice } from '../../../speech/voice.ts';
-import type { PiperFiles } from '../files.ts';
+import type { VoiceFiles } from '../files.ts';
 import { type Closable, ModelWorker } from '../workers/model-worker.ts';
 
 /** A stretch is voiced whole before any of it sounds, and other conversations wait meanwhile. */
 const ENOUGH_WORDS = 10;
 const MOST_WORDS = 40;
 
-export async function piperVoice(files: PiperFiles): Promise<Voice & Closable> {
-  const script = packageFile('dist/providers/speech/piper/thread.js');
+/** A voice whose model takes phonemes and tells how long each lasts. */
+export async function phoneticVoice(files: VoiceFiles): Promise<Voice & Closable> {
+  const script = packageFile(`dist/providers/speech/${files.family}/thread.js`);
   const worker = new ModelWorker<SpokenWord[], SpeechChunk>('The voice', script, files);
   await worker.warmUp(spokenWords('Hello there.'));
 

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadAgent, loadPublishedAgents } from '../../src/config/load.ts';
+import { withProfile, workspace } from './support.ts';
+
+const SITE = ['https://example.com'];
+const TOOL = { name: 'orders', url: 'https://orders.test/mcp' };
+
+function published(interactive_profiles: object) {
+  return loadPublishedAgents({ config: 'c.yml' }, workspace({ 'c.yml': { interactive_profiles } }).context);
+}
+
+test('only profiles with origins are published, and the others are not read', async () => {
+  const agents = await published({
+    own: { instruction: '${UNSET}', tools: [TOOL] },
+    none: { origins: [] },
+    demo: { origins: ['HTTPS://Example.com:443/', ...SITE] },
+    shop: { origins: SITE, tools: [{ ...TOOL, allowed_tools: [] }] },
+  });
+  expect(agents.map(({ name, origins, servers }) => [name, origins, servers.length])).toEqual([
+    ['demo', SITE, 2],
+    ['shop', SITE, 1],
+  ]);
+  expect(await loadPublishedAgents({}, workspace().context)).toEqual([]);
+});
+
+test('a published server must list its tools', async () => {
+  await expect(published({ shop: { origins: SITE, tools: [TOOL] } })).rejects.toThrow(
+    '"orders" has no allowed_tools',
+  );
+});
+
+test.each([
+  [{ origins: ['*'] }, 'exact origin'],
+  [{ origins: ['https://*.example.com'] }, 'exact origin'],
+  [{ origins: ['https://example.com/shop'] }, 'exact origin'],
+  [{ origins: 'https://example.com' }, 'a list'],
+  [{ colours: { accent: 'red' } }, '#1a73e8'],
+  [{ mode: 'doc_qa' }, '--document'],
+])('%j is refused', async (profile, remedy) => {
+  expect(await workspace(withProfile(profile)).refusal({})).toContain(remedy);
+});
+
+test('a profile gives colours, engine, mode and documents', async () => {
+  const profile = { colors: { accent: '#112233' }, engine: 'rlm', mode: 'doc_qa', context_tokens: 4000 };
+  const { load, cwd } = workspace(withProfile(profile));
+  expect(await load({ document: ['notes'] })).toMatchObject({
+    colours: { accent: '#112233' },
+    engine: 'rlm',
+    mode: 'doc_qa',
+    documents: [join(cwd, 'notes')],
+    contextTokens: 4000,
+  });
+});
+
+test("text to talk needs no model's key", async () => {
+  const { load } = workspace({
+    's.json': { operationMode: 'ttt', conversationSettings: { provider: 'openai' } },
+  });
+  expect((await load({ settings: 's.json' })).mode).toBe('ttt');
+});
+
+test.each(['f1', 'ada'])('an imported face is found as %s', async (avatar) => {
+  const agent = await loadAgent({ avatar }, { ...workspace().context, faces: [{ id: 'f1', name: 'Ada' }] });
+  expect(agent).toMatchObject({
+    avatar: 'f1',
+    instruction: expect.stringContaining('Ada'),
+    voice: { voice: 'kristin' },
+  });
+});
