@@ -19,6 +19,8 @@ import type { Listing } from '../tools/catalogue.ts';
 import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
 import { Audience, type Client } from './audience.ts';
+import { obey } from './commands.ts';
+import { Greeting } from './greeting.ts';
 import { IdleWatch } from './idle.ts';
 import type { Mind, Workspace } from './mind.ts';
 import { QuestionDesk } from './questions/desk.ts';
@@ -67,8 +69,8 @@ export class Conversation {
   readonly #mind: Mind;
   readonly #idle: IdleWatch;
   readonly #connected: Promise<unknown>;
-  #turns: Turns | undefined;
-  #unspokenGreeting: string | undefined;
+  readonly #turns: Turns;
+  #greeting: Greeting | undefined;
 
   /** Goes on from whatever the lease's log holds. */
   static async open(options: ConversationOptions): Promise<Conversation> {
@@ -92,7 +94,7 @@ export class Conversation {
       onAppended: (fact) => {
         // An app that polls must not keep a conversation alive.
         if (fact.type === 'reply_ended' || fact.type === 'question_asked') this.#idle.touch();
-        this.#turns?.follow(fact);
+        this.#turns.follow(fact);
       },
       onStored: (entry) => {
         const event = toEvent(entry);
@@ -108,7 +110,7 @@ export class Conversation {
       clock,
       send,
       sendSpeech,
-      onAudible: (audible) => this.#turns?.send({ type: 'audible', audible }),
+      onAudible: (audible) => this.#turns.send({ type: 'audible', audible }),
       onError: (error) => this.#report(error),
     });
     this.#desk = new QuestionDesk({ log: this.#log, book, send, say: (text) => this.say(text) });
@@ -123,10 +125,25 @@ export class Conversation {
       ask: this.#desk.ask,
       onProgress: (call, progress) => send({ type: 'progress', call, ...progress }),
     });
+    this.#turns = new Turns({
+      ...options,
+      ...shared,
+      mind: this.#mind,
+      gate: this.tools.gate,
+      playout: this.#playout,
+      desk: this.#desk,
+      context: this.#context,
+      acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
+      send,
+      offer: () => this.#offer(),
+      mayAsk: (tool) => this.tools.catalogue.find(tool)?.source.policy.approval !== 'never',
+      onVoice: () => void this.#preloadModel().catch(() => {}),
+      onError: (error) => this.#report(error),
+    });
     this.#idle = new IdleWatch({
       clock,
       limit: (agent.idleMinutes ?? Number.POSITIVE_INFINITY) * 60_000,
-      isBusy: () => !this.#turns?.awaited,
+      isBusy: () => !this.#turns.awaited,
       onWarning: (endsIn) => send({ type: 'idle', endsIn }),
       onIdle: () => void this.end('idle'),
     });
@@ -171,17 +188,29 @@ export class Conversation {
     const { suggestions } = agent;
     const leave = () => {
       this.#playout.setSound(false);
-      this.#turns?.microphoneOff();
+      this.#turns.microphoneOff();
     };
     const hello = { type: 'hello', face, role, suggestions, replayTo: this.#log.storedSeq } as const;
     this.#audience.leave('replaced');
     leave();
     this.#audience.seat(client, hello, this.#log, after).catch((error) => this.#report(error));
-    if (this.#turns) this.#audience.send(this.#turns.stateEvent());
+    this.#audience.send(this.#turns.stateEvent());
+    const controls = {
+      role,
+      turns: this.#turns,
+      desk: this.#desk,
+      gate: this.tools.gate,
+      playout: this.#playout,
+      idle: this.#idle,
+      greeting: this.#greeting,
+      log: this.#log,
+      ledger: this.#ledger,
+      end: () => void this.end('left'),
+    };
     const isLive = () => this.#audience.has(client) && !this.#control.signal.aborted;
     return {
-      command: (command) => isLive() && this.#obey(command),
-      hear: (samples) => isLive() && this.#turns?.hear(samples),
+      command: (command) => isLive() && obey(command, controls),
+      hear: (samples) => isLive() && this.#turns.hear(samples),
       leave: () => {
         if (!isLive()) return;
         this.#audience.leave();
@@ -192,7 +221,7 @@ export class Conversation {
 
   /** Has the presenter say a fixed text. */
   say(text: string): void {
-    this.#turns?.send({ type: 'say', text });
+    this.#turns.send({ type: 'say', text });
   }
 
   /** Tells the model something at its next reply, which is at once if `urgent`. It can never answer a question. */
@@ -206,9 +235,9 @@ export class Conversation {
     try {
       for (;;) {
         await until(this.#log.stored(), signal);
-        const turns = this.#turns;
-        if (turns?.awaited && this.#log.isStored) return turns.awaited;
-        if (turns && !turns.awaited) await until(turns.changed(), signal);
+        const { awaited } = this.#turns;
+        if (!awaited) await until(this.#turns.changed(), signal);
+        else if (this.#log.isStored) return awaited;
       }
     } catch {
       await this.ended;
@@ -224,7 +253,7 @@ export class Conversation {
   async end(reason: EndReason): Promise<void> {
     if (!this.#control.signal.aborted) {
       this.#idle.stop();
-      this.#turns?.close();
+      this.#turns.close();
       this.#control.abort();
       await this.tools.gate.drained();
       this.#log.append({ type: 'ended', reason });
@@ -237,46 +266,13 @@ export class Conversation {
   }
 
   async #begin(): Promise<void> {
-    const { agent, clock, hearing, voice, book } = this.#options;
-    const { catalogue, gate } = this.tools;
-    const { signal } = this.#control;
+    const { agent, voice } = this.#options;
     await this.#log.replay();
     for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
-    if (voice && agent.greeting && this.#ledger.lastReply === 0) this.#logGreeting(agent.greeting);
-
-    this.#turns = new Turns({
-      mind: this.#mind,
-      hearing,
-      gate,
-      clock,
-      signal,
-      book,
-      acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
-      mayAsk: (tool) => catalogue.find(tool)?.source.policy.approval !== 'never',
-      onVoice: () => void this.#preloadModel().catch(() => {}),
-      offer: () => this.#offer(),
-      playout: this.#playout,
-      desk: this.#desk,
-      log: this.#log,
-      context: this.#context,
-      ledger: this.#ledger,
-      send: this.#audience.send,
-      onError: (error) => this.#report(error),
-    });
-  }
-
-  /** It is in the transcript from the start, and is spoken when a client can first play it. */
-  #logGreeting(text: string): void {
-    this.#log.append({ type: 'model_wrote', reply: 1, step: 0, part: { type: 'text', text } });
-    this.#log.append({ type: 'reply_ended', reply: 1, outcome: 'complete' });
-    this.#unspokenGreeting = text;
-  }
-
-  #setSound(on: boolean): void {
-    this.#playout.setSound(on);
-    if (!on) return;
-    if (this.#unspokenGreeting && !this.#context.hasUserTurn) this.say(this.#unspokenGreeting);
-    this.#unspokenGreeting = undefined;
+    const isNew = this.#ledger.lastReply === 0;
+    if (isNew && voice && agent.greeting)
+      this.#greeting = new Greeting(agent.greeting, this.#log, this.#context);
+    this.#turns.begin();
   }
 
   async #preloadModel(): Promise<void> {
@@ -286,47 +282,6 @@ export class Conversation {
   async #offer(): Promise<Offer> {
     await this.#connected;
     return this.tools.catalogue.offer();
-  }
-
-  #obey(command: Command): void {
-    switch (command.type) {
-      case 'text': {
-        const text = command.text.trim();
-        if (text) this.#turns?.send({ type: 'typed', text });
-        return;
-      }
-      case 'answer':
-        return this.#desk.answer(command.id, command.answer);
-      case 'interrupt':
-        return this.#turns?.send({ type: 'stop_pressed' });
-      case 'say':
-        return this.say(command.text);
-      case 'display_failed':
-        return this.#noteFailedDisplay(command.call);
-      case 'engine':
-        if (this.#options.role === 'operator')
-          this.#log.append({ type: 'engine_chosen', engine: command.engine });
-        return;
-      case 'keep_alive':
-        return this.#idle.touch();
-      case 'end':
-        return void this.end('left');
-      case 'cancel':
-        return this.tools.gate.cancel(command.call);
-      case 'sound':
-        return this.#setSound(command.on);
-      case 'microphone_off':
-        return this.#turns?.microphoneOff();
-      case 'played':
-        return this.#playout.played(command.reply, command.samples);
-    }
-  }
-
-  /** The call is the note's topic, so that a failure is told once however often it is reported. */
-  #noteFailedDisplay(call: string): void {
-    const tool = this.#ledger.shownBy(call);
-    if (tool)
-      this.note(call, `What ${tool} returned did not load, so the user cannot see it. Tell them so.`, true);
   }
 
   /** A visitor is spared the details, which may name the operator's hosts and accounts. */

@@ -1,6 +1,6 @@
 import type { Clock, Ms } from '../base/clock.ts';
 import { step, wakeAt } from '../turn/machine.ts';
-import type { Effect, Input, TurnState } from '../turn/state.ts';
+import { type Effect, type Input, initialState, type TurnState } from '../turn/state.ts';
 
 export interface FloorOptions {
   clock: Clock;
@@ -13,13 +13,17 @@ export interface FloorOptions {
 export class Floor {
   readonly #options: FloorOptions;
   readonly #inputs: Input[] = [];
-  #state: TurnState;
+  #state = initialState();
   #timer: { at: Ms; cancel(): void } | undefined;
-  #closed = false;
+  #isOpen = false;
 
-  constructor(state: TurnState, options: FloorOptions) {
-    this.#state = state;
+  constructor(options: FloorOptions) {
     this.#options = options;
+  }
+
+  open(state: TurnState): void {
+    this.#state = state;
+    this.#isOpen = true;
   }
 
   get state(): TurnState {
@@ -28,7 +32,7 @@ export class Floor {
 
   /** An input caused by an effect waits for the rest of that step's effects. */
   send(input: Input): void {
-    if (this.#closed || this.#inputs.push(input) > 1) return;
+    if (!this.#isOpen || this.#inputs.push(input) > 1) return;
     const { clock, run, onSettled } = this.#options;
     try {
       for (const next of this.#inputs) {
@@ -44,7 +48,7 @@ export class Floor {
   }
 
   close(): void {
-    this.#closed = true;
+    this.#isOpen = false;
     this.#setTimer(undefined);
   }
 

@@ -55,11 +55,16 @@ export class Turns {
         this.send({ type: 'finished', reply });
       },
     };
-    this.#floor = new Floor(initialState(options.ledger.lastReply), {
+    this.#floor = new Floor({
       clock: options.clock,
       run: (effect) => this.#run(effect),
       onSettled: (state) => this.#show(state),
     });
+  }
+
+  /** Call once the log has been replayed. Until then, inputs are ignored. */
+  begin(): void {
+    this.#floor.open(initialState(this.#options.ledger.lastReply));
   }
 
   get awaited(): 'turn' | 'answer' | undefined {
