@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { VISEMES, type Viseme } from '../../src/protocol/audio.ts';
 import type { Shape } from '../../web/audio/shapes.ts';
+import { animate } from '../../web/face/animate.ts';
 import { Driver, type Moment } from '../../web/face/driver.ts';
 import { articulate, blendVisemes } from '../../web/face/lips.ts';
 import { Quality } from '../../web/face/model/quality.ts';
@@ -134,8 +135,27 @@ describe('the pace', () => {
     expect(drawsEveryFrame(pace)).toBe(true);
   });
 
-  it('halves while the processor is pressed', () => {
-    expect(drawsEveryFrame(Object.assign(new Pace(), { pressed: true }))).toBe(false);
+  it('draws speech in every frame of the screen, and in every other while the processor is pressed', () => {
+    let report: any;
+    vi.useFakeTimers();
+    vi.stubGlobal('window', globalThis).stubGlobal('top', globalThis);
+    vi.stubGlobal('matchMedia', () => ({ matches: false }));
+    vi.stubGlobal('requestAnimationFrame', (draw: any) => setTimeout(() => draw(performance.now()), 17));
+    vi.stubGlobal('PressureObserver', function observer(listener: any) {
+      report = listener;
+      return { observe: async () => {} };
+    });
+    onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
+    const draw = vi.fn();
+    const drawnUnder = (state: string) => {
+      report([{ state }]);
+      draw.mockClear();
+      vi.advanceTimersByTime(120 * 17);
+      return draw.mock.calls.length;
+    };
+
+    animate({ draw }, new Driver(), () => ({ phase: 'speaking', shapes: shapesAt(1, [['aa', 2]]) }));
+    expect(['nominal', 'critical', 'fair'].map(drawnUnder)).toEqual([120, 60, 120]);
   });
 
   it('takes a spell in a hidden tab for no fault of the machine', () => {
