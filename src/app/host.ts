@@ -11,6 +11,7 @@ import { Conversation } from '../conversation/conversation.ts';
 import { findFace } from '../faces/library.ts';
 import { phrasebookFor } from '../language/index.ts';
 import type { Role } from '../protocol/events.ts';
+import type { Library } from '../retrieval/library.ts';
 import { Recordings } from '../speech/recordings.ts';
 import type { Voice } from '../speech/voice.ts';
 import { openSqliteStore } from '../store/sqlite.ts';
@@ -21,6 +22,7 @@ import { McpPool } from '../tools/mcp/pool.ts';
 import { webhookSource } from '../tools/webhook.ts';
 import { reasoningMind, speakingMind } from './mind.ts';
 import { createProviders, type Providers } from './providers.ts';
+import { createLibrary } from './retrieval.ts';
 
 export interface HostOptions {
   env: Environment;
@@ -49,6 +51,7 @@ export class Host {
   readonly fetch: Fetch;
   readonly warn: Warn;
   readonly pool: McpPool;
+  readonly library: Library;
   readonly #providers: Providers;
   readonly #recordings = new Map<Voice, Recordings>();
   readonly #conversations = new Set<Conversation>();
@@ -70,6 +73,7 @@ export class Host {
     this.fetch = assets.fetch;
     this.warn = assets.warn;
     this.pool = new McpPool(this);
+    this.library = createLibrary(assets);
     this.#providers = providers ?? createProviders(assets, clock);
   }
 
@@ -84,6 +88,7 @@ export class Host {
       agent.mode === 'ttt' ? undefined : this.#providers.model(agent.model, agent.fallbackModel),
       speech ? this.#providers.hearing(agent.hearing) : undefined,
       speech ? this.#providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
+      agent.mode !== 'ttt' && agent.documents?.length ? this.library.shelf(agent.documents) : undefined,
     ]).catch(async (error) => {
       await Promise.all(listings.map(({ source }) => source.close()));
       if (!resume) await store.conversations.erase(lease.conversation);
@@ -102,7 +107,8 @@ export class Host {
       hearing,
       voice,
       book: phrasebookFor(agent.language),
-      mind: (workspace) => (model ? reasoningMind(agent, model, warn, workspace) : speakingMind()),
+      mind: (workspace) =>
+        model ? reasoningMind(agent, model, warn, workspace, this.library) : speakingMind(),
     });
     this.#conversations.add(conversation);
     void conversation.ended.then(() => this.#conversations.delete(conversation));
@@ -129,7 +135,7 @@ export class Host {
 
   async close(): Promise<void> {
     await Promise.all([...this.#conversations].map((conversation) => conversation.end('stopped')));
-    await Promise.all([this.pool.close(), this.#providers.close()]);
+    await Promise.all([this.pool.close(), this.#providers.close(), this.library.close()]);
     await this.store.close();
   }
 

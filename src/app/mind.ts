@@ -8,6 +8,8 @@ import type { Model } from '../reasoning/model.ts';
 import { nativeEngine } from '../reasoning/native.ts';
 import { rlmEngine } from '../reasoning/rlm.ts';
 import { textToTalk } from '../reasoning/text-to-talk.ts';
+import type { Library } from '../retrieval/library.ts';
+import { retrievalFor } from './retrieval.ts';
 
 /** Prompt tokens. A server of one's own often has a small window, and does not say how small. */
 const BUDGETS: Partial<Record<ModelChoice['provider'], number>> = {
@@ -19,27 +21,36 @@ const USUAL_BUDGET = 100_000;
 
 export type MindSettings = Pick<
   Agent,
-  'instruction' | 'language' | 'engine' | 'maxSteps' | 'contextTokens' | 'model'
+  'instruction' | 'language' | 'engine' | 'maxSteps' | 'contextTokens' | 'model' | 'mode' | 'documents'
 >;
 
 export function speakingMind(): Mind {
   return { engine: () => textToTalk, listings: [], resultBudget: 0 };
 }
 
-export function reasoningMind(agent: MindSettings, shared: Model, warn: Warn, workspace: Workspace): Mind {
+/** Without a library, every tool is offered and no document is read. */
+export function reasoningMind(
+  agent: MindSettings,
+  shared: Model,
+  warn: Warn,
+  workspace: Workspace,
+  library?: Library,
+): Mind {
   const { provider } = agent.model;
   const model = withBudget(shared, agent.contextTokens ?? BUDGETS[provider] ?? USUAL_BUDGET);
+  const retrieval = library && retrievalFor(agent, model.budget, library, workspace);
+  const brief = { ...agent, instruction: retrieval?.instruction ?? agent.instruction };
   const chosen = () => workspace.ledger.engine ?? agent.engine;
   const code = new CodeRunner({
     ...workspace,
     model,
     isOffered: () => chosen() === 'rlm',
-    documents: async () => ({}),
+    documents: async () => (await retrieval?.documents()) ?? {},
   });
-  const engines = { native: nativeEngine(model, agent), rlm: rlmEngine(model, agent, () => code.stop()) };
+  const engines = { native: nativeEngine(model, brief), rlm: rlmEngine(model, brief, () => code.stop()) };
   return {
-    engine: () => engines[chosen()],
-    listings: [code.listing],
+    engine: () => retrieval?.around(engines[chosen()]) ?? engines[chosen()],
+    listings: [code.listing, ...(retrieval?.listings ?? [])],
     resultBudget: model.resultBudget,
     compactor: new Compactor({
       ...workspace,

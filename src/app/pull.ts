@@ -11,8 +11,9 @@ export async function pull(
 ): Promise<string | undefined> {
   checkSpeech(agent);
   await Promise.all([pullHearing(agent.hearing, assets), pullVoice(agent.voice, assets)]);
+  if (agent.documents?.length) await (await import('../providers/embeddings/files.ts')).embedderFiles(assets);
   let name: string | undefined;
-  for (const model of [agent.fallbackModel, agent.model]) {
+  for (const model of agent.mode === 'ttt' ? [] : [agent.fallbackModel, agent.model]) {
     if (model?.provider !== 'embedded') continue;
     const { pullEmbeddedModel } = await import('../providers/embedded/index.ts');
     ({ name } = await pullEmbeddedModel(model, assets, options));
