@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { build, defineConfig, type LibraryFormats, type Plugin } from 'vite';
 
 const WEB = fileURLToPath(new URL('web/', import.meta.url));
@@ -41,9 +42,20 @@ const scripts: Plugin = {
   },
 };
 
+/** The server sends these copies to browsers that take them. */
+const gzipped: Plugin = {
+  name: 'gzipped-copies',
+  closeBundle() {
+    const files = readdirSync(OUT, { recursive: true, encoding: 'utf8' });
+    for (const file of files.filter((name) => /\.(js|css|svg)$/.test(name))) {
+      writeFileSync(`${OUT}${file}.gz`, gzipSync(readFileSync(OUT + file), { level: 9 }));
+    }
+  },
+};
+
 export default defineConfig({
   root: WEB,
-  plugins: [scripts],
+  plugins: [scripts, gzipped],
   build: {
     outDir: OUT,
     emptyOutDir: true,

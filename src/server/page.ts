@@ -27,7 +27,7 @@ export async function pageResponse(
 }
 
 export function builtFiles(caching: string): MiddlewareHandler {
-  const serve = serveStatic({ root: packageFile('dist/web') });
+  const serve = serveStatic({ root: packageFile('dist/web'), precompressed: true });
   return (c, next) => {
     c.header('Cache-Control', caching);
     return serve(c, next);

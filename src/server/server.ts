@@ -9,7 +9,7 @@ import type { Role } from '../protocol/events.ts';
 import { serveControl } from './control/listen.ts';
 import { type Limits, Reception } from './reception.ts';
 import { routes } from './routes.ts';
-import { type SessionInfo, Sessions } from './sessions.ts';
+import { type Session, type SessionInfo, Sessions } from './sessions.ts';
 import { sockets } from './socket.ts';
 
 /** Browsers remember the microphone permission by port, so a steady one is worth trying first. */
@@ -31,6 +31,8 @@ export interface RunningServer {
   url: string;
   sessions: Sessions;
   /** Resolves when the first turn can be answered at full speed. */
+  open(agent: Agent, role: Role): Promise<Session & { url: string }>;
+  /** The same, with the session as the CLI prints it. */
   start(agent: Agent, role: Role): Promise<StartedSession>;
   /** Opens the agent to visitors, and to the sites in its `origins`. Returns the link to its page. */
   publish(agent: Agent): Promise<string>;
@@ -50,10 +52,14 @@ export async function startServer(host: Host, address: Address & Limits): Promis
   const port = await listen(http, hostname, address.port);
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
-  const start = async (agent: Agent, role: Role) => {
+  const open = async (agent: Agent, role: Role) => {
     const { token, session } = await sessions.open(agent, role);
     await session.conversation.warmUp();
-    return { url: `${url}/c/${token}`, ...session.info };
+    return { ...session, url: `${url}/c/${token}` };
+  };
+  const start = async (agent: Agent, role: Role) => {
+    const { url, info } = await open(agent, role);
+    return { url, ...info };
   };
   const control = await serveControl(host.home, {
     start: (agent) => start(agent, 'operator'),
@@ -64,6 +70,7 @@ export async function startServer(host: Host, address: Address & Limits): Promis
   return {
     url,
     sessions,
+    open,
     start,
     async publish(agent) {
       await reception.publish(agent);

@@ -98,6 +98,12 @@ describe('access', () => {
     expect(headers.get('referrer-policy')).toBe('no-referrer');
   });
 
+  test('scripts are sent compressed', async () => {
+    const response = await fetch(`${(await testServer(NO_TOOLS)).server.url}/embed.js`);
+    expect(response.headers.get('content-encoding')).toBe('gzip');
+    expect(await response.text()).toContain('compere-avatar');
+  });
+
   test('the control socket is in a folder that only its owner can enter', async () => {
     const folder = join((await testServer(NO_TOOLS)).host.home, 'servers');
     const path = readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8');

@@ -32,6 +32,10 @@ export function isOnStage(display: Display): display is StageDisplay {
   return display.operation !== 'custom';
 }
 
+export function isFromApp(entries: Entry[], call: string): boolean {
+  return entries.some((entry) => entry.kind === 'tool' && entry.call === call && entry.app !== undefined);
+}
+
 /** Returns the same array if the event changes nothing. */
 export function foldTranscript(entries: Entry[], event: ServerEvent): Entry[] {
   switch (event.type) {

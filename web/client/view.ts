@@ -4,7 +4,7 @@ import type { Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
 import type { ConnectionStatus } from './connection.ts';
-import { type Entry, foldTranscript, isOnStage } from './transcript.ts';
+import { type Entry, foldTranscript, isFromApp, isOnStage } from './transcript.ts';
 
 const MAX_PHRASES = 500;
 const MAX_NOTICES = 3;
@@ -180,7 +180,8 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
     }
 
     case 'tool_result': {
-      if (!event.displays.some(isOnStage)) return undefined;
+      // An app shows the results of its own calls, which must not push it off the screen.
+      if (!event.displays.some(isOnStage) || isFromApp(view.transcript, event.call)) return undefined;
       const kept = view.shownIsOld ? [] : view.shown;
       return { shown: [...kept, { call: event.call, fresh: !isReplay }], shownIsOld: false };
     }

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CompereClient } from '../client/client.ts';
+import { isFromApp } from '../client/transcript.ts';
 import { isClosed } from '../client/view.ts';
 import { brandStyle } from './brand.ts';
 import { Captions, ReplyNotes, Suggestions } from './captions.tsx';
@@ -30,9 +31,6 @@ export function Page({ client, onStartOver }: PageProps) {
   const name = view.session?.face.name ?? 'The presenter';
   const closed = isClosed(view);
   const asked = closed ? undefined : view.questions[0];
-  const isFromApp = view.transcript.some(
-    (entry) => entry.kind === 'tool' && entry.call === asked?.call && entry.app,
-  );
   const layout = asked ? 'question' : view.shown.length > 0 ? 'result' : 'rest';
 
   const closeDrawer = () => {
@@ -118,7 +116,7 @@ export function Page({ client, onStartOver }: PageProps) {
             key={asked.id}
             client={client}
             asked={asked}
-            name={isFromApp ? 'the app on the screen' : name}
+            name={isFromApp(view.transcript, asked.call) ? 'the app on the screen' : name}
             more={view.questions.length - 1}
           />
         )}

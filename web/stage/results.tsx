@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isOnStage, type StageDisplay } from '../client/transcript.ts';
+import { inWords } from './arguments.tsx';
+import { nameParts } from './asking.ts';
 import { DisplayBody } from './display.tsx';
 import type { Props } from './hooks.ts';
 import { IconButton } from './icon.tsx';
@@ -48,6 +50,7 @@ export function Results({ client, view, floor, hidden }: Props & { floor: MediaF
                 <div class="display-head">
                   <div>
                     {display.title && <h2 dir="auto">{display.title}</h2>}
+                    {display.operation === 'show_data' && <h2>{inWords(nameParts(entry.tool).tool)}</h2>}
                     {index === 0 && (
                       <p class="hint">
                         {KINDS[display.operation]} from <code>{entry.tool}</code>

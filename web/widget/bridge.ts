@@ -21,6 +21,8 @@ export class Bridge {
   readonly #reports: Report[] = [];
   #port: MessagePort | undefined;
   #client: CompereClient | undefined;
+  /** A closed bubble stays closed through a new conversation. */
+  #away = false;
 
   constructor(startOver: () => void) {
     this.#startOver = startOver;
@@ -39,6 +41,7 @@ export class Bridge {
   serve(client: CompereClient | undefined): void {
     this.#client = client;
     if (!client) return;
+    client.setAway(this.#away);
     this.#report({ type: 'session', token: client.link.slice(client.link.lastIndexOf('/') + 1) });
     for (const type of SHARED_EVENTS) client.on(type, (event) => this.#report(event));
     const stop = client.on('hello', () => {
@@ -75,7 +78,7 @@ export class Bridge {
       case 'startOver':
         return this.#startOver();
       case 'away':
-        return client.setAway(request.away);
+        return client.setAway((this.#away = request.away));
     }
   }
 }

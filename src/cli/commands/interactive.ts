@@ -1,13 +1,16 @@
 import { onAbort, until } from '../../base/abort.ts';
-import { CompereError } from '../../base/errors.ts';
+import { CompereError, usageError } from '../../base/errors.ts';
 import { homeFolder } from '../../config/home.ts';
+import { loadPublishedAgents } from '../../config/load.ts';
 import { runningServers } from '../../server/control/connect.ts';
+import type { Limits } from '../../server/reception.ts';
 import type { Address, RunningServer, StartedSession } from '../../server/server.ts';
 import { agentFrom, type CommandOptions, cliAssets, stopSignal, withHost } from '../context.ts';
 import { openInBrowser } from '../open.ts';
-import { type OutputOptions, print, printNote, table } from '../output.ts';
+import { type OutputOptions, print, printNote, printWarning, table } from '../output.ts';
 
 type StartOptions = CommandOptions & Address & { open: boolean };
+type ServeOptions = OutputOptions & Address & { config?: string } & { [Flag in keyof Limits]?: string };
 
 export async function start(options: StartOptions): Promise<void> {
   const agent = await agentFrom(options);
@@ -29,11 +32,29 @@ export async function start(options: StartOptions): Promise<void> {
   });
 }
 
-export function serve(options: OutputOptions & Address): Promise<void> {
-  return withServer(options, async ({ url }) => {
-    print(options, { url }, `Listening on ${url}`);
+export async function serve(options: ServeOptions): Promise<void> {
+  const limits = {
+    maxVisitors: count('--max-visitors', options.maxVisitors),
+    maxVisitorsPerAddress: count('--max-visitors-per-address', options.maxVisitorsPerAddress),
+  };
+  const { loadContext } = await import('../../app/library.ts');
+  const published = await loadPublishedAgents(options, await loadContext(process.env, printWarning));
+  await withServer({ ...options, ...limits }, async (server) => {
+    if (published.length > 0) printNote('Getting ready...');
+    const agents: { name: string; url: string }[] = [];
+    for (const agent of published) {
+      agents.push({ name: agent.name, url: await until(server.publish(agent), stopSignal) });
+    }
+    const lines = agents.map(({ name, url }) => `Published ${name} at ${url}`);
+    print(options, { url: server.url, agents }, [`Listening on ${server.url}`, ...lines].join('\n'));
     await stopped();
   });
+}
+
+function count(flag: string, typed: string | undefined): number | undefined {
+  if (typed === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(typed)) return Number(typed);
+  throw usageError(`${flag} is "${typed}", which is not a count.`, 'Give a whole number of 1 or more.');
 }
 
 export async function list(options: OutputOptions): Promise<void> {
@@ -61,7 +82,10 @@ export async function stop(ids: string[], options: OutputOptions): Promise<void>
   }
 }
 
-async function withServer(address: Address, use: (server: RunningServer) => Promise<void>): Promise<void> {
+async function withServer(
+  address: Address & Limits,
+  use: (server: RunningServer) => Promise<void>,
+): Promise<void> {
   const { startServer } = await import('../../server/server.ts');
   await withHost(async (host) => {
     const server = await startServer(host, address);

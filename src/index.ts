@@ -1,0 +1,96 @@
+// `compere`: the server, for a program that makes its own agents and sessions.
+import { openLibraryHost, readAgents } from './app/library.ts';
+import { usageError } from './base/errors.ts';
+import { startServer } from './server/server.ts';
+
+export { CompereError } from './base/errors.ts';
+
+/** A profile as in `config.yml`. These are the usual keys, and all its others work too. */
+export interface AgentProfile {
+  instruction?: string;
+  greeting?: string;
+  suggestions?: string[];
+  avatar_id?: string;
+  llm_model?: string;
+  /** The sites that may embed it. Naming any publishes it at `/a/NAME`. */
+  origins?: string[];
+  /** MCP servers. */
+  tools?: { allowed_tools: string[]; [key: string]: unknown }[];
+  [key: string]: unknown;
+}
+
+export interface ServerOptions {
+  agents: Record<string, AgentProfile>;
+  /** Loopback by default. */
+  host?: string;
+  /** 0 picks one. */
+  port?: number;
+  /** Where people reach the server, if a proxy or tunnel stands before it. */
+  publicUrl?: string;
+  maxVisitors?: number;
+  maxVisitorsPerAddress?: number;
+  /** Where keys and `COMPERE_HOME` are read. `process.env` by default. */
+  env?: Record<string, string | undefined>;
+  onWarning?(message: string): void;
+}
+
+export interface Session {
+  id: string;
+  /** Whoever has this link has the conversation. */
+  url: string;
+  ended: Promise<'stopped' | 'left' | 'idle' | 'failed'>;
+  /** Has the presenter say these words. The model is not told of them. */
+  say(text: string): void;
+  end(): Promise<void>;
+}
+
+export interface Server {
+  url: string;
+  /** Starts a visitor's session with an agent, published or not. */
+  startSession(agent: string): Promise<Session>;
+  /** Ends every session and every process that the server started. */
+  close(): Promise<void>;
+}
+
+/** Resolves once the server is listening and the published agents are ready for visitors. */
+export async function createServer(options: ServerOptions): Promise<Server> {
+  const { agents: profiles, env = process.env, onWarning: warn = console.warn, ...address } = options;
+  const publicUrl = address.publicUrl === undefined ? undefined : URL.parse(address.publicUrl);
+  if (publicUrl === null)
+    throw usageError('publicUrl is not a URL.', 'Write it like https://talk.example.com.');
+  const agents = await readAgents(profiles, env, warn);
+  const { host, close: closeHost } = await openLibraryHost(env, warn);
+  const server = await startServer(host, { ...address, publicUrl }).catch(undoing(closeHost));
+  let closing: Promise<void> | undefined;
+  const close = () => (closing ??= server.close().finally(closeHost));
+
+  for (const agent of agents) if (agent.origins?.length) await server.publish(agent).catch(undoing(close));
+  return {
+    url: server.url,
+    close,
+    async startSession(name) {
+      const agent = agents.find((known) => known.name === name);
+      if (!agent)
+        throw usageError(
+          `There is no agent "${name}".`,
+          `Choose one of: ${Object.keys(profiles).join(', ')}.`,
+        );
+      if (closing) throw usageError('The server has been closed.', 'Create another.');
+      const { url, conversation } = await server.open(agent, 'visitor');
+      return {
+        id: conversation.id,
+        url,
+        ended: conversation.ended,
+        say: (text) => conversation.say(text),
+        end: () => conversation.end('stopped'),
+      };
+    },
+  };
+}
+
+function undoing(undo: () => Promise<void>) {
+  return async (error: unknown): Promise<never> => {
+    await undo();
+    throw error;
+  };
+}
