@@ -54,8 +54,9 @@ async function report(title: string, clips: Int16Array[]): Promise<number> {
 }
 
 it('tells finished from cut-off human sentences', async () => {
-  const [whole, cut]: Int16Array[][] = [[], []];
+  const gaps: Record<string, number> = {};
   for (const folder of ['cards', 'librivox']) {
+    const [whole, cut]: Int16Array[][] = [[], []];
     for (const name of readdirSync(`${DATA}/${folder}`).filter((file) => file.endsWith('.wav'))) {
       const clip = readWav(readFileSync(`${DATA}/${folder}/${name}`));
       const { start, end } = await voicedPart(clip);
@@ -70,8 +71,10 @@ it('tells finished from cut-off human sentences', async () => {
         cut!.push(cutAt(clip, (from! + stretch.indexOf(Math.min(...stretch)) + 1) * 320));
       }
     }
+    gaps[folder] = (await report(`${folder}, finished`, whole!)) - (await report(`${folder}, cut off`, cut!));
   }
-  expect(await report('Human, finished', whole!)).toBeGreaterThan(await report('Human, cut off', cut!));
+  // Any part of a list of cards may be all of it, so only the readings are held to this.
+  expect(gaps.librivox).toBeGreaterThan(0);
 });
 
 it("tells finished from cut-off sentences in Piper's voices", async () => {

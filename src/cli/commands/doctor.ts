@@ -63,9 +63,11 @@ export async function doctor(options: CommandOptions): Promise<void> {
   );
   if (agent) {
     const valid = agent;
-    await check('model', async () => checkModel((await agentFrom(options, { warn() {} })).model, assets));
-    const { fallbackModel } = valid;
-    if (fallbackModel) await check('fallback model', () => checkModel(fallbackModel, assets));
+    if (valid.mode !== 'ttt') {
+      await check('model', async () => checkModel((await agentFrom(options, { warn() {} })).model, assets));
+      const { fallbackModel } = valid;
+      if (fallbackModel) await check('fallback model', () => checkModel(fallbackModel, assets));
+    }
     await check('hearing', () => checkSpeech('stt', valid, assets));
     await check('voice', () => checkSpeech('tts', valid, assets));
   }

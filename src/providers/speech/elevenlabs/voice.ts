@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { CompereError } from '../../../base/errors.ts';
 import type { Flow } from '../../../base/flow.ts';
 import type { RemoteVoiceChoice } from '../../../config/agent.ts';
@@ -29,6 +30,7 @@ export function elevenLabsVoice(choice: RemoteVoiceChoice, outside: Outside): Vo
   };
   const server = new SpeechServer('tts', choice, { path, query }, outside);
   const life = new AbortController();
+  setMaxListeners(0, life.signal);
   const lines = [new Line(server, life.signal)];
 
   function freeLine(): Line {

@@ -1,5 +1,5 @@
 import type { AssetContext, Socket } from '../../../assets/types.ts';
-import { branch } from '../../../base/abort.ts';
+import { branch, until } from '../../../base/abort.ts';
 import type { Clock } from '../../../base/clock.ts';
 import { CompereError, messageOf } from '../../../base/errors.ts';
 import { collect } from '../../../base/flow.ts';
@@ -66,7 +66,8 @@ export class SpeechServer {
         request.abort(this.failure('sent nothing for a minute', 'timeout')),
       );
       try {
-        return await step;
+        // Node's fetch can leave a read hanging when it is aborted after the last byte has come.
+        return await until(step, request.signal);
       } catch (error) {
         request.signal.throwIfAborted();
         throw this.unreachable(error);
