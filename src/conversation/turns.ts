@@ -22,7 +22,7 @@ export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' 
   mayAsk(tool: string): boolean;
   /** The person has begun to speak, so a reply will soon be wanted. */
   onVoice(): void;
-  hearing: Hearing | undefined;
+  hearing?: Hearing;
   desk: QuestionDesk;
   send(event: LiveEvent): void;
 }
