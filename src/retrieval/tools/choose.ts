@@ -52,7 +52,8 @@ export async function choose(
   const needed = [...inUse, ...found, ...(mayBeRequest ? best.slice(0, isCostly ? 1 : WATCHED) : [])];
   if (!isCostly) needed.push(...carried.slice(0, 1));
   const isMiss = needed.some((tool) => fresh.includes(tool) && !kept.includes(tool));
-  if (!isMiss && kept.length > 0 && fitting(kept, room).length === kept.length) return kept;
+  const isSettled = kept.length > 0 || (isCostly && isShort);
+  if (!isMiss && isSettled && fitting(kept, room).length === kept.length) return kept;
   // Those that stay keep their order, so that a cache holds up to the first that went.
   return [...new Set([...kept.filter((tool) => fresh.includes(tool)), ...fresh])];
 }

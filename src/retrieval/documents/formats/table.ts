@@ -11,17 +11,23 @@ export function readTable(text: string): Section[] {
   const rows = parse(text, { ...LENIENT, delimiter: delimiterOf(text) }).map((row) =>
     row.map((cell) => cell.trim()),
   );
-  // A title may stand above the header.
-  const headerAt = Math.max(
-    rows.findIndex((row) => row.filter(Boolean).length > 1),
-    0,
-  );
+  const headerAt = headerOf(rows.slice(0, SAMPLE_ROWS));
   const header = rows[headerAt] ?? [];
   return rows.flatMap((row, at) => {
     const named = at > headerAt ? header : [];
     const cells = row.flatMap((cell, i) => (cell ? [named[i] ? `${named[i]}: ${cell}` : cell] : []));
     return at === headerAt ? [] : [{ place: `row ${at + 1}`, text: cells.join('; ') }];
   });
+}
+
+/** Titles above the header fill few columns. The first is not counted, since a header may leave it unnamed. */
+function headerOf(rows: string[][]): number {
+  const filled = rows.map((row) => row.slice(1).filter(Boolean).length);
+  const usual = filled.toSorted((a, b) => a - b)[filled.length >> 1] ?? 0;
+  return Math.max(
+    filled.findIndex((count) => count > usual / 2),
+    0,
+  );
 }
 
 /** The one that gives the most rows the same width. csv-parse's own detection fails on text beyond ASCII. */
