@@ -38,14 +38,14 @@ export class Reception {
     this.#limits = limits;
   }
 
-  /** Loads the agent's models and starts its servers first, so that no visitor waits for them. */
+  /** Loads the agent's models and starts its servers now, so that no later visitor waits for them. */
   async publish(agent: Agent): Promise<void> {
+    this.#agents.set(agent.name, agent);
     this.#releases.push(...agent.servers.map((entry) => this.#host.pool.keepWarm(entry)));
     const rehearsal = await this.#host.converse(agent, { role: 'visitor', speech: true });
     await rehearsal.warmUp();
     await rehearsal.end('stopped');
     await this.#host.store.conversations.erase(rehearsal.id);
-    this.#agents.set(agent.name, agent);
   }
 
   find(name: string): Agent | undefined {

@@ -66,10 +66,12 @@ describe('the widget', () => {
     await frame.getByRole('group', { name: 'Caption' }).getByText('It is in your basket.').waitFor();
     expect([ids(), await page.locator('#basket').innerText()]).toEqual([before, 'empty']);
 
+    // Closing the bubble closes the microphone.
     await frame.getByRole('button', { name: 'Talk', exact: true }).click();
     await frame.getByRole('button', { name: 'Stop' }).waitFor();
     await button('Ask Maya').click();
-    await frame.locator('.talk[data-live="false"]').waitFor({ state: 'attached' });
+    await button('Ask Maya').click();
+    await frame.getByRole('button', { name: 'Talk', exact: true }).waitFor();
   });
 
   it('inline, starts when it is seen, greets aloud, and obeys its methods', async () => {
