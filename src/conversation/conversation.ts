@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { deferred, until } from '../base/abort.ts';
 import { type Clock, type Ms, sleep } from '../base/clock.ts';
 import { explain, type Warn } from '../base/errors.ts';
@@ -86,6 +87,8 @@ export class Conversation {
     const { agent, store, lease, clock, voice, book } = options;
     const { send, sendSpeech } = this.#audience;
     this.#options = options;
+    // Each call under way listens to it.
+    setMaxListeners(0, this.#control.signal);
     this.#log = new Log({
       store: store.conversations,
       lease,

@@ -28,6 +28,8 @@ export interface Phrasebook {
   };
   /** Words on which a sentence rarely ends. */
   unfinished: string[];
+  /** Endings after which more often follows than not. They are tried on the words, with single spaces between. */
+  undecided?: RegExp[];
   /** Listening noises. */
   backchannel: string[];
 }
@@ -35,6 +37,11 @@ export interface Phrasebook {
 /** A list written as one string, with commas between its items. */
 export function list(items: string): string[] {
   return items.trim().split(/\s*,\s*/);
+}
+
+/** A pattern that matches any item of such a list. */
+export function anyOf(items: string): string {
+  return `(?:${list(items).join('|')})`;
 }
 
 export function either(language: string, options: string[]): string {

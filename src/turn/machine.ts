@@ -98,7 +98,7 @@ function hear(s: Step, heard: Heard): void {
 
   // A noise waits out the silence too, in case it was the start of a sentence.
   const text = isMeant(state, utterance, heard) ? heard.text : '';
-  const pause = { ...utterance.pause, heard: { text, trailsOff: heard.trailsOff, at: s.now } };
+  const pause = { ...utterance.pause, heard: { text, doubt: heard.doubt, at: s.now } };
   state.utterance = { ...utterance, pause };
   if (text) runAhead(s, utterance, heard);
   else dropDraft(s);

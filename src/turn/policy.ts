@@ -7,13 +7,10 @@ export const SUSTAINED_VOICE: Ms = 400;
 /** Fixed lines that may wait to be said. More are dropped. */
 export const MOST_ASIDES = 32;
 
-/** How long a silence must last to end a turn, by how many of the two signs say that it has ended. */
-const SILENCE: Record<'both' | 'one' | 'neither', Ms> = { both: 480, one: 900, neither: 1600 };
+/** How long a silence must last to end a turn, by how much doubt its words and its sound leave. */
+const SILENCE: Ms[] = [400, 800, 1200, 1800];
 
 /** When this pause ends the turn. Undefined until its words are known. */
 export function endOfTurn({ at, heard, soundsFinished }: Pause): Ms | undefined {
-  if (!heard) return undefined;
-  const readsFinished = !heard.trailsOff;
-  if (readsFinished && soundsFinished) return at + SILENCE.both;
-  return at + (readsFinished || soundsFinished ? SILENCE.one : SILENCE.neither);
+  return heard && at + (SILENCE[heard.doubt + (soundsFinished ? 0 : 1)] ?? 0);
 }

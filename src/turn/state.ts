@@ -17,7 +17,7 @@ export interface Utterance {
 export interface Pause {
   at: Ms;
   /** Set once recognised. Empty `text` means that it was not meant as a turn. */
-  heard?: { text: string; trailsOff: boolean; at: Ms };
+  heard?: { text: string; doubt: Heard['doubt']; at: Ms };
   /** Set once the sound of it has been judged. */
   soundsFinished?: boolean;
 }

@@ -23,7 +23,7 @@ describe('approval', () => {
     ]);
     expect(t.said()).toEqual(['May I use the erase notes tool?']);
     await t.speak('No, keep the old ones.');
-    await t.pass(600);
+    await t.pass(900);
     expect(t.calls).toEqual([]);
     expect(t.history().at(-1)).toBe(
       'tool: The user did not allow this call, so it did not run. They said: "No, keep the old ones."',
@@ -92,7 +92,7 @@ describe('approval', () => {
     await t.pass(5000);
     expect(t.calls).toEqual([]);
     await t.speak('Yes, go ahead.');
-    await t.pass(600);
+    await t.pass(900);
     expect(t.calls).toHaveLength(1);
   });
 

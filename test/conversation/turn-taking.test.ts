@@ -11,9 +11,9 @@ describe('the end of a turn', () => {
     const t = await talk([['Let me look. ', call('shop/a')], 'Done.'], {
       tools: [toolSource('shop', { a: () => 'A' })],
     });
-    await t.speak('Look it up.');
+    await t.speak('Look up the price.');
     await t.pass(300);
-    expect(t.history()).toEqual(['user: Look it up.']);
+    expect(t.history()).toEqual(['user: Look up the price.']);
     expect([t.frames, t.calls, await t.facts()]).toEqual([[], [], []]);
     await t.pass(200);
     expect(t.said()).toEqual(['Let me look.', 'Done.']);
@@ -23,7 +23,7 @@ describe('the end of a turn', () => {
   test('a pause inside a sentence loses no words, and the dropped draft is counted', async () => {
     const t = await talk(['Which day did you mean?', 'Booked.']);
     await t.speak('Book a room.');
-    await t.pass(380);
+    await t.pass(320);
     await t.speak('Book a room for Friday.');
     await t.pass(1500);
     expect(t.said()).toEqual(['Booked.']);
@@ -32,10 +32,11 @@ describe('the end of a turn', () => {
   });
 
   test.each([
-    ['words and sound agree', 'Book a room.', 1, 480],
-    ['the words trail off', 'Book a room for', 1, 900],
-    ['it sounds unfinished', 'Book a room.', 0, 900],
-    ['both say that more is coming', 'Book a room for', 0, 1600],
+    ['words and sound agree', 'Book a room.', 1, 400],
+    ['the words trail off', 'Book a room for', 1, 1200],
+    ['the question has not reached its point', 'Can you show me?', 1, 800],
+    ['it sounds unfinished', 'Book a room.', 0, 800],
+    ['both say that more is coming', 'Book a room for', 0, 1800],
   ])('the wait is longer the less sure it is: %s', async (_, words, verdict, wait) => {
     const t = await talk(['Fine.'], { hearing: { judge: { judge: async () => verdict } } });
     await t.speak(words, 640);
@@ -45,16 +46,16 @@ describe('the end of a turn', () => {
 
   test('a draft starts from settled words before the speech has ended, and is kept if they hold', async () => {
     let settle: any;
-    const dictation = { push() {}, end() {}, words: async () => 'What time is it?' };
+    const dictation = { push() {}, end() {}, words: async () => 'What time is lunch today?' };
     const recognizer = { listen: () => (onWords: any) => (settle = onWords) && dictation };
     const t = await talk(['Noon.'], { hearing: { recognizer } });
     await t.speak('');
-    settle('what time is it');
+    settle('what time is lunch today');
     await t.speak('', 100);
     expect(t.model.prompts).toHaveLength(1);
-    await t.pass(600);
+    await t.pass(900);
     expect(t.model.prompts).toHaveLength(1);
-    expect(t.of('user')).toMatchObject([{ text: 'What time is it?' }]);
+    expect(t.of('user')).toMatchObject([{ text: 'What time is lunch today?' }]);
   });
 
   test('a draft is made again when a result arrives behind it', async () => {
@@ -77,7 +78,7 @@ describe('the end of a turn', () => {
   test('a short answer is a turn', async () => {
     const t = await talk(['Good.']);
     await t.speak('Okay.', 128);
-    await t.pass(600);
+    await t.pass(900);
     expect(t.said()).toEqual(['Good.']);
   });
 
@@ -103,7 +104,7 @@ describe('speaking over the presenter', () => {
     expect(t.playback()).toBe('ducked');
     await t.speak('No, wait.', 500);
     expect(t.playback()).toBe('held');
-    await t.pass(600);
+    await t.pass(900);
     expect(t.of('hush')).toMatchObject([{ reply: 1 }]);
     expect(t.history()).toEqual([
       'user: Count',
@@ -130,7 +131,7 @@ describe('speaking over the presenter', () => {
   test('takes "yeah" over a question for an answer', async () => {
     const t = await midReply(['Would you like to see the whole list of them now?', 'Here.']);
     await t.speak('Yeah.', 200);
-    await t.pass(600);
+    await t.pass(900);
     expect(t.of('user')).toHaveLength(2);
   });
 
@@ -141,7 +142,7 @@ describe('speaking over the presenter', () => {
     await t.speak('', 2000, 1100);
     expect(t.playback()).toBe('normal');
     await t.speak('Stop there.');
-    await t.pass(600);
+    await t.pass(900);
     expect(t.said().at(-1)).toBe('All right.');
   });
 });

@@ -9,7 +9,7 @@ import { view } from '../../src/turn/view.ts';
 const heard = fc.record({
   text: fc.constantFrom('Go on.', 'go on', 'Stop.'),
   kind: fc.constantFrom('words', 'words', 'backchannel', 'echo', 'nothing'),
-  trailsOff: fc.boolean(),
+  doubt: fc.constantFrom(0, 1, 2),
 });
 const small = fc.integer({ min: 1, max: 6 });
 const input = (type: string, fields = {}) => fc.record({ type: fc.constant(type), ...fields });

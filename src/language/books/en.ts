@@ -1,4 +1,15 @@
-import { either, list, type Phrasebook } from '../phrasebook.ts';
+import { anyOf, either, list, type Phrasebook } from '../phrasebook.ts';
+
+const HELPING = anyOf(
+  'am, is, are, was, were, do, does, did, have, has, had, can, could, will, would, shall, should, may, might, must',
+);
+const LEADING =
+  anyOf(`some, any, every, each, another, other, whether, so, while, in, on, by, as, between, without, i, we,
+  they, he, she, im, id, ive, youre, its, his, theres, whats, thats, what, which, who, whose, when, where, why, how, be,
+  been, not, dont, cant, very, most, more, rather, even, many, much, new, good, best, next, last, first, second, latest`);
+const TAKING_AN_OBJECT =
+  anyOf(`want, need, like, get, find, show, tell, give, make, take, know, see, look, check, book, send,
+  provide, recommend, suggest, explain, create, change, use, buy, add, trying, looking, going`);
 
 export const en: Phrasebook = {
   lines: {
@@ -33,6 +44,14 @@ export const en: Phrasebook = {
   },
   unfinished: list(`a, an, the, my, your, our, their, and, or, but, because, if, than, of, to, for, with,
     from, at, into, about, um, uh, er`),
+  undecided: [
+    new RegExp(`\\b(?:${HELPING}|${LEADING}|${TAKING_AN_OBJECT})$`),
+    // Adjectives, by their endings.
+    /\w{3}(?:ive|ic|ous|ful|ant|ial|cal|nal)$/,
+    // "Can you show me", "tell me", "does the museum": the question has not reached its point.
+    /^(?:\w+ ){0,4}(?:you|me|us|it|this|that|these|those|there)$/,
+    new RegExp(`\\b${HELPING} (?:i|you|we|they|it|the|my|our|your) \\w+$`),
+  ],
   backchannel: list(
     'mm, mmm, hm, hmm, mhm, mmhm, mmhmm, um, uh, huh, aha, ah, oh, yeah, yep, ok, okay, right',
   ),
