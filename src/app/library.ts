@@ -3,19 +3,13 @@ import type { Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import { assemble } from '../config/assemble.ts';
 import { Field } from '../config/field.ts';
-import { type Environment, homeFolder } from '../config/home.ts';
-import { checkPublishable, type LoadContext } from '../config/load.ts';
+import type { Environment } from '../config/home.ts';
+import { checkPublishable } from '../config/load.ts';
 import { readConfig } from '../config/profiles.ts';
-import { importedFaces } from '../faces/library.ts';
-import { VOICES } from '../providers/speech/voices.ts';
 import { Host } from './host.ts';
+import { loadContext } from './load-context.ts';
 import { outboundFetch } from './outbound.ts';
 import { outboundSocket } from './outbound-socket.ts';
-
-export async function loadContext(env: Environment, warn: Warn): Promise<LoadContext> {
-  const faces = await importedFaces(homeFolder(env));
-  return { env, warn, faces, cwd: process.cwd(), voices: Object.keys(VOICES) };
-}
 
 /** A program's profiles are the operator's own, and all of them are for visitors. */
 export async function readAgents(profiles: object, env: Environment, warn: Warn): Promise<Agent[]> {

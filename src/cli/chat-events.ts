@@ -28,9 +28,9 @@ export function toChatEvents(event: ServerEvent): ChatEvent[] {
       return [toRequest(event.call, event.question)];
     case 'tool_result': {
       const { call: id, tool, ok, error, displays } = event;
-      // A custom operation means something only to a page that has registered it.
+      // These are the page's own ways of showing what the model is told anyway.
       const shown = displays
-        .filter(({ operation }) => operation !== 'custom')
+        .filter(({ operation }) => operation !== 'custom' && operation !== 'show_data')
         .map((display) => ({ type: 'display' as const, ...display }));
       return [{ type: 'tool_result', id, tool, ok, error }, ...shown];
     }

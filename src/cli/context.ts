@@ -1,14 +1,12 @@
 import type { Host } from '../app/host.ts';
+import { loadContext } from '../app/load-context.ts';
 import { outboundFetch } from '../app/outbound.ts';
 import { outboundSocket } from '../app/outbound-socket.ts';
 import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
 import type { Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
-import { homeFolder } from '../config/home.ts';
 import { type AgentOptions, loadAgent } from '../config/load.ts';
-import { importedFaces } from '../faces/library.ts';
-import { VOICES } from '../providers/speech/voices.ts';
 import { type OutputOptions, printWarning } from './output.ts';
 import { progressBars } from './progress.ts';
 
@@ -27,15 +25,7 @@ export async function agentFrom(
   options: AgentOptions,
   { needsModel = true, warn = printWarning } = {},
 ): Promise<Agent> {
-  const needs = { model: needsModel };
-  return loadAgent(options, {
-    env: process.env,
-    cwd: process.cwd(),
-    voices: Object.keys(VOICES),
-    faces: await importedFaces(homeFolder(process.env)),
-    warn,
-    needs,
-  });
+  return loadAgent(options, { ...(await loadContext(process.env, warn)), needs: { model: needsModel } });
 }
 
 export function cliAssets(warn: Warn = printWarning): AssetContext {

@@ -47,7 +47,7 @@ export function checkPublishable(name: string, { servers = [] }: Layer): void {
   if (index < 0) return;
   const entry = servers[index]?.name ? `"${servers[index].name}"` : `number ${index + 1}`;
   throw usageError(
-    `The profile "${name}" has origins, but its MCP server ${entry} has no allowed_tools.`,
+    `The profile "${name}" is for visitors, but its MCP server ${entry} has no allowed_tools.`,
     'List there the tools that visitors may use. `compere tools list` shows them all.',
   );
 }

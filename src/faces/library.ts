@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { explain, usageError, type Warn } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
+import type { FaceFile } from '../protocol/face-files.ts';
 import type { Face } from '../protocol/faces.ts';
 import { PRESENTERS } from '../protocol/presenters.ts';
-import type { FaceFile } from './files.ts';
 
 /** Covers a face's whole folder. Raise it when any file there changes its meaning, and go on reading the old. */
 const FORMAT = 1;

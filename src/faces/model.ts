@@ -1,10 +1,10 @@
 import type { AssetContext } from '../assets/types.ts';
 import { usageError } from '../base/errors.ts';
+import { FACE_FILES } from '../protocol/face-files.ts';
 import type { Face } from '../protocol/faces.ts';
-import { FACE_FILES } from './files.ts';
+import { type Convention, conventionOf } from '../protocol/shape-names.ts';
 import { type Gltf, readGlb } from './glb.ts';
 import { freeId, saveFace } from './library.ts';
-import { type Convention, conventionOf } from './shape-names.ts';
 import { readSource } from './source.ts';
 
 const MAX_MEGABYTES = 100;

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Hono } from 'hono';
-import { FACE_FILES } from '../faces/files.ts';
 import { facePath } from '../faces/library.ts';
+import { FACE_FILES } from '../protocol/face-files.ts';
 import type { Sessions } from './sessions.ts';
 
 const MEDIA_TYPES = [

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { isMouthOpen, PORTRAIT, spot } from '../../src/faces/landmarks.ts';
 import { buildPortrait } from '../../src/faces/portrait/build.ts';
+import { isMouthOpen, PORTRAIT, spot } from '../../src/protocol/landmarks.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/host.ts';

@@ -1,4 +1,4 @@
-import { FACE_FILES, type FaceFile } from '../../src/faces/files.ts';
+import { FACE_FILES, type FaceFile } from '../../src/protocol/face-files.ts';
 import type { Face } from '../../src/protocol/faces.ts';
 import { DEFAULT_PRESENTER, PRESENTER_IDS } from '../../src/protocol/presenters.ts';
 import { fetchFile } from './fetch-file.ts';

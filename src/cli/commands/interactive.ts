@@ -1,3 +1,4 @@
+import { loadContext } from '../../app/load-context.ts';
 import { onAbort, until } from '../../base/abort.ts';
 import { CompereError, usageError } from '../../base/errors.ts';
 import { homeFolder } from '../../config/home.ts';
@@ -37,7 +38,6 @@ export async function serve(options: ServeOptions): Promise<void> {
     maxVisitors: count('--max-visitors', options.maxVisitors),
     maxVisitorsPerAddress: count('--max-visitors-per-address', options.maxVisitorsPerAddress),
   };
-  const { loadContext } = await import('../../app/library.ts');
   const published = await loadPublishedAgents(options, await loadContext(process.env, printWarning));
   await withServer({ ...options, ...limits }, async (server) => {
     if (published.length > 0) printNote('Getting ready...');

@@ -1,4 +1,4 @@
-import { type Point, spot } from '../landmarks.ts';
+import { type Point, spot } from '../../protocol/landmarks.ts';
 import type { Network, Networks } from './networks.ts';
 import type { Picture } from './picture.ts';
 

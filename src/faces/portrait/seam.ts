@@ -1,4 +1,4 @@
-import { LINES, type Point, pointAt, span } from '../landmarks.ts';
+import { LINES, type Point, pointAt, span } from '../../protocol/landmarks.ts';
 import type { Picture } from './picture.ts';
 
 /** How far from the mesh's guess the seam is looked for, as a share of the mouth's width. */

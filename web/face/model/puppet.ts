@@ -1,7 +1,7 @@
 import { Mesh, type Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { conventionOf, shapeKey } from '../../../src/faces/shape-names.ts';
+import { conventionOf, shapeKey } from '../../../src/protocol/shape-names.ts';
 import { clamp, type Pose } from '../pose.ts';
 import { type FindJoint, jointsByName, lowerArms, poser } from './skeleton.ts';
 import { arkitGaze, weightsOf } from './weights.ts';

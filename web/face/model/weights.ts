@@ -1,5 +1,5 @@
-import type { Convention } from '../../../src/faces/shape-names.ts';
 import type { Viseme } from '../../../src/protocol/audio.ts';
+import type { Convention } from '../../../src/protocol/shape-names.ts';
 import type { Pose } from '../pose.ts';
 
 /** How much of each of a model's shapes to show, by `shapeKey` or by the name of a VRM expression. */

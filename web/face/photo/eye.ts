@@ -1,4 +1,4 @@
-import { LINES, type Point, pointAt } from '../../../src/faces/landmarks.ts';
+import { LINES, type Point, pointAt } from '../../../src/protocol/landmarks.ts';
 import { clamp, mix, type Pose, smooth } from '../pose.ts';
 import { dimmed, lineThrough, Patch } from './patch.ts';
 

@@ -1,4 +1,4 @@
-import { isMouthOpen, LINES, type Point, spot } from '../../../src/faces/landmarks.ts';
+import { isMouthOpen, LINES, type Point, spot } from '../../../src/protocol/landmarks.ts';
 import { clamp, type Mouth, mix, type Pose, smooth } from '../pose.ts';
 import { inside } from './inside.ts';
 import { dimmed, lineThrough, Patch } from './patch.ts';

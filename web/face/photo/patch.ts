@@ -1,4 +1,4 @@
-import { type Point, pointAt } from '../../../src/faces/landmarks.ts';
+import { type Point, pointAt } from '../../../src/protocol/landmarks.ts';
 import { clamp, mix } from '../pose.ts';
 
 export type Colour = [red: number, green: number, blue: number];

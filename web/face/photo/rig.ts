@@ -1,4 +1,4 @@
-import { Landmarks, PORTRAIT, spot } from '../../../src/faces/landmarks.ts';
+import { Landmarks, PORTRAIT, spot } from '../../../src/protocol/landmarks.ts';
 import { clamp, type Pose, type Rig } from '../pose.ts';
 import { photoEye } from './eye.ts';
 import { photoMouth } from './mouth.ts';
