@@ -3,8 +3,8 @@ import type { Reading, TextReader } from './text-reader.ts';
 // Lengths are in Latin letters, of which a voice says about fifteen a second.
 /** A clause this long lasts until the next phrase has been written and voiced. */
 const SHORTEST_CLAUSE = 12;
-const LONG_ENOUGH_FOR_CONJUNCTION = 20;
-const LONG_ENOUGH_FOR_PREPOSITION = 40;
+/** About four words. From here, a first clause is also cut where a new clause or phrase opens. */
+const LONG_ENOUGH = 19;
 /** A later sentence is cut at a clause only when it is this long, or so much longer than the speech ahead of it. */
 const LONG_SENTENCE = 160;
 const LONG_SENTENCE_RATIO = 6;
@@ -16,7 +16,10 @@ const CONJUNCTIONS =
   words(`and but or because although though unless until while whereas when whenever where if
   which since before after und aber oder weil wenn dass et mais parce lorsque pero porque cuando aunque perché
   quando maar omdat но потому если когда чтобы लेकिन क्योंकि और لكن ولكن لأن`);
-const PREPOSITIONS = words('at by during for from in near on through with within without');
+const PREPOSITIONS = words('at by during for from in near on through under with within without');
+/** Verbs that make one idea with a preposition, as in "get in" and "depends on". */
+const BOUND_VERB =
+  /^(get|got|go|goes|come|came|log|sign|check|turn|switch|put|take|fill|carr(y|ie)|hold|look|wait|ask|depend|rel(y|ie)|count|base|deal|work|drop|stand|bring|it|them)(s|d|ed|ing)?$/;
 /** Words that lean on the next one, as in "even if", "in which" and "two hundred and five". */
 const LEANING =
   words(`a an the even only just as right ever not and or but of to is are was were be shortly soon
@@ -73,8 +76,8 @@ export function* phraseEnd(text: TextReader, ahead: number): Reading<number> {
     if (pause) lastClause = pause.end;
     if (char !== ' ') continue;
     lastSpace = at;
-    if (length <= (hurried ? LONG_ENOUGH_FOR_CONJUNCTION : LONG_SENTENCE)) continue;
-    if (yield* opensClause(text, at, hurried && length > LONG_ENOUGH_FOR_PREPOSITION)) return at;
+    if (length <= (hurried ? LONG_ENOUGH : LONG_SENTENCE)) continue;
+    if (yield* opensClause(text, at, hurried)) return at;
   }
   const fallback = [lastClause, lastSpace].find((end) => end > at / 4);
   return fallback ?? (yield* text.runEnd(/[\p{M}\udc00-\udfff]/u, at, 8));
@@ -125,7 +128,8 @@ function* opensClause(text: TextReader, at: number, orPhrase: boolean): Reading<
   if (LEANING.has(previous) || CONJUNCTIONS.has(previous) || PREPOSITIONS.has(previous)) return false;
   const end = yield* text.runEnd(/[\p{L}\p{M}]/u, at + 1, 12);
   const word = text.seen(at + 1, end);
-  if (!CONJUNCTIONS.has(word) && !(orPhrase && PREPOSITIONS.has(word))) return false;
+  if (!CONJUNCTIONS.has(word) && !(orPhrase && PREPOSITIONS.has(word) && !BOUND_VERB.test(previous)))
+    return false;
   const joinsPair = /^(and|or)$/.test(word) && /\d$|\b(between|both|either)\b/i.test(text.seen(0, at));
   return !joinsPair && (yield* text.peek(end)) === ' ';
 }

@@ -21,8 +21,7 @@ export function compatibleVoice(endpoint: RemoteVoiceChoice, outside: Outside): 
   const { model = usual.model, voice = usual.voice } = endpoint;
   return {
     async *speak(input, signal) {
-      const request = JSON.stringify({ model, voice, input, response_format: usual.format });
-      const reply = server.post(new Blob([request], { type: 'application/json' }), signal);
+      const reply = server.post({ model, voice, input, response_format: usual.format }, signal);
       let cues: CueEstimator | undefined;
       for await (const { samples, sampleRate, isLast } of soundOf(reply, server)) {
         cues ??= new CueEstimator(input, sampleRate);

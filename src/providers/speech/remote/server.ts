@@ -1,9 +1,9 @@
 import type { AssetContext, Socket } from '../../../assets/types.ts';
-import { branch, until } from '../../../base/abort.ts';
+import { branch, DONE, until } from '../../../base/abort.ts';
 import type { Clock } from '../../../base/clock.ts';
 import { CompereError, messageOf } from '../../../base/errors.ts';
 import { collect } from '../../../base/flow.ts';
-import { parseJson } from '../../../base/json.ts';
+import { type JsonObject, parseJson } from '../../../base/json.ts';
 import type { SpeechEndpoint } from '../../../config/agent.ts';
 import { keyVariable, type SpeechStage, serviceTitle } from '../../../config/speech.ts';
 
@@ -57,7 +57,7 @@ export class SpeechServer {
 
   /** Yields the reply's bytes as they arrive, each time with the reply's content type. */
   async *post(
-    body: FormData | Blob,
+    body: FormData | Blob | JsonObject,
     signal: AbortSignal,
   ): AsyncGenerator<{ bytes: Uint8Array; type: string }> {
     const request = branch(signal);
@@ -76,10 +76,10 @@ export class SpeechServer {
       }
     };
     try {
-      const headers = this.#credentials();
-      const response = await wait(
-        this.#outside.fetch(this.#url, { method: 'POST', headers, body, signal: request.signal }),
-      );
+      const isJson = !(body instanceof FormData || body instanceof Blob);
+      const headers = { ...this.#credentials(), ...(isJson && { 'content-type': 'application/json' }) };
+      const init = { method: 'POST', headers, body: isJson ? JSON.stringify(body) : body };
+      const response = await wait(this.#outside.fetch(this.#url, { ...init, signal: request.signal }));
       const reader = response.body?.getReader();
       const read = async () => (reader && (await wait(reader.read()))?.value) as Uint8Array | undefined;
       if (!response.ok) throw this.#refusal(response.status, new TextDecoder().decode(await read()));
@@ -91,7 +91,7 @@ export class SpeechServer {
         yield { bytes, type };
       }
     } finally {
-      request.abort();
+      request.abort(DONE);
     }
   }
 
