@@ -61,6 +61,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The page's content security policy lets it fetch files, but not data: URLs.
     assetsInlineLimit: 0,
+    // The notices that the bundled libraries' licences ask for.
+    license: { fileName: 'licences.md' },
     modulePreload: { polyfill: false },
     // The 3D engine is one large chunk, which only a 3D face loads.
     chunkSizeWarningLimit: 1200,

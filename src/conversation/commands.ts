@@ -39,6 +39,8 @@ export function obey(command: Command, controls: Controls): void {
       return turns.send(command);
     case 'cancel':
       return gate.cancel(command.call);
+    case 'microphone_held':
+      return turns.microphoneHeld();
     case 'microphone_off':
       return turns.microphoneOff();
     case 'played':

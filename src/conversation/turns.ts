@@ -104,17 +104,11 @@ export class Turns {
   }
 
   hear(samples: Pcm): void {
-    const { hearing, playout, clock, signal, onError } = this.#options;
-    if (!hearing) return;
-    this.#listener ??= new Listener({
-      ...hearing,
-      clock,
-      signal,
-      onError,
-      mayEcho: () => playout.mayEcho,
-      onEvent: (event) => this.#heard(event),
-    });
-    this.#listener.push(samples);
+    this.#listen()?.push(samples);
+  }
+
+  microphoneHeld(): void {
+    this.#listen()?.hold();
   }
 
   microphoneOff(): void {
@@ -125,6 +119,21 @@ export class Turns {
     this.#floor.close();
     this.#listener?.close();
     for (const speech of this.#speaking.values()) speech.abort();
+  }
+
+  /** The listener is made on first need, since it may open a connection. */
+  #listen(): Listener | undefined {
+    const { hearing, playout, clock, signal, onError } = this.#options;
+    return (this.#listener ??=
+      hearing &&
+      new Listener({
+        ...hearing,
+        clock,
+        signal,
+        onError,
+        mayEcho: () => playout.mayEcho,
+        onEvent: (event) => this.#heard(event),
+      }));
   }
 
   #heard(event: HearingEvent): void {

@@ -36,7 +36,8 @@ export type HearingEvent =
   | { type: 'voice_started' }
   | { type: 'voice_paused'; at: Ms }
   | { type: 'words_settled' | 'transcribed'; text: string; since: Ms }
-  | { type: 'judged'; finished: boolean };
+  | { type: 'judged'; finished: boolean }
+  | { type: 'voice_ended' };
 
 export interface ListenerOptions extends Hearing {
   clock: Clock;
@@ -66,6 +67,7 @@ export class Listener {
   #recent: JudgedFrame[] = [];
   #utterance: Utterance | undefined;
   #silentFrames = 0;
+  #isHeld = false;
   #lastFrameAt: Ms = 0;
   #stopWatching = () => {};
 
@@ -86,11 +88,17 @@ export class Listener {
     this.#partial = audio.subarray(start);
   }
 
+  /** The person has the floor until `flush`, however long they pause. */
+  hold(): void {
+    this.#isHeld = true;
+  }
+
   /** No more audio is coming for now, so whatever was being said is complete. */
   flush(): void {
+    this.#isHeld = false;
     if (!this.#utterance) return;
     this.#pause(this.#utterance);
-    this.#options.onEvent({ type: 'judged', finished: true });
+    this.#options.onEvent({ type: 'voice_ended' });
   }
 
   /** The utterance so far was the presenter's own voice. */
@@ -136,6 +144,7 @@ export class Listener {
     const utterance = this.#utterance;
     if (this.#recent.push(frame) > (utterance ? JUDGED_AUDIO : LEAD_IN)) this.#recent.shift();
     utterance?.dictation.push(frame);
+    if (this.#isHeld) return;
     if (utterance && this.#silentFrames === SHORT_SILENCE) this.#pause(utterance);
     if (utterance?.pause && this.#silentFrames === JUDGED_SILENCE) void this.#judge(utterance.pause.signal);
   }

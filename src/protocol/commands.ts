@@ -24,6 +24,8 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('cancel'), call: z.string() }),
   /** Whether the client can play sound. Each connection starts with it off, and gets captions alone. */
   z.object({ type: z.literal('sound'), on: z.boolean() }),
+  /** Push-to-talk: no pause ends the turn until `microphone_off`. */
+  z.object({ type: z.literal('microphone_held') }),
   /** No more microphone frames for now, so whatever was being said is complete. */
   z.object({ type: z.literal('microphone_off') }),
   /** Samples of this reply that have left the speaker. Sent every 100 ms or so, and at each frame's end. */

@@ -37,7 +37,7 @@ export interface Presentation {
   text: string;
 }
 
-export function present({ ok, content, structured }: ToolResult): Presentation {
+export function present({ ok, content, structured, isPrivate }: ToolResult): Presentation {
   const screen = new Screen();
   const lines = content.map((item) => screen.content(item));
   // Structured content is meant to repeat the text, so it only adds what the text left out.
@@ -50,7 +50,7 @@ export function present({ ok, content, structured }: ToolResult): Presentation {
     }
   }
   const displays = [...screen.displays, ...(ok ? customOperations(content, structured) : [])];
-  const data = ok && displays.length === 0 ? dataDisplay(structured) : undefined;
+  const data = ok && !isPrivate && displays.length === 0 ? dataDisplay(structured) : undefined;
   return {
     displays: data ? [data] : displays.slice(0, MAX_DISPLAYS),
     blobs: screen.blobs,

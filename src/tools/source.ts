@@ -30,6 +30,8 @@ export interface ToolResult {
   ok: boolean;
   content: Content[];
   structured?: unknown;
+  /** Its data was meant for the model, so only the display operations in it are shown. */
+  isPrivate?: boolean;
   /** The result as it was sent, if its server has an app to read it. */
   whole?: JsonObject;
 }

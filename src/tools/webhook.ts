@@ -137,7 +137,9 @@ async function resultOf(response: Response): Promise<ToolResult> {
   if (typeof result === 'string') return success(result);
   // The text as sent keeps long numbers, such as order ids, exact.
   const whole = success(result === reply || typeof result === 'number' ? text : JSON.stringify(result));
-  return typeof result === 'object' && result !== null ? { ...whole, structured: result } : whole;
+  return typeof result === 'object' && result !== null
+    ? { ...whole, structured: result, isPrivate: true }
+    : whole;
 }
 
 function success(text: string): ToolResult {

@@ -1,6 +1,6 @@
 import type { Ms } from '../base/clock.ts';
 import { endOfTurn, MOST_ASIDES, SUSTAINED_VOICE } from './policy.ts';
-import type { Cause, Effect, Input, TurnState, Utterance } from './state.ts';
+import type { Cause, Effect, Input, Pause, TurnState, Utterance } from './state.ts';
 import { type Heard, isSameSpeech } from './transcripts.ts';
 
 /** One step in the making: a copy of the state, and the effects so far. */
@@ -53,10 +53,9 @@ function take(s: Step, input: Input): void {
     case 'transcribed':
       return hear(s, input.heard);
     case 'judged':
-      if (utterance?.pause) {
-        state.utterance = { ...utterance, pause: { ...utterance.pause, soundsFinished: input.finished } };
-      }
-      return;
+      return learn(s, { soundsFinished: input.finished });
+    case 'voice_ended':
+      return learn(s, { isFinal: true });
     case 'audible':
       state.audible = input.audible;
       return;
@@ -90,6 +89,11 @@ function take(s: Step, input: Input): void {
   }
 }
 
+function learn({ state }: Step, more: Partial<Pause>): void {
+  const { utterance } = state;
+  if (utterance?.pause) state.utterance = { ...utterance, pause: { ...utterance.pause, ...more } };
+}
+
 function hear(s: Step, heard: Heard): void {
   const { state } = s;
   const { utterance } = state;
@@ -98,8 +102,7 @@ function hear(s: Step, heard: Heard): void {
 
   // A noise waits out the silence too, in case it was the start of a sentence.
   const text = isMeant(state, utterance, heard) ? heard.text : '';
-  const pause = { ...utterance.pause, heard: { text, doubt: heard.doubt, at: s.now } };
-  state.utterance = { ...utterance, pause };
+  learn(s, { heard: { text, doubt: heard.doubt, at: s.now } });
   if (text) runAhead(s, utterance, heard);
   else dropDraft(s);
 }

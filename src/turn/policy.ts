@@ -11,6 +11,7 @@ export const MOST_ASIDES = 32;
 const SILENCE: Ms[] = [400, 800, 1200, 1800];
 
 /** When this pause ends the turn. Undefined until its words are known. */
-export function endOfTurn({ at, heard, soundsFinished }: Pause): Ms | undefined {
-  return heard && at + (SILENCE[heard.doubt + (soundsFinished ? 0 : 1)] ?? 0);
+export function endOfTurn({ at, heard, soundsFinished, isFinal }: Pause): Ms | undefined {
+  if (!heard) return undefined;
+  return isFinal ? at : at + (SILENCE[heard.doubt + (soundsFinished ? 0 : 1)] ?? 0);
 }

@@ -20,6 +20,8 @@ export interface Pause {
   heard?: { text: string; doubt: Heard['doubt']; at: Ms };
   /** Set once the sound of it has been judged. */
   soundsFinished?: boolean;
+  /** The microphone has closed, so there is nothing to wait for but the words. */
+  isFinal?: boolean;
 }
 
 export interface TurnState {
@@ -60,6 +62,7 @@ export type Input =
   /** All of the utterance, up to the present pause. */
   | { type: 'transcribed'; heard: Heard }
   | { type: 'judged'; finished: boolean }
+  | { type: 'voice_ended' }
   | { type: 'audible'; audible: boolean }
   | { type: 'say'; text: string; givesWay?: boolean }
   /** A reply or an aside has been played to its end. */

@@ -82,6 +82,18 @@ describe('the end of a turn', () => {
     expect(t.said()).toEqual(['Good.']);
   });
 
+  test('with push-to-talk, no pause ends the turn and letting go does at once', async () => {
+    const t = await talk(['Good.']);
+    await t.command({ type: 'microphone_held' });
+    await t.speak('Book a room for');
+    await t.pass(5000);
+    expect(t.model.prompts).toEqual([]);
+    await t.speak('Book a room for two');
+    await t.command({ type: 'microphone_off' });
+    await t.clock.advance(100);
+    expect([t.history(), t.said()]).toEqual([['user: Book a room for two'], ['Good.']]);
+  });
+
   test('a microphone that stops in mid-word still ends the turn', async () => {
     const t = await talk(['Good.']);
     await t.speak('Hello there.');

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { present } from '../../src/tools/presentation.ts';
 import { webhookSource } from '../../src/tools/webhook.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { serveWebhook } from '../support/webhook.ts';
@@ -63,7 +64,14 @@ test.each([
   ['', 'The webhook accepted the call and sent no reply.', undefined],
 ])('the reply %j is told as %j', async (body, text, structured) => {
   const { url } = await serveWebhook((response) => response.end(body));
-  expect(await call(url)).toEqual({ ok: true, content: [{ type: 'text', text }], structured });
+  const result = await call(url);
+  expect(result).toEqual({
+    ok: true,
+    content: [{ type: 'text', text }],
+    structured,
+    isPrivate: structured && true,
+  });
+  expect(present(result).displays.filter(({ operation }) => operation === 'show_data')).toEqual([]);
 });
 
 test('an image comes back as one', async () => {

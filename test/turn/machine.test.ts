@@ -15,7 +15,7 @@ const small = fc.integer({ min: 1, max: 6 });
 const input = (type: string, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
 const inputs = fc.oneof(
   input('typed', { text: fc.constant('Hello') }),
-  ...['stop_pressed', 'voice_started', 'voice_paused', 'woken'].map((type) => input(type)),
+  ...['stop_pressed', 'voice_started', 'voice_paused', 'voice_ended', 'woken'].map((type) => input(type)),
   input('words_settled', { heard }),
   input('transcribed', { heard }),
   input('judged', { finished: fc.boolean() }),

@@ -271,9 +271,15 @@ export class CompereClient {
   #apply(happening: Happening): void {
     const view = fold(this.#view, happening);
     if (view === this.#view) return;
-    if (isListening(this.#view) && !isListening(view)) this.#connection.send({ type: 'microphone_off' });
+    const [before, now] = [listening(this.#view), listening(view)];
+    if (before && before !== now) this.#connection.send({ type: 'microphone_off' });
+    if (now === 'held' && before !== now) this.#connection.send({ type: 'microphone_held' });
     this.#view = view;
     this.#speaker?.player.adjust(view.playback);
     for (const listener of this.#listeners) listener(view);
   }
+}
+
+function listening(view: View): View['talk'] | undefined {
+  return isListening(view) ? view.talk : undefined;
 }
