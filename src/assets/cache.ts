@@ -11,6 +11,9 @@ import type { AssetContext, Task } from './types.ts';
 const STALE_LOCK = 10_000;
 const LOCK_POLL = 200;
 
+/** The locks that this process is after or holds. Waiting for ourselves is nothing to tell the user. */
+const wanted: string[] = [];
+
 /**
  * Makes the file or folder `target` once, however many processes ask. `make` fills `draft`, which
  * may hold what an interrupted run left, and `target` appears only when it is whole.
@@ -22,6 +25,7 @@ export async function makeOnce(
 ): Promise<string> {
   if (existsSync(target)) return target;
   const work = branch(context.signal);
+  wanted.push(target);
   try {
     await mkdir(dirname(target), { recursive: true });
     const release = await takeLock(target, context, work);
@@ -39,6 +43,7 @@ export async function makeOnce(
     work.signal.throwIfAborted();
     throw explainDisk(error, context.cache);
   } finally {
+    wanted.splice(wanted.indexOf(target), 1);
     work.abort();
   }
 }
@@ -56,7 +61,8 @@ async function takeLock(target: string, context: AssetContext, work: AbortContro
       } catch (error) {
         if (systemCode(error) !== 'ELOCKED') throw error;
       }
-      waiting ??= context.task(`Waiting for another download of ${basename(target)}`);
+      const isOurs = wanted.indexOf(target) !== wanted.lastIndexOf(target);
+      if (!isOurs) waiting ??= context.task(`Waiting for another download of ${basename(target)}`);
       await sleep(systemClock, LOCK_POLL, work.signal);
     }
   } finally {

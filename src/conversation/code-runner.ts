@@ -85,7 +85,9 @@ export class CodeRunner {
     const made: Run['calls'][number] = { call: randomUUID(), tool };
     run.calls.push(made);
     made.outcome = await this.#options.tools().gate.call({ call: made.call, tool, arguments: args });
-    const { ok, text, result } = made.outcome;
+    const { ok, text, result, handle } = made.outcome;
+    // The code gets it whole, and a second copy would only fill its memory.
+    if (handle) this.#givenResults.add(handle);
     if (!ok) throw new Error(text);
     const texts = result?.content.flatMap((item) => (item.type === 'text' ? [item.text] : [])) ?? [];
     return result?.structured ?? (texts.length > 0 ? texts.join('\n') : text);

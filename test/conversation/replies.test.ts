@@ -31,7 +31,7 @@ describe('a reply', () => {
   });
 
   test('is voiced only a few seconds ahead of playback', async () => {
-    const t = await talk(['This sentence has exactly eight words in it. '.repeat(20)]);
+    const t = await talk(['This sentence has exactly eight words all told. '.repeat(20)]);
     await t.type('Go');
     expect(t.frames.length).toBe(4);
     await t.pass(45_000);

@@ -36,7 +36,7 @@ test('the server in building-servers shows a map', async () => {
   onTestFinished(() => client.close());
   await client.connect(new StdioClientTransport({ command: process.execPath, args: ['museum.mjs'], cwd }));
   const { content }: any = await client.callTool({ name: 'show_map', arguments: { floor: 2 } });
-  expect(operationsInText(content[0].text)).toEqual([
+  expect(operationsInText(content[0].text)?.displays).toEqual([
     { operation: 'show_image', image_url: 'https://example.com/floor-2.png' },
   ]);
 });
