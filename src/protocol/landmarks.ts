@@ -25,7 +25,7 @@ export const LINES = {
 };
 
 // biome-ignore format: a table reads better
-export const SPOTS = {
+const SPOTS = {
   leftEyeCorner: 33, rightEyeCorner: 263, leftCheek: 234, rightCheek: 454, noseTip: 1, underNose: 2, chin: 152,
   leftMouthCorner: 61, rightMouthCorner: 291, upperLip: 13, lowerLip: 14,
 };

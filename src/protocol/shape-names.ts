@@ -1,7 +1,7 @@
 // The importer and the page both read a model's shapes through this file, so that they cannot disagree.
 
 /** The conventions for naming mouth shapes, best first, each with its shape for an open mouth. */
-export const OPEN_MOUTH = { oculus: 'visemeaa', valid: 'aeaa', arkit: 'jawopen' } as const;
+const OPEN_MOUTH = { oculus: 'visemeaa', valid: 'aeaa', arkit: 'jawopen' } as const;
 
 export type Convention = keyof typeof OPEN_MOUTH;
 

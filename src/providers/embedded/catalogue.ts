@@ -56,5 +56,3 @@ export const BUILT_IN_MODELS: readonly BuiltInModel[] = [
     },
   },
 ];
-
-export const EMBEDDED_MODEL_NAMES: readonly string[] = BUILT_IN_MODELS.map(({ name }) => name);
