@@ -16,8 +16,17 @@ export function printJson(data: unknown): void {
   process.stdout.write(`${JSON.stringify(data)}\n`);
 }
 
+let noteWriter: ((line: string) => void) | undefined;
+
+/** For progress bars, which would draw over a line written straight to stderr. Undefined undoes it. */
+export function writeNotesWith(writer: typeof noteWriter): void {
+  noteWriter = writer;
+}
+
 export function printNote(message: string): void {
-  process.stderr.write(`${plain(message)}\n`);
+  const line = `${plain(message)}\n`;
+  if (noteWriter) noteWriter(line);
+  else process.stderr.write(line);
 }
 
 export function printWarning(message: string): void {

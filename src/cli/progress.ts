@@ -1,5 +1,6 @@
 import { MultiBar } from 'cli-progress';
 import type { AssetContext } from '../assets/types.ts';
+import { writeNotesWith } from './output.ts';
 
 type Output = NodeJS.WritableStream & { isTTY?: boolean };
 
@@ -25,16 +26,22 @@ function bars(stream: Output): AssetContext['task'] {
       barIncompleteChar: '░',
       linewrap: true,
       autopadding: true,
+      forceRedraw: true,
     });
     const format = total ? '{bar} {percentage}%  {label}' : '{label}';
     const bar = display.create(total ?? 1, 0, { label: heading(label, total) }, { format });
     running++;
+    writeNotesWith((line) => {
+      display?.log(line);
+      display?.update();
+    });
     return {
       update: (done) => bar.update(done),
       end() {
         if (--running > 0) return;
         display?.stop();
         display = undefined;
+        writeNotesWith(undefined);
       },
     };
   };
