@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/host.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { RANDOM_VOICE } from '../support/voice.ts';
 
 describe('interactive', () => {
   test('start serves a session, a second start joins that server, and stopping both ends it', async () => {
@@ -82,7 +83,7 @@ describe('tools', () => {
   });
 });
 
-describe('speech', () => {
+describe('speech', RANDOM_VOICE, () => {
   test('what tts writes, stt reads back', async () => {
     const file = join(scratchFolder(), 'said.wav');
     await runCli(['speech', 'tts', '-t', 'The **garden** is open until seven.', '-o', file]);

@@ -6,6 +6,7 @@ import { loadHearing, loadVoice } from '../../src/providers/speech/index.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { testAssets } from '../support/assets.ts';
 import { talk } from '../support/talk.ts';
+import { RANDOM_VOICE } from '../support/voice.ts';
 
 const REPLY =
   'The museum opens at nine tomorrow, and the last entry is at half past four. Children under twelve get in free. ' +
@@ -95,14 +96,17 @@ async function room(visitor?: { text: string; at: number }) {
   return t;
 }
 
-test('the presenter does not answer or stop for its own voice', async () => {
+test('the presenter does not answer or stop for its own voice', {
+  ...RANDOM_VOICE,
+  timeout: 180_000,
+}, async () => {
   const t = await room();
   expect(t.of('user').map(({ text }) => text)).toEqual(['When are you open?']);
   expect(t.of('reply_end')).toMatchObject([{ outcome: 'complete' }]);
-}, 180_000);
+});
 
-test('a visitor is still heard over that echo', async () => {
+test('a visitor is still heard over that echo', { ...RANDOM_VOICE, timeout: 180_000 }, async () => {
   const t = await room({ text: 'Wait, tell me about parking.', at: 6000 });
   expect(t.of('reply_end')[0]).toMatchObject({ outcome: 'interrupted' });
   expect(t.of('user')[1].text).toMatch(/about parking/i);
-}, 180_000);
+});

@@ -7,6 +7,7 @@ import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { fakeMicrophone, launchBrowser } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/host.ts';
+import { RANDOM_VOICE } from '../support/voice.ts';
 import { openPage } from '../web/open-page.ts';
 
 const PATIENCE = { timeout: 180_000 };
@@ -22,7 +23,10 @@ async function recording(text: string) {
   return file;
 }
 
-test('with no config, a spoken request plays the video and moves the mouth, all on the embedded models', async () => {
+test('with no config, a spoken request plays the video and moves the mouth, all on the embedded models', {
+  ...RANDOM_VOICE,
+  timeout: 600_000,
+}, async () => {
   const wav = await recording('Can you show me a fun video?');
   const { url } = await startCli(['interactive', 'start', '--no-open', '--json', '--port', '0']).next(
     undefined,
@@ -55,4 +59,4 @@ test('with no config, a spoken request plays the video and moves the mouth, all 
   const transcript = page.getByRole('log');
   if (!(await transcript.isVisible())) await button('Transcript').click();
   expect(await transcript.innerText()).toMatch(/show me a fun video\W+.*get_video.*Maya\s+\w+/is);
-}, 600_000);
+});

@@ -8,6 +8,7 @@ import { splitAtPauses } from '../../src/providers/speech/moonshine/clips.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
 import { largest } from '../../src/speech/samples.ts';
 import { testAssets } from '../support/assets.ts';
+import { RANDOM_VOICE } from '../support/voice.ts';
 import { framesOf, inRoom, join, LOADING, never, record, silence } from './audio.ts';
 import { wordErrors } from './word-errors.ts';
 
@@ -40,7 +41,7 @@ async function expectHeard(text: string, change = (clip: Int16Array) => clip) {
   expect(wordErrors(text, heard).errors, heard).toBe(0);
 }
 
-describe('text through the voice and back through hearing', () => {
+describe('text through the voice and back through hearing', RANDOM_VOICE, () => {
   it.each([QUESTION, 'The ticket costs $7.25.', "I don't know why the roses aren't growing."])('%s', (text) =>
     expectHeard(text),
   );
@@ -75,7 +76,7 @@ describe('the recogniser', () => {
   ])('hears no words in %s', async (_, clip) => expect(await hear(clip)).toBe(''));
 });
 
-describe('the detector', () => {
+describe('the detector', RANDOM_VOICE, () => {
   it('tells speech from the quiet around it, frame for frame', async () => {
     const clip = inRoom(join(silence(1), question, silence(1)), 0.5, 60);
     const voices = await judge(clip);
@@ -107,7 +108,7 @@ describe('the detector', () => {
   });
 });
 
-describe('the voice', () => {
+describe('the voice', RANDOM_VOICE, () => {
   it('exists for every presenter', () => {
     for (const presenter of Object.values(PRESENTERS)) expect(VOICES).toHaveProperty(presenter.voice);
   });

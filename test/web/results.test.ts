@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { present } from '../../src/tools/presentation.ts';
+import { stdioMock } from '../support/mcp.ts';
 import { call, scriptedHearing } from '../support/scripted.ts';
 import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
 import {
@@ -65,19 +66,15 @@ describe('structured results', () => {
   const shown = (structured: unknown, ok = true) => present({ ok, content: [], structured } as any);
 
   it('are laid out as facts and tables', async () => {
-    const site = await otherSite();
-    site.files['/tides.json'] = JSON.stringify({
+    const structuredContent = {
       harbour: { name: 'St Ives', isOpen: true },
       tides: [
         { time: '06:10', height_m: 0.8 },
         { time: '12:25', height_m: 5.9 },
       ],
-    });
-    const webhook = { name: 'tides', description: 'Tides', url: `${site.origin}/tides.json`, headers: {} };
-    const policy = { parameters: { type: 'object' }, origin: 'operator', approval: 'never', timeout: 30 };
-    const { url } = await withoutTools([call('webhook/tides'), 'There.'], {
-      agent: { webhooks: [{ ...webhook, ...policy }] },
-    });
+    };
+    const tides = call('mock/raw', { result: { content: [], structuredContent } });
+    const { url } = await withoutTools([tides, 'There.'], { agent: { servers: [stdioMock().entry] } });
     const { page, type } = await openPage(browser(), url);
     await type('Tides?');
     await page.getByRole('table', { name: 'Tides' }).waitFor();
