@@ -37,3 +37,12 @@ export function explain(error: unknown): string {
 
 /** Tells the operator of something that went wrong without stopping anything. */
 export type Warn = (message: string) => void;
+
+/** Gives each different warning once. */
+export function onceEach(warn: Warn): Warn {
+  const given = new Set<string>();
+  return (message) => {
+    if (!given.has(message)) warn(message);
+    given.add(message);
+  };
+}

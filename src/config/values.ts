@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isWebUrl } from '../base/http.ts';
 
 // The kinds of value that keys take. Each error message finishes the sentence "It takes ...".
 
@@ -35,7 +36,7 @@ export const webUrl = z
   .string(WEB_URL)
   .trim()
   .max(8192, { error: 'a URL of at most 8192 characters', abort: true })
-  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), { error: WEB_URL, abort: true });
+  .refine(isWebUrl, { error: WEB_URL, abort: true });
 
 export const baseUrl = webUrl
   .refine((url) => !new URL(url).username && !new URL(url).password, 'a URL with no user name or password')

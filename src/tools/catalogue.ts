@@ -1,4 +1,4 @@
-import { CompereError, type Warn } from '../base/errors.ts';
+import { CompereError, onceEach, type Warn } from '../base/errors.ts';
 import type { Offer } from '../reasoning/engine.ts';
 import type { ToolDefinition, ToolSource } from './source.ts';
 
@@ -20,7 +20,6 @@ export class Catalogue {
   readonly #sources: ToolSource[];
   readonly #namespaces = new Map<ToolSource, string>();
   readonly #warn: Warn;
-  readonly #warned = new Set<string>();
   /** What `#tools` and `#offer` were made from. */
   #basis: unknown[] = [];
   #tools = new Map<string, Tool>();
@@ -28,7 +27,7 @@ export class Catalogue {
 
   constructor(listings: readonly Listing[], warn: Warn) {
     this.#sources = listings.map(({ source }) => source);
-    this.#warn = warn;
+    this.#warn = onceEach(warn);
     for (const { source, label } of listings) if (label !== undefined) this.#namespaces.set(source, label);
   }
 
@@ -78,7 +77,7 @@ export class Catalogue {
     const unavailable: Offer['unavailable'][number][] = [];
     for (const [i, source] of this.#sources.entries()) {
       const listed = lists[i] ?? [];
-      if (source.fault) this.#warnOnce(source.fault);
+      if (source.fault) this.#warn(source.fault);
       if (listed.length === 0) {
         if (source.fault)
           unavailable.push({ server: this.#namespaces.get(source) ?? source.name, cause: source.fault });
@@ -120,13 +119,8 @@ export class Catalogue {
     for (const name of allowedTools) {
       if (listed.some((tool) => tool.name === name)) continue;
       const unless = listed.some(({ app }) => app) ? ', unless its app offers one' : '';
-      this.#warnOnce(`allowed_tools names "${name}", but ${server} has no such tool${unless}.`);
+      this.#warn(`allowed_tools names "${name}", but ${server} has no such tool${unless}.`);
     }
     return listed.filter((tool) => allowedTools.includes(tool.name));
-  }
-
-  #warnOnce(warning: string): void {
-    if (!this.#warned.has(warning)) this.#warn(warning);
-    this.#warned.add(warning);
   }
 }

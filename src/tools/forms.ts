@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isWebUrl } from '../base/http.ts';
 import { isObject, type JsonObject } from '../base/json.ts';
 import { inWords } from '../base/words.ts';
 import { type Field, FieldValue, type Question } from '../protocol/questions.ts';
@@ -26,7 +27,7 @@ const Property = z.extend(Choices, {
 /** A tool's request for input as a question, or undefined if it points at something other than a web page. */
 export function toQuestion(tool: string, request: InputRequest): Question | undefined {
   if (request.kind === 'form') return { ...request, tool, fields: fieldsOf(request.schema) };
-  return /^https?:\/\//i.test(request.url) && URL.canParse(request.url) ? { ...request, tool } : undefined;
+  return isWebUrl(request.url) ? { ...request, tool } : undefined;
 }
 
 function fieldsOf({ properties, required }: JsonObject): Field[] {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isWebUrl } from '../base/http.ts';
 import { parseJson } from '../base/json.ts';
 import { BLOB_PATH, type Display, type Operation } from '../protocol/display.ts';
 import type { Blob } from '../store/store.ts';
@@ -81,7 +82,7 @@ class Screen {
       return operations ? this.operations(operations) : item.text;
     }
     if (item.type === 'binary') return this.#inline(item.mediaType, Buffer.from(item.data, 'base64'));
-    if (isWebUrl(item.uri)) this.#show({ operation: 'show_link', url: item.uri }, item.name, '');
+    if (isShowable(item.uri)) this.#show({ operation: 'show_link', url: item.uri }, item.name, '');
     return `[Link: ${[item.name, item.uri, item.description].filter(Boolean).join(', ')}]`;
   }
 
@@ -100,7 +101,7 @@ class Screen {
       case 'play_audio':
         return this.#media('audio', display.audio_url, title);
       case 'show_link':
-        return isWebUrl(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
+        return isShowable(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
       case 'display_text': {
         const { message } = display;
         const shown = message.length > MAX_SHOWN_TEXT ? `${message.slice(0, MAX_SHOWN_TEXT)}…` : message;
@@ -111,7 +112,7 @@ class Screen {
   }
 
   #media(kind: MediaKind, url: string, title?: string): string {
-    if (isWebUrl(url)) return this.#show(MEDIA[kind].show(url), title, MEDIA[kind].note);
+    if (isShowable(url)) return this.#show(MEDIA[kind].show(url), title, MEDIA[kind].note);
     const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(url) ?? [];
     if (!header || !mediaType || kindOf(mediaType) !== kind) return refusal(kind);
     return this.#inline(mediaType, Buffer.from(url.slice(header.length), 'base64'), title);
@@ -140,8 +141,8 @@ function kindOf(mediaType: string): MediaKind | undefined {
   return /^(video|image|audio)\/[\w.+-]+(;[\w =.,"+-]+)*$/.exec(mediaType)?.[1] as MediaKind | undefined;
 }
 
-function isWebUrl(url: string): boolean {
-  return url.length <= MAX_URL && /^https?:\/\//i.test(url) && URL.canParse(url);
+function isShowable(url: string): boolean {
+  return url.length <= MAX_URL && isWebUrl(url);
 }
 
 function refusal(what: string): string {

@@ -1,7 +1,7 @@
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
 import { onAbort, until } from '../../base/abort.ts';
 import { type Ms, sleep } from '../../base/clock.ts';
-import { CompereError, type Warn } from '../../base/errors.ts';
+import { CompereError, onceEach, type Warn } from '../../base/errors.ts';
 import type { RemoteModelChoice } from '../../config/agent.ts';
 import type { Model, ModelEvent, Prompt } from '../../reasoning/model.ts';
 import { Catalogue, type ShownTools } from './catalogue.ts';
@@ -160,13 +160,5 @@ function callOptions(
     maxOutputTokens: capOption ? undefined : cap?.tokens,
     providerOptions: { [namespace]: { ...options, ...leastThinking, ...usageOption, ...capOption } },
     includeRawChunks: quirks.chatCompletions,
-  };
-}
-
-function onceEach(warn: Warn): Warn {
-  const given = new Set<string>();
-  return (message) => {
-    if (!given.has(message)) warn(message);
-    given.add(message);
   };
 }

@@ -1,4 +1,5 @@
 import { until } from '../../base/abort.ts';
+import { isWebUrl } from '../../base/http.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { FieldValue } from '../../protocol/questions.ts';
 import type { CallContext, InputResponse } from '../source.ts';
@@ -8,8 +9,7 @@ export async function elicit(params: unknown, context: CallContext): Promise<Inp
   const { mode, message: words, url, requestedSchema } = isObject(params) ? params : ({} as JsonObject);
   const message = typeof words === 'string' ? words : '';
   if (mode === 'url') {
-    if (typeof url !== 'string' || !/^https?:\/\//i.test(url) || !URL.canParse(url))
-      return { action: 'decline' };
+    if (typeof url !== 'string' || !isWebUrl(url)) return { action: 'decline' };
     const { action } = await until(context.ask({ kind: 'url', message, url }), context.signal);
     return { action };
   }
