@@ -1,12 +1,12 @@
 // How often the right tool is offered, on ToolE: data from MetaTool by Yue Huang and others (arXiv 2310.03128, MIT).
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { outboundFetch } from '../../src/app/outbound.ts';
-import { outboundSocket } from '../../src/app/outbound-socket.ts';
 import { createLibrary } from '../../src/app/retrieval.ts';
 import { assetContext } from '../../src/assets/context.ts';
 import { collect } from '../../src/base/flow.ts';
 import { progressBars } from '../../src/cli/progress.ts';
+import { outboundFetch } from '../../src/network/fetch.ts';
+import { outboundSocket } from '../../src/network/socket.ts';
 import type { Engine, Offer } from '../../src/reasoning/engine.ts';
 import type { Message, OfferedTool } from '../../src/reasoning/model.ts';
 import { Library } from '../../src/retrieval/library.ts';

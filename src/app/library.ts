@@ -6,10 +6,10 @@ import { Field } from '../config/field.ts';
 import type { Environment } from '../config/home.ts';
 import { checkPublishable } from '../config/load.ts';
 import { readConfig } from '../config/profiles.ts';
+import { outboundFetch } from '../network/fetch.ts';
+import { outboundSocket } from '../network/socket.ts';
 import { Host } from './host.ts';
 import { loadContext } from './load-context.ts';
-import { outboundFetch } from './outbound.ts';
-import { outboundSocket } from './outbound-socket.ts';
 
 /** A program's profiles are the operator's own, and all of them are for visitors. */
 export async function readAgents(profiles: object, env: Environment, warn: Warn): Promise<Agent[]> {

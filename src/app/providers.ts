@@ -4,6 +4,7 @@ import type { HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts
 import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
+import { createNetwork } from './network.ts';
 
 /** A model on one's own machine may have to load, and reads a prompt slowly. */
 const SLOW_TO_START = ['embedded', 'ollama', 'compatible'];
@@ -18,7 +19,11 @@ export interface Providers {
 }
 
 /** Each part, and its code, is loaded when first chosen, and then serves every conversation. */
-export function createProviders(assets: AssetContext, clock: Clock): Providers {
+export function createProviders(
+  assets: AssetContext,
+  clock: Clock,
+  network = createNetwork(assets, []),
+): Providers {
   const loaded: Promise<object>[] = [];
   const once = <Choice, Part extends object>(load: (choice: Choice) => Promise<Part>) => {
     const parts = new Map<string, Promise<Part>>();
@@ -34,11 +39,16 @@ export function createProviders(assets: AssetContext, clock: Clock): Providers {
       return part;
     };
   };
+  const assetsFor = (choice: ModelChoice | HearingChoice | VoiceChoice): AssetContext =>
+    choice.provider === 'embedded' ? assets : { ...assets, ...network.reach(choice.origin) };
   const speech = () => import('../providers/speech/index.ts');
   const model = once(async (choice: ModelChoice) =>
     choice.provider === 'embedded'
       ? (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets)
-      : (await import('../providers/models/index.ts')).loadRemoteModel(choice, { ...assets, clock }),
+      : (await import('../providers/models/index.ts')).loadRemoteModel(choice, {
+          ...assetsFor(choice),
+          clock,
+        }),
   );
   // One pair serves every conversation, so that all of them learn when the first model is down.
   const pair = once(async ([first, second]: [ModelChoice, ModelChoice]) => {
@@ -50,8 +60,10 @@ export function createProviders(assets: AssetContext, clock: Clock): Providers {
 
   return {
     model: (choice, fallback) => (fallback ? pair([choice, fallback]) : model(choice)),
-    hearing: once(async (choice: HearingChoice) => (await speech()).loadHearing(choice, assets, clock)),
-    voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assets, clock)),
+    hearing: once(async (choice: HearingChoice) =>
+      (await speech()).loadHearing(choice, assetsFor(choice), clock),
+    ),
+    voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assetsFor(choice), clock)),
     async close() {
       await Promise.allSettled(loaded.map(async (part) => ((await part) as { close?(): unknown }).close?.()));
     },

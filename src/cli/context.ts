@@ -1,12 +1,12 @@
 import type { Host } from '../app/host.ts';
 import { loadContext } from '../app/load-context.ts';
-import { outboundFetch } from '../app/outbound.ts';
-import { outboundSocket } from '../app/outbound-socket.ts';
 import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
 import type { Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import { type AgentOptions, loadAgent } from '../config/load.ts';
+import { outboundFetch } from '../network/fetch.ts';
+import { outboundSocket } from '../network/socket.ts';
 import { type OutputOptions, printWarning } from './output.ts';
 import { progressBars } from './progress.ts';
 

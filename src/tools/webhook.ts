@@ -1,6 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
-import type { Fetch } from '../base/http.ts';
+import { type Fetch, REDIRECTS } from '../base/http.ts';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import type { WebhookEntry } from '../config/agent.ts';
 import { secretsOf } from '../config/secrets.ts';
@@ -18,7 +18,6 @@ export interface WebhookContext {
 }
 
 const LARGEST_REPLY = 10 * 1024 * 1024;
-const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 5;
 const LONGEST_EXCERPT = 1000;
 const MAY_HAVE_RUN = 'It is unknown whether the call took effect.';

@@ -4,8 +4,11 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { createNetwork } from '../../src/app/network.ts';
 import { systemClock } from '../../src/base/clock.ts';
 import { packageFile } from '../../src/base/package.ts';
+import { outboundFetch } from '../../src/network/fetch.ts';
+import { outboundSocket } from '../../src/network/socket.ts';
 import { openSqliteStore } from '../../src/store/sqlite.ts';
 import { Vault } from '../../src/store/vault.ts';
 import { McpPool } from '../../src/tools/mcp/pool.ts';
@@ -26,11 +29,16 @@ export function temporaryFolder() {
 }
 
 /** A pool with a real vault, closed when the test ends. */
-export async function testPool({ clock = systemClock, home = temporaryFolder() }: any = {}) {
+export async function testPool({
+  clock = systemClock,
+  home = temporaryFolder(),
+  allowed = ['127.0.0.1'],
+}: any = {}) {
   const store = await openSqliteStore(join(home, 'compere.db'));
   const warnings: string[] = [];
   const vault = new Vault(store.secrets, home, {});
-  const services = { fetch, clock, vault, warn: (message: string) => void warnings.push(message) };
+  const network = createNetwork({ fetch: outboundFetch, openSocket: outboundSocket }, allowed);
+  const services = { network, clock, vault, warn: (message: string) => void warnings.push(message) };
   const pool = new McpPool(services);
   onTestFinished(async () => {
     await pool.close();

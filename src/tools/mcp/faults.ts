@@ -1,4 +1,5 @@
 import { CompereError, messageOf } from '../../base/errors.ts';
+import { AddressRefused } from '../../base/http.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 
 /** The server is known not to have acted on the request, so a new connection may send it again. */
@@ -60,6 +61,7 @@ const BEFORE_SENDING: [code: RegExp, what: string][] = [
 
 /** Names the cause of a failed fetch. */
 export function networkFault(error: unknown, url: string | URL): CompereError {
+  if (error instanceof AddressRefused) return undelivered(error);
   if (error instanceof CompereError) return error;
   const cause = error instanceof Error ? (error.cause ?? error) : error;
   const { code, syscall } = isObject(cause) ? cause : {};

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
 import type { Fetch } from '../../base/http.ts';
-import type { ServerEntry } from '../../config/agent.ts';
+import type { Origin, ServerEntry } from '../../config/agent.ts';
 import type { Vault } from '../../store/vault.ts';
 import type { ToolDefinition } from '../source.ts';
 import type { Connection, ServerFacts } from './connection.ts';
@@ -14,11 +14,24 @@ import { Credentials } from './oauth/credentials.ts';
 import { scrub, secretsOf } from './secrets.ts';
 import { withSizeLimit } from './size-limit.ts';
 
-export interface McpServices {
-  fetch: Fetch;
+export interface McpHost {
+  network: { fetchFor(origin: Origin, url: string): Fetch };
   clock: Clock;
   warn: Warn;
   vault: Vault;
+}
+
+/** What one entry is given. Its `fetch` goes only where that entry may. */
+export type McpServices = Omit<McpHost, 'network'> & { fetch: Fetch };
+
+export function servicesFor({ origin, transport }: ServerEntry, host: McpHost): McpServices {
+  const { network, clock, warn, vault } = host;
+  return {
+    clock,
+    warn,
+    vault,
+    fetch: network.fetchFor(origin, transport.kind === 'http' ? transport.url : ''),
+  };
 }
 
 /** A command may first have to download itself. An entry's `timeout` above 30 raises both. */

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../base/json.ts';
 import type { ServerEntry, ToolPolicy } from '../../config/agent.ts';
 import type { CallContext, ToolResult, ToolSource } from '../source.ts';
 import type { Connection } from './connection.ts';
-import { KnownServer, labelOf, type McpServices } from './known-server.ts';
+import { KnownServer, labelOf, type McpHost, servicesFor } from './known-server.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** Entries that may each have one unused connection waiting. */
@@ -22,13 +22,13 @@ interface Slot {
 
 /** Hands each conversation its MCP servers. A connection that one has used never passes to another. */
 export class McpPool {
-  readonly #services: McpServices;
+  readonly #host: McpHost;
   readonly #slots = new Map<string, Slot>();
   readonly #running = new Set<Supervisor>();
   #closed = false;
 
-  constructor(services: McpServices) {
-    this.#services = services;
+  constructor(host: McpHost) {
+    this.#host = host;
   }
 
   open(entry: ServerEntry): McpSource {
@@ -67,7 +67,7 @@ export class McpPool {
     if (this.#closed) throw new CompereError('failed', 'Compere is shutting down.');
     const key = JSON.stringify([entry.origin, entry.name, entry.shared, entry.legacy, entry.transport]);
     const slot = this.#slots.get(key) ?? {
-      server: new KnownServer(entry, this.#services),
+      server: new KnownServer(entry, servicesFor(entry, this.#host)),
       users: 0,
       keepers: 0,
     };
@@ -96,7 +96,7 @@ export class McpPool {
   }
 
   #start({ server }: Slot): Supervisor {
-    const supervisor = new Supervisor(server, this.#services.clock);
+    const supervisor = new Supervisor(server, this.#host.clock);
     this.#running.add(supervisor);
     return supervisor;
   }

@@ -9,7 +9,7 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { outboundFetch } from '../../src/app/outbound.ts';
+import { outboundFetch } from '../../src/network/fetch.ts';
 
 async function serve(handle, tls?) {
   const seen = [];
@@ -205,7 +205,7 @@ describe('over TLS', () => {
   it('trusts NODE_EXTRA_CA_CERTS, and has one connection ready without asking anything', async () => {
     const { url, seen, sockets } = await serveTls();
     const script = `
-      import { outboundFetch } from '${new URL('../../src/app/outbound.ts', import.meta.url)}';
+      import { outboundFetch } from '${new URL('../../src/network/fetch.ts', import.meta.url)}';
       process.on('message', async (order) => process.send(
         order === 'fetch' ? await (await outboundFetch('${url}')).text() : (outboundFetch.preconnect('${url}'), '')));`;
     const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], {

@@ -1,18 +1,27 @@
+import type { ClientRequestArgs } from 'node:http';
 import type { OpenSocket } from '../assets/types.ts';
 import { onAbort } from '../base/abort.ts';
 import type { Ms } from '../base/clock.ts';
 import { Channel } from '../base/flow.ts';
+import type { AddressGuard } from './guard.ts';
 
 const LONGEST_HANDSHAKE: Ms = 10_000;
 /** Minutes of speech, in one message or waiting to be sent. */
 const MOST_BYTES = 16 * 2 ** 20;
 
 /** Every WebSocket that Compere opens leaves through here. It follows no redirect, so keys stay with their host. */
-export const outboundSocket: OpenSocket = async (url, headers, signal) => {
+export function createOpenSocket(guard?: AddressGuard): OpenSocket {
+  return async (url, headers, signal) => open(url, { headers, lookup: guard?.lookupFor(url) }, signal);
+}
+
+/** For the addresses that the operator gave. */
+export const outboundSocket = createOpenSocket();
+
+async function open(url: URL, options: ClientRequestArgs, signal: AbortSignal): ReturnType<OpenSocket> {
   const { WebSocket } = await import('ws');
   signal.throwIfAborted();
   const socket = new WebSocket(url, {
-    headers,
+    ...options,
     handshakeTimeout: LONGEST_HANDSHAKE,
     maxPayload: MOST_BYTES,
     perMessageDeflate: false,
@@ -51,4 +60,4 @@ export const outboundSocket: OpenSocket = async (url, headers, signal) => {
       answer.once('data', refuse).once('end', refuse);
     });
   });
-};
+}

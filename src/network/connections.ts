@@ -1,8 +1,8 @@
 import http, { type ClientRequest, type ClientRequestArgs, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
-import { isIP, type Socket } from 'node:net';
-import { urlToHttpOptions } from 'node:url';
+import { isIP, type LookupFunction, type Socket } from 'node:net';
 import type { Ms } from '../base/clock.ts';
+import { type AddressGuard, hostOf, portOf } from './guard.ts';
 
 const LONGEST_CONNECT: Ms = 10_000;
 /** Longer than the pauses between turns. A server that announces a shorter limit is obeyed. */
@@ -25,11 +25,11 @@ class SecurePool extends https.Agent {
     return take?.() ?? opening(super.createConnection(options) as Socket, 'secureConnect');
   }
 
-  prepare(host: string, port: number): void {
+  prepare(host: string, port: number, lookup: LookupFunction | undefined): void {
     const place = `${host}:${port}`;
     const isIdle = Object.keys(this.freeSockets).some((name) => name.startsWith(`${place}:`));
     if (isIdle || this.#spares.has(place)) return;
-    const socket = this.createConnection({ host, port, servername: isIP(host) ? '' : host });
+    const socket = this.createConnection({ host, port, lookup, servername: isIP(host) ? '' : host });
     const endings = ['data', 'end', 'error', 'timeout'];
     const drop = () => {
       if (this.#spares.get(place) === take) this.#spares.delete(place);
@@ -46,9 +46,6 @@ class SecurePool extends https.Agent {
   }
 }
 
-const plain = new PlainPool(POOL);
-const secure = new SecurePool(POOL);
-
 /** Every outbound socket passes through here before anything is written to it. */
 function opening(socket: Socket, opened: 'connect' | 'secureConnect'): Socket {
   const giveUp = () =>
@@ -58,15 +55,26 @@ function opening(socket: Socket, opened: 'connect' | 'secureConnect'): Socket {
   return socket.once(opened, stop).once('close', stop);
 }
 
-/** Starts a request, on a kept connection if there is one. */
-export function openRequest(url: URL, method: string, headers: OutgoingHttpHeaders): ClientRequest {
-  return url.protocol === 'https:'
-    ? https.request(url, { method, headers, agent: secure })
-    : http.request(url, { method, headers, agent: plain });
-}
+/** Kept connections. Each guard has its own, so that none is handed one that it would have refused. */
+export class Connections {
+  readonly #plain = new PlainPool(POOL);
+  readonly #secure = new SecurePool(POOL);
+  readonly #guard: AddressGuard | undefined;
 
-/** Opens a connection for the next request unless one is waiting. Without TLS there is too little to gain. */
-export function preconnect(address: string): void {
-  const { protocol, hostname, port } = urlToHttpOptions(new URL(address));
-  if (protocol === 'https:' && hostname) secure.prepare(hostname, Number(port ?? 443));
+  constructor(guard: AddressGuard | undefined) {
+    this.#guard = guard;
+  }
+
+  request(url: URL, method: string, headers: OutgoingHttpHeaders): ClientRequest {
+    const options = { method, headers, lookup: this.#guard?.lookupFor(url) };
+    return url.protocol === 'https:'
+      ? https.request(url, { ...options, agent: this.#secure })
+      : http.request(url, { ...options, agent: this.#plain });
+  }
+
+  /** Opens a connection for the next request unless one is waiting. Without TLS there is too little to gain. */
+  preconnect(url: URL): void {
+    if (url.protocol !== 'https:' || this.#guard?.refusal(url)) return;
+    this.#secure.prepare(hostOf(url), portOf(url), this.#guard?.lookupFor(url));
+  }
 }

@@ -3,13 +3,14 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import { onAbort } from '../base/abort.ts';
-import type { Fetch } from '../base/http.ts';
-import { openRequest, preconnect } from './connections.ts';
+import { AddressRefused, type Fetch, REDIRECTS } from '../base/http.ts';
+import { Connections } from './connections.ts';
+import type { AddressGuard } from './guard.ts';
 
 const MOST_REDIRECTS = 20;
-const REDIRECTS = [301, 302, 303, 307, 308];
 const BODILESS = [204, 205, 304];
-const CREDENTIALS = ['authorization', 'proxy-authorization', 'cookie', 'host'];
+/** Only these go on to another origin, since any other header may hold a key. */
+const HARMLESS_HEADER = /^(accept(-encoding|-language)?|content-(type|encoding)|range|user-agent)$/;
 const BODY_HEADERS = ['type', 'length', 'encoding', 'language', 'location'].map((name) => `content-${name}`);
 const USUAL_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip, br', 'user-agent': 'node' };
 /** Reading this far ahead frees the connection of a short body that nobody reads. */
@@ -29,14 +30,37 @@ interface Outgoing {
   signal: AbortSignal | null | undefined;
 }
 
-const send: Fetch = async (input, init = {}) => {
-  let request = await outgoing(input, init);
+const peers = new WeakMap<Response, string | undefined>();
+
+/**
+ * Every request that Compere makes leaves through one of these. It behaves as Node's `fetch`, errors
+ * included. Node's own cannot be told which addresses to refuse, and the `undici` package, which can,
+ * takes longer to load than a start may wait and more CPU for each request.
+ */
+export function createFetch(guard?: AddressGuard) {
+  const connections = new Connections(guard);
+  const send: Fetch = async (input, init = {}) => follow(await outgoing(input, init), connections);
+  return Object.assign(send, { preconnect: (address: string) => connections.preconnect(new URL(address)) });
+}
+
+/** For the addresses that the operator gave. */
+export const outboundFetch = createFetch();
+
+/** The address that a response came from. */
+export function peerOf(response: Response): string | undefined {
+  return peers.get(response);
+}
+
+async function follow(first: Outgoing, connections: Connections): Promise<Response> {
+  let request = first;
   try {
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const answer = await exchange(request);
+      const { answer, peer } = await exchange(request, connections);
       const { statusCode = 0, headers } = answer;
       if (request.redirect === 'manual' || !REDIRECTS.includes(statusCode) || !headers.location) {
-        return responseTo(request, answer, redirects > 0);
+        const response = responseTo(request, answer, redirects > 0);
+        peers.set(response, peer);
+        return response;
       }
       answer.destroy();
       if (request.redirect === 'error') throw new Error('unexpected redirect');
@@ -44,15 +68,9 @@ const send: Fetch = async (input, init = {}) => {
     }
     throw new Error('redirect count exceeded');
   } catch (cause) {
-    throw failure('fetch failed', cause, request);
+    throw cause instanceof AddressRefused ? cause : failure('fetch failed', cause, request);
   }
-};
-
-/**
- * Every request that Compere makes leaves through here. It behaves as Node's `fetch`, errors included,
- * but takes less CPU and keeps its connections through the pauses between turns.
- */
-export const outboundFetch = Object.assign(send, { preconnect });
+}
 
 /** A `Request` costs more to make than to send, so one is made only to encode what is not text. */
 async function outgoing(input: string | URL | Request, init: RequestInit): Promise<Outgoing> {
@@ -74,11 +92,12 @@ async function outgoing(input: string | URL | Request, init: RequestInit): Promi
   };
 }
 
-function exchange({ url, method, headers, body, signal }: Outgoing): Promise<IncomingMessage> {
-  return new Promise((resolve, reject) => {
+function exchange({ url, method, headers, body, signal }: Outgoing, connections: Connections) {
+  return new Promise<{ answer: IncomingMessage; peer: string | undefined }>((resolve, reject) => {
     signal?.throwIfAborted();
     if (url.username || url.password) throw new Error('the address holds credentials');
-    const request = openRequest(url, method, headers).on('response', resolve).on('error', reject);
+    const request = connections.request(url, method, headers).on('error', reject);
+    request.on('response', (answer) => resolve({ answer, peer: answer.socket.remoteAddress }));
     request.on('upgrade', (_, socket) => {
       socket.destroy();
       reject(new Error('unexpected change of protocol'));
@@ -99,8 +118,11 @@ function exchange({ url, method, headers, body, signal }: Outgoing): Promise<Inc
 function redirected(request: Outgoing, status: number, location: string): Outgoing {
   const url = new URL(location, request.url);
   const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';
-  const headers = { ...request.headers };
-  if (url.origin !== request.url.origin) for (const name of CREDENTIALS) delete headers[name];
+  const headers = Object.fromEntries(
+    Object.entries(request.headers).filter(
+      ([name]) => url.origin === request.url.origin || HARMLESS_HEADER.test(name),
+    ),
+  );
   if (becomesGet) for (const name of BODY_HEADERS) delete headers[name];
   return { ...request, url, headers, ...(becomesGet && { method: 'GET', body: undefined }) };
 }
