@@ -10,5 +10,5 @@ export async function writtenBy(
   let written = '';
   const prompt = { system, messages: [{ role: 'user', text }], tools: [], toolChoice: 'none' } as const;
   for await (const event of model.generate(prompt, signal)) if (event.type === 'text') written += event.text;
-  return written.replace(/<think>.*?<\/think>/gs, '').trim();
+  return written.replace(/<think>.*?(<\/think>|$)/gs, '').trim();
 }

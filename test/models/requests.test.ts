@@ -114,7 +114,17 @@ describe('settings', () => {
       'https://museum.openai.azure.com/openai/deployments/desk/chat/completions?api-version=2024-10-21',
     ],
     ['anthropic', 'https://gate.example', 'https://gate.example/v1/messages'],
-    ['groq', 'https://gate.example/groq/', 'https://gate.example/groq/chat/completions'],
+    ['anthropic', 'https://gate.example/claude/', 'https://gate.example/claude/v1/messages'],
+    ['anthropic', 'https://gate.example/claude/v1', 'https://gate.example/claude/v1/messages'],
+    ['groq', 'https://gate.example/groq/', 'https://gate.example/groq/openai/v1/chat/completions'],
+    ['openai', 'https://gate.example/openai', 'https://gate.example/openai/responses'],
+    ...['/', '/openai', '/openai/v1/', '/openai/deployments/desk/chat/completions?api-version=1'].map(
+      (path) => [
+        'azure',
+        `https://hall.openai.azure.com${path}`,
+        'https://hall.openai.azure.com/openai/v1/responses',
+      ],
+    ),
   ])('finds the address of %s from %s', async (provider, baseUrl, address) => {
     expect((await requestOf({ ...CHOICES[provider], baseUrl })).url.href).toBe(address);
   });

@@ -2,7 +2,7 @@ import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { toolAlias } from '../../src/providers/models/names.ts';
-import { repairSchema } from '../../src/providers/models/schema.ts';
+import { repairSchema } from '../../src/providers/models/schema/repair.ts';
 import { checkRequest, checkSchema, readRequest } from './strict.ts';
 import { answered, CHOICES, callsOf, chatReply, chunk, open, refusal, sse, tool, user } from './support.ts';
 

@@ -82,7 +82,10 @@ export function readRequest({ url, body }) {
   return {
     anthropic: url.pathname.endsWith('/messages'),
     tools: tools.map(({ name, parameters, input_schema }) => ({ name, schema: parameters ?? input_schema })),
-    forbidsCalls: (body.tool_choice?.type ?? body.tool_choice) === 'none',
+    forbidsCalls:
+      tools.length === 0 ||
+      // Ollama does not read `tool_choice`.
+      (url.port !== '11434' && (body.tool_choice?.type ?? body.tool_choice) === 'none'),
     turns: messages.map((message) => {
       const content = Array.isArray(message.content)
         ? message.content

@@ -52,11 +52,3 @@ export class ArgumentText {
     return isObject(last) && meant.every((object) => isDeepStrictEqual(object, last)) ? last : undefined;
   }
 }
-
-/** A call as the provider wrote it. Without `arguments`, they could not be read. */
-export interface WrittenCall {
-  id: string | undefined;
-  alias: string;
-  arguments: JsonObject | undefined;
-  opaque: JsonObject | undefined;
-}

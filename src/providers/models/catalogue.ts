@@ -3,7 +3,7 @@ import type { Warn } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import type { OfferedTool } from '../../reasoning/model.ts';
 import { toolAlias, wellFormed } from './names.ts';
-import { repairSchema } from './schema.ts';
+import { repairSchema } from './schema/repair.ts';
 import type { Quirks } from './types.ts';
 
 /** One tool as one provider is shown it. */

@@ -3,7 +3,7 @@ import type { Quirks } from './types.ts';
 
 /** Complaints about a setting that a reply can do without, and what to send instead. */
 const CONCESSIONS: [RegExp, (quirks: Quirks) => Partial<Quirks> | undefined][] = [
-  [/stream_options/, ({ usageOption }) => usageOption && { usageOption: undefined }],
+  [/stream_options/, ({ asksForUsage }) => (asksForUsage ? { asksForUsage: false } : undefined)],
   [
     /think|reasoning|effort|chat_template_kwargs/i,
     ({ leastThinking }) => leastThinking && { leastThinking: undefined },
@@ -11,13 +11,12 @@ const CONCESSIONS: [RegExp, (quirks: Quirks) => Partial<Quirks> | undefined][] =
   [/cach(e|ing)/i, ({ cachePoint }) => cachePoint && { cachePoint: undefined }],
   [
     /use .max_completion_tokens/i,
-    ({ cap, otherCapOption: option }) =>
-      cap && !cap.option && option ? { cap: { ...cap, option } } : undefined,
+    ({ capField }) => (capField === 'max_tokens' ? { capField: 'max_completion_tokens' } : undefined),
   ],
   // The model's own limit is below the cap, so that limit caps the reply.
   [
     /max(imum)?[_ ]?(output|completion)?[_ ]?tokens.{0,80}(too large|less than|at most|exceeds|above|maximum|range|>)|\d in the completion/i,
-    ({ cap }) => cap && { cap: undefined },
+    ({ cap }) => (cap ? { cap: undefined } : undefined),
   ],
 ];
 

@@ -1,10 +1,12 @@
-import type { Ms } from '../../base/clock.ts';
 import { CompereError, type ErrorCode } from '../../base/errors.ts';
-import { isObject, parseJson } from '../../base/json.ts';
+import { isObject } from '../../base/json.ts';
 import type { RemoteModelChoice } from '../../config/agent.ts';
+import { messageIn, quote } from '../complaints.ts';
+import { type Advice, isPassing } from '../retries.ts';
+import { bodyOf } from './streams.ts';
 
 /** What a provider said went wrong, whether by status, in its stream, or by not answering. */
-export interface Fault {
+export interface Fault extends Advice {
   status: number | undefined;
   /** For people. It may still hold the key. */
   message: string;
@@ -12,34 +14,43 @@ export interface Fault {
   detail: string;
   /** The network's error code, if the fault was there. */
   network: string | undefined;
-  retryAfter: Ms | undefined;
 }
 
-const LONGEST_QUOTE = 300;
+const MOST_CALLS = 128;
 const LONGEST_DETAIL = 4000;
 const CONTEXT_TOO_LONG =
   /context[ _](length|window|size)|(prompt|input) is too long|input token count|too many (input )?tokens[^,]|reduce the length/i;
 
+/** A response that is an error, in the shape that the SDK throws. */
+export async function refusalIn(response: Response, signal: AbortSignal): Promise<object> {
+  const responseHeaders = Object.fromEntries(response.headers);
+  return { statusCode: response.status, responseHeaders, responseBody: await bodyOf(response, signal) };
+}
+
+export function tooMuch(limit: string): CompereError {
+  return new CompereError('failed', `The model sent more than ${limit} in one reply.`, {
+    remedy: 'Ask for less at a time, or set max_llm_tokens.',
+  });
+}
+
+export function checkCallCount(count: number): void {
+  if (count > MOST_CALLS) throw tooMuch(`${MOST_CALLS} calls`);
+}
+
 export function readFault(error: unknown): Fault {
-  const fields = isObject(error) ? error : { message: String(error) };
+  const fields = isObject(error) ? error : { message: error };
   const body = typeof fields.responseBody === 'string' ? fields.responseBody : '';
-  const headers = isObject(fields.responseHeaders) ? fields.responseHeaders : {};
   const status = [fields.statusCode, fields.code].find((code) => typeof code === 'number' && code >= 400);
-  const message = messageIn(parseJson(body)) ?? messageIn(fields) ?? body;
-  const retryAfter = Number(headers['retry-after-ms']) || Number(headers['retry-after']) * 1000;
+  const message = messageIn(body) ?? messageIn(fields) ?? '';
+  const said = [fields.type, fields.code, message, body].filter((part) => typeof part === 'string');
   return {
     status: typeof status === 'number' ? status : undefined,
     message,
-    detail: `${fields.type ?? ''} ${fields.code ?? ''} ${message} ${body}`.slice(0, LONGEST_DETAIL),
+    detail: said.join(' ').slice(0, LONGEST_DETAIL),
     network: networkCode(error),
-    retryAfter: retryAfter || undefined,
+    headers: isObject(fields.responseHeaders) ? fields.responseHeaders : {},
+    body,
   };
-}
-
-function messageIn(said: unknown): string | undefined {
-  if (Array.isArray(said)) return messageIn(said[0]);
-  if (isObject(said)) return messageIn(said.error) ?? messageIn(said.message) ?? messageIn(said.detail);
-  return typeof said === 'string' && said ? said : undefined;
 }
 
 function networkCode(error: unknown): string | undefined {
@@ -88,6 +99,13 @@ const DIAGNOSES: Diagnosis[] = [
     remedy: 'Add credit to it, or choose another model.',
   },
   {
+    // Groq and OpenAI call this a rate limit, but no wait makes room for it.
+    applies: ({ detail }) => /request too large.*tokens per min/i.test(detail),
+    code: 'refused',
+    cause: 'allows this account fewer tokens in a minute than one request takes',
+    remedy: 'Lower context_tokens or max_llm_tokens, offer fewer tools, or have the limit raised.',
+  },
+  {
     applies: ({ status, detail }) => status === 429 || /rate.limit|throttl|too many requests/i.test(detail),
     code: 'refused',
     cause: 'is over its rate limit',
@@ -98,18 +116,24 @@ const DIAGNOSES: Diagnosis[] = [
     applies: isOverContext,
     code: 'refused',
     cause: 'found the conversation too long for its context',
-    remedy: 'Start a new conversation, offer fewer tools, or use a model with a larger context.',
+    remedy: 'Start a new conversation, lower context_tokens, offer fewer tools, or use a larger context.',
+  },
+  {
+    applies: ({ detail }) => /content_filter|invalid_prompt/.test(detail),
+    code: 'refused',
+    cause: 'was stopped by its content filter',
+    remedy: 'Ask in another way.',
   },
   {
     applies: ({ status, detail }) =>
-      status === 404 || /model_not_found|model identifier is invalid/i.test(detail),
+      status === 404 || /model_not_found|model identifier is invalid|unexpected endpoint/i.test(detail),
     code: 'refused',
     cause: 'was not found',
     remedy: "Check the model's name and the server's address.",
   },
   {
     // Groq reports a call that its model garbled as a bad request, but another try may succeed.
-    applies: ({ status = 500, detail }) => status < 500 && status !== 408 && !/tool_use_failed/.test(detail),
+    applies: ({ status = 500, detail }) => !isPassing(status) && !/tool_use_failed/.test(detail),
     code: 'refused',
     cause: 'refused the request',
     remedy: 'Check the settings for this model, and that it can use tools.',
@@ -146,23 +170,9 @@ export function describeFailure(fault: Fault, { choice, baseUrl, name }: Source)
     remedy,
     retryable = false,
   } = DIAGNOSES.find(({ applies }) => applies(fault)) ?? UNDIAGNOSED;
-  const said = quote(fault, choice) || `HTTP ${fault.status}`;
+  const said = quote(fault.message, choice) || (fault.status ? `HTTP ${fault.status}` : 'no reason');
   return new CompereError(code, `${name ?? 'The model server'} ${cause}: "${said}".`, {
     remedy: isOllama && fault.status === 404 ? `Run \`ollama pull ${choice.name}\`.` : remedy,
     retryable,
   });
-}
-
-/** The provider's own words, short and without secrets. */
-export function quote({ message }: Fault, { apiKey, aws }: RemoteModelChoice): string {
-  let text = message;
-  for (const secret of [apiKey, aws?.accessKeyId, aws?.secretAccessKey, aws?.sessionToken]) {
-    if (secret) text = text.replaceAll(secret, '[key]');
-  }
-  // OpenAI quotes both ends of a wrong key, with stars between.
-  return text
-    .slice(0, LONGEST_QUOTE)
-    .replace(/\S*\*{4,}\S*/g, '[key]')
-    .replace(/\s+/g, ' ')
-    .replace(/[. ]+$/, '');
 }

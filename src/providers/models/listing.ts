@@ -1,12 +1,17 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
+import { DONE } from '../../base/abort.ts';
 import { CompereError, usageError } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
 import type { RemoteModelChoice } from '../../config/agent.ts';
-import { describeFailure, readFault } from './failures.ts';
+import { bearer } from './addresses.ts';
+import { describeFailure, readFault, refusalIn } from './failures.ts';
+import { bodyOf } from './streams.ts';
 import type { ModelContext } from './types.ts';
 
 const PATIENCE = 10_000;
 const NAME_ONE = 'Check that the address ends in /v1, or name a model with --llm-model.';
+/** LM Studio and Ollama list these among the rest. */
+const CANNOT_CHAT = /embed|rerank|whisper|\btts\b/i;
 const Listing = z.object({ data: z.array(z.object({ id: z.string() })) });
 
 export async function firstListedModel(
@@ -21,16 +26,17 @@ export async function firstListedModel(
     ),
   );
   try {
-    const headers: Record<string, string> = choice.apiKey ? { authorization: `Bearer ${choice.apiKey}` } : {};
-    const response = await fetch(`${baseUrl}/models`, { headers, signal: request.signal });
-    const responseBody = await response.text();
-    if (!response.ok && response.status !== 404) throw { statusCode: response.status, responseBody };
-    const name = Listing.safeParse(parseJson(responseBody)).data?.data[0]?.id;
-    if (!name) throw usageError('The model server lists no models.', NAME_ONE);
+    const { signal } = request;
+    const response = await fetch(`${baseUrl}/models`, { headers: bearer(choice.apiKey), signal });
+    if (!response.ok && response.status !== 404) throw await refusalIn(response, signal);
+    const listed = Listing.safeParse(parseJson(await bodyOf(response, signal))).data?.data ?? [];
+    const name = listed.find(({ id }) => !CANNOT_CHAT.test(id))?.id;
+    if (!name) throw usageError('The model server lists no models that can chat.', NAME_ONE);
     return name;
   } catch (error) {
     throw error instanceof CompereError ? error : describeFailure(readFault(error), { choice, baseUrl });
   } finally {
     cancel();
+    request.abort(DONE);
   }
 }

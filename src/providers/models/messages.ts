@@ -74,9 +74,10 @@ class Transcript {
     if (firstCall && this.#quirks.unsignedCall) {
       firstCall.providerOptions = { ...this.#quirks.unsignedCall, ...firstCall.providerOptions };
     }
-    // Chat Completions has one text a message, so the message carries that text's fields.
+    // A signature may have come after its text, with none of its own.
     const signed = parts.findLast((part) => part.type === 'text' && part.opaque);
-    if (signed && this.#quirks.chatCompletions) Object.assign(message, replay(signed.opaque));
+    const lastText = message.content.findLast(({ type }) => type === 'text');
+    if (signed && lastText && this.#quirks.takesExtras) Object.assign(lastText, replay(signed.opaque));
   }
 
   results(results: CallResult[]): void {

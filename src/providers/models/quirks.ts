@@ -9,15 +9,15 @@ function byName<Setting>(name: string, rules: ByName<Setting>): Setting | undefi
   return rules.find(([pattern]) => pattern.test(name))?.[1];
 }
 
-const effort = (reasoningEffort: string) => ({ reasoningEffort });
+const effort = (level?: string) => (level ? { reasoning_effort: level } : undefined);
 const modelFields = (additionalModelRequestFields: JSONObject) => ({ additionalModelRequestFields });
 
-const OPENAI_THINKING: ByName<JSONObject | undefined> = [
+const OPENAI_EFFORT: ByName<string | undefined> = [
   [/-(chat|pro)\b/, undefined],
-  [/^o\d|^gpt-.*codex/, effort('low')],
-  [/^gpt-5(-|$)/, effort('minimal')],
-  [/^gpt-5\.|^gpt-6-(sol|luna)$|^gpt-6\.1-terra$/, effort('none')],
-  [/^gpt-[6-9]/, effort('low')],
+  [/^o\d|^gpt-.*codex/, 'low'],
+  [/^gpt-5(-|$)/, 'minimal'],
+  [/^gpt-5\.|^gpt-6-(sol|luna)$|^gpt-6\.1-terra$/, 'none'],
+  [/^gpt-[6-9]/, 'low'],
 ];
 const GEMINI_THINKING: ByName<JSONObject | undefined> = [
   [/gemini-(1|2\.0)/, undefined],
@@ -31,7 +31,6 @@ const COMPATIBLE_THINKING: ByName<JSONObject | undefined> = [
   [/gpt-oss|gemini-(2\.5|[3-9])/i, effort('low')],
   // llama.cpp, vLLM and SGLang hand this to the chat template.
   [/qwen-?3|glm-?[45]|smollm3|nemotron|gemma-?4/i, { chat_template_kwargs: { enable_thinking: false } }],
-  ...OPENAI_THINKING,
 ];
 /** Earlier Claude models think only when asked to. */
 const CLAUDE_THAT_THINKS = /claude-[a-z]+-[5-9]/;
@@ -54,7 +53,6 @@ const MISTRAL = /mi[sx]tral|ministral|magistral|devstral|codestral/i;
 const USUAL = {
   options: {},
   lowestCap: 1,
-  chatCompletions: false,
   schemaStyle: 'json-schema',
   plainPropertyNames: false,
   strictByDefault: false,
@@ -69,11 +67,12 @@ const USUAL = {
 } satisfies Partial<Quirks>;
 
 function responses(namespace: string, name: string): Quirks {
+  const reasoningEffort = byName(name, OPENAI_EFFORT);
   return {
     ...USUAL,
     namespace,
     options: { store: false },
-    leastThinking: byName(name, OPENAI_THINKING),
+    leastThinking: reasoningEffort ? { reasoningEffort } : undefined,
     lowestCap: 16,
     strictByDefault: true,
     mostTools: 128,
@@ -86,11 +85,11 @@ function compatible(name: string): Quirks {
   return {
     ...USUAL,
     namespace: 'compatible',
-    leastThinking: byName(name, COMPATIBLE_THINKING),
+    leastThinking: byName(name, COMPATIBLE_THINKING) ?? effort(byName(name, OPENAI_EFFORT)),
     unsignedCall: /gemini-[3-9]/i.test(name) ? UNSIGNED_FOR_GEMINI : undefined,
-    usageOption: { streamOptions: { include_usage: true } },
-    otherCapOption: 'max_completion_tokens',
-    chatCompletions: true,
+    asksForUsage: true,
+    takesExtras: true,
+    capField: 'max_tokens',
     schemaStyle: isGemini ? 'openapi' : 'json-schema',
     plainPropertyNames: isClaude,
     callsNeedTools: isClaude,
@@ -107,9 +106,9 @@ export function datedAzureQuirks(name: string): Quirks {
   return {
     ...USUAL,
     namespace: 'openai',
-    leastThinking: byName(name, OPENAI_THINKING),
-    otherCapOption: 'maxCompletionTokens',
-    chatCompletions: true,
+    leastThinking: effort(byName(name, OPENAI_EFFORT)),
+    asksForUsage: true,
+    capField: 'max_tokens',
     mostTools: 128,
     longestDescription: 1024,
   };
@@ -134,7 +133,7 @@ export const QUIRKS: Record<RemoteProvider, (name: string) => Quirks> = {
     ...USUAL,
     namespace: 'google',
     leastThinking: byName(name, GEMINI_THINKING),
-    schemaStyle: 'gemini',
+    schemaStyle: 'narrow',
     mostTools: 512,
   }),
   groq: (name) => ({
@@ -144,7 +143,7 @@ export const QUIRKS: Record<RemoteProvider, (name: string) => Quirks> = {
       [/gpt-oss/, effort('low')],
       [/qwen3/, effort('none')],
     ]),
-    chatCompletions: true,
+    capField: 'max_completion_tokens',
     mostTools: 128,
     resultBudget: 12_000,
   }),
@@ -161,6 +160,12 @@ export const QUIRKS: Record<RemoteProvider, (name: string) => Quirks> = {
     canForbidCalls: false,
     resultsNeedReply: !/claude|nova/.test(name),
   }),
-  ollama: (name) => ({ ...compatible(name), leastThinking: effort(/gpt-oss/.test(name) ? 'low' : 'none') }),
+  ollama: (name) => ({
+    ...compatible(name),
+    leastThinking: effort(/gpt-oss/.test(name) ? 'low' : 'none'),
+    // It silently drops a schema's limits and defaults, and `tool_choice`.
+    schemaStyle: 'narrow',
+    canForbidCalls: false,
+  }),
   compatible,
 };

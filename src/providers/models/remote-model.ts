@@ -1,20 +1,17 @@
-import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import { onAbort, until } from '../../base/abort.ts';
-import { type Ms, sleep } from '../../base/clock.ts';
+import { onAbort } from '../../base/abort.ts';
 import { CompereError, onceEach, type Warn } from '../../base/errors.ts';
 import type { RemoteModelChoice } from '../../config/agent.ts';
 import type { Model, ModelEvent, Prompt } from '../../reasoning/model.ts';
+import { quote } from '../complaints.ts';
+import { Retries } from '../retries.ts';
 import { Catalogue, type ShownTools } from './catalogue.ts';
 import { concede, refusedTool } from './concessions.ts';
-import { describeFailure, type Fault, isOverContext, quote, readFault } from './failures.ts';
+import { describeFailure, type Fault, isOverContext, readFault } from './failures.ts';
 import { toMessages } from './messages.ts';
 import { Round } from './round.ts';
-import type { Connection, ModelContext, Quirks } from './types.ts';
+import type { Connection, ModelContext, Quirks, WireRequest } from './types.ts';
 import { Watchdog } from './watchdog.ts';
 
-/** Someone is waiting in silence, so retries are few and soon. */
-const RETRY_DELAYS: Ms[] = [250, 750];
-const LONGEST_RETRY_AFTER: Ms = 2000;
 const MOST_CONCESSIONS = 8;
 
 interface Attempt {
@@ -37,8 +34,8 @@ export class RemoteModel implements Model {
   #quirks: Quirks;
 
   constructor(choice: RemoteModelChoice, connection: Connection, { fetch, clock, warn }: ModelContext) {
-    const { model, quirks } = connection;
-    this.name = `${choice.provider}/${model.modelId}`;
+    const { name, quirks } = connection;
+    this.name = `${choice.provider}/${name}`;
     this.resultBudget = quirks.resultBudget;
     this.#choice = choice;
     this.#connection = connection;
@@ -46,7 +43,7 @@ export class RemoteModel implements Model {
     this.#clock = clock;
     this.#warn = onceEach(warn);
     this.#catalogue = new Catalogue(this.name, quirks, this.#warn);
-    const cap = choice.maxTokens ? { tokens: Math.max(choice.maxTokens, quirks.lowestCap) } : undefined;
+    const cap = choice.maxTokens ? Math.max(choice.maxTokens, quirks.lowestCap) : undefined;
     this.#quirks = { ...quirks, cap };
   }
 
@@ -56,7 +53,7 @@ export class RemoteModel implements Model {
   }
 
   async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {
-    const delays = [...RETRY_DELAYS];
+    const retries = new Retries(this.#clock);
     let quirks = this.#quirks;
     const offered = prompt.toolChoice === 'auto' || quirks.canForbidCalls ? prompt.tools : [];
     for (let concessions = 0; ; ) {
@@ -76,13 +73,8 @@ export class RemoteModel implements Model {
         const failure = error instanceof CompereError ? error : describeFailure(fault, source);
         if (hasOutput) throw failure;
         const conceded = concessions++ < MOST_CONCESSIONS && this.#concede(attempt, fault);
-        if (conceded) {
-          quirks = conceded;
-          continue;
-        }
-        const delay = failure.retryable ? delays.shift() : undefined;
-        if (delay === undefined || (fault.retryAfter ?? 0) > LONGEST_RETRY_AFTER) throw failure;
-        await sleep(this.#clock, fault.retryAfter ?? delay, signal);
+        if (conceded) quirks = conceded;
+        else await retries.wait(failure, fault, signal);
       }
     }
   }
@@ -96,18 +88,11 @@ export class RemoteModel implements Model {
       const message = `${this.name} sent nothing for ${waited / 1000} seconds.`;
       request.abort(new CompereError('timeout', message, { remedy: 'Try again, or choose a faster model.' }));
     });
-    const round = new Round(this.name, prompt, tools, quirks);
+    const round = new Round(this.name, prompt, tools, quirks.namespace);
     try {
-      const started = this.#connection.model.doStream(callOptions(attempt, request.signal));
-      const reader = (await until(Promise.resolve(started), request.signal)).stream.getReader();
-      // A stream that has failed already rejects its cancellation too.
-      onAbort(request.signal, () => void reader.cancel().catch(() => {}));
-      for (;;) {
-        const { done, value } = await reader.read();
-        request.signal.throwIfAborted();
-        if (done) break;
+      for await (const pieces of this.#connection.wire(wireRequest(attempt), request.signal)) {
         watchdog.heard();
-        for (const event of round.take(value)) {
+        for (const event of round.take(pieces)) {
           watchdog.rest();
           yield event;
           request.signal.throwIfAborted();
@@ -129,7 +114,7 @@ export class RemoteModel implements Model {
   /** Gives up the tool or setting that a refusal complains of. Returns the settings to try again with. */
   #concede({ tools, quirks }: Attempt, fault: Fault): Quirks | undefined {
     if (fault.status !== 400 && fault.status !== 422) return undefined;
-    const said = quote(fault, this.#choice);
+    const said = quote(fault.message, this.#choice);
     const refused = refusedTool(tools, fault.detail);
     if (refused) {
       this.#catalogue.leaveOut(refused.original, `the provider refused it ("${said}")`);
@@ -146,19 +131,11 @@ export class RemoteModel implements Model {
   }
 }
 
-function callOptions(
-  { prompt, tools, quirks }: Attempt,
-  abortSignal: AbortSignal,
-): LanguageModelV3CallOptions {
-  const { namespace, options, leastThinking, usageOption, cap } = quirks;
-  const capOption = cap?.option ? { [cap.option]: cap.tokens } : undefined;
+function wireRequest({ prompt, tools, quirks }: Attempt): WireRequest {
   return {
-    abortSignal,
-    prompt: toMessages(prompt, tools, quirks),
-    tools: tools.size > 0 ? [...tools.values()].map(({ declaration }) => declaration) : undefined,
-    toolChoice: tools.size > 0 && prompt.toolChoice === 'none' ? { type: 'none' } : undefined,
-    maxOutputTokens: capOption ? undefined : cap?.tokens,
-    providerOptions: { [namespace]: { ...options, ...leastThinking, ...usageOption, ...capOption } },
-    includeRawChunks: quirks.chatCompletions,
+    messages: toMessages(prompt, tools, quirks),
+    tools: [...tools.values()].map(({ declaration }) => declaration),
+    mayCall: prompt.toolChoice === 'auto',
+    quirks,
   };
 }

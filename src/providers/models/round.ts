@@ -1,159 +1,83 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  LanguageModelV3FinishReason,
-  LanguageModelV3StreamPart,
-  SharedV3ProviderMetadata,
-} from '@ai-sdk/provider';
-import { z } from 'zod';
 import { CompereError } from '../../base/errors.ts';
-import type { CallPart, ModelEvent, Opaque, Prompt } from '../../reasoning/model.ts';
-import { ArgumentText, type WrittenCall } from './arguments.ts';
+import type { CallPart, ModelEvent, Prompt } from '../../reasoning/model.ts';
+import { tokensIn, tokensOf } from '../../reasoning/tokens.ts';
 import { renameKeys, type ShownTools } from './catalogue.ts';
-import { CallDelta, ChatCalls, opaqueOf } from './chat-calls.ts';
+import { checkCallCount, tooMuch } from './failures.ts';
 import { toolAlias } from './names.ts';
-import type { Quirks } from './types.ts';
+import type { End, Ending, Piece, WrittenCall } from './types.ts';
 
-const MOST_CALLS = 128;
+/** Of text and reasoning together. */
+const MOST_CHARACTERS = 2_000_000;
 const UNREADABLE = 'The arguments were not one whole JSON object, so the tool was not run. Call it again.';
 const FORBIDDEN = 'No tool may be called now. Answer in words.';
 
-const ChatChunk = z.object({
-  choices: z.array(
-    z.object({
-      finish_reason: z.string().nullish(),
-      delta: z
-        .object({
-          content: z.string().nullish().catch(undefined),
-          tool_calls: z.array(CallDelta).nullish(),
-          extra_content: z.unknown().optional(),
-        })
-        .nullish(),
-    }),
-  ),
-});
-
-/** Turns the SDK's stream for one request into our events. */
+/** Turns the pieces of one reply into our events. */
 export class Round {
   readonly #name: string;
   readonly #prompt: Prompt;
   readonly #tools: ShownTools;
-  readonly #quirks: Quirks;
-  readonly #chatCalls = new ChatCalls();
-  /** Aliases of the calls that have begun and not ended, by id. */
-  readonly #begun = new Map<string, string>();
+  readonly #namespace: string;
   readonly #calls: CallPart[] = [];
-  #reasoning = { text: '', fields: {} };
+  #thought = { text: '', fields: {} };
+  #written = '';
   #hasText = false;
-  /** The chunk in hand was read here, so what the SDK makes of it is ignored. */
-  #hasReadChunk = false;
-  #chatEnding: LanguageModelV3FinishReason['unified'] | undefined;
-  #ending: LanguageModelV3FinishReason | undefined;
+  #end: End | undefined;
 
-  constructor(name: string, prompt: Prompt, tools: ShownTools, quirks: Quirks) {
+  constructor(name: string, prompt: Prompt, tools: ShownTools, namespace: string) {
     this.#name = name;
     this.#prompt = prompt;
     this.#tools = tools;
-    this.#quirks = quirks;
+    this.#namespace = namespace;
   }
 
-  *take(part: LanguageModelV3StreamPart): Generator<ModelEvent> {
-    const { namespace, chatCompletions } = this.#quirks;
-    switch (part.type) {
-      case 'raw':
-        return yield* this.#chatChunk(part.rawValue);
-      case 'text-delta':
-        if (!this.#hasReadChunk) yield* this.#text(part.delta, withoutItemId(part.providerMetadata));
-        return;
-      case 'text-end':
-        return yield* this.#text('', withoutItemId(part.providerMetadata));
-      case 'reasoning-start':
-      case 'reasoning-delta':
-      case 'reasoning-end':
-        if (part.type === 'reasoning-delta') this.#reasoning.text += part.delta;
-        Object.assign(this.#reasoning.fields, part.providerMetadata?.[namespace]);
-        if (part.type === 'reasoning-end') yield* this.#endReasoning();
-        return;
-      case 'tool-input-start':
-        if (chatCompletions || part.providerExecuted) return;
-        this.#begun.set(part.id, part.toolName);
-        return yield* this.#calling(part.toolName);
-      case 'tool-call':
-        if (chatCompletions || part.providerExecuted) return;
-        this.#begun.delete(part.toolCallId);
-        return yield this.#call({
-          id: part.toolCallId,
-          alias: part.toolName,
-          arguments: new ArgumentText(part.input).read(),
-          opaque: withoutItemId(part.providerMetadata),
-        });
-      case 'finish': {
-        this.#ending = this.#chatEnding
-          ? { unified: this.#chatEnding, raw: this.#chatEnding }
-          : part.finishReason;
-        const { inputTokens, outputTokens } = part.usage;
-        return yield {
-          type: 'usage',
-          inputTokens: inputTokens.total ?? 0,
-          outputTokens: outputTokens.total ?? 0,
-        };
-      }
-      case 'error':
-        if (!this.#hasReadChunk) throw part.error;
+  *take(pieces: Iterable<Piece>): Generator<ModelEvent> {
+    for (const piece of pieces) {
+      if ('text' in piece) this.#written += piece.text;
+      if (this.#written.length > MOST_CHARACTERS) throw tooMuch(`${MOST_CHARACTERS} characters`);
+      yield* this.#piece(piece);
     }
   }
 
-  /** Throws unless the provider said that the reply was over, and why. */
+  /** Throws unless the provider said that the reply was over, and either gave one or meant to give none. */
   *end(): Generator<ModelEvent> {
-    const { unified = 'other', raw } = this.#ending ?? {};
-    if (unified === 'error' || (unified === 'other' && !raw)) {
-      const message = `The reply from ${this.#name} ended early${raw ? ` (${raw})` : ''}.`;
-      throw new CompereError('failed', message, { remedy: 'Try again.', retryable: true });
-    }
-    for (const call of this.#chatCalls.finish(unified === 'length')) yield this.#call(call);
-    for (const [id, alias] of this.#begun)
-      yield this.#call({ id, alias, arguments: undefined, opaque: undefined });
-    if (this.#hasText || this.#calls.length > 0) return;
-    if (unified === 'content-filter') {
-      throw new CompereError('refused', `The content filter of ${this.#name} blocked the reply.`, {
-        remedy: 'Ask in another way.',
-      });
-    }
-    if (unified === 'length') {
-      throw new CompereError('failed', `${this.#name} ran out of tokens before it said anything.`, {
-        remedy: 'Raise max_llm_tokens, or choose a model that thinks less.',
-      });
-    }
+    const end = this.#end;
+    if (!end || end.ending === 'broken') throw this.#failure('broken');
+    for (const call of end.lastCalls) yield this.#call(call);
+    yield this.#usage(end);
+    if (end.ending !== 'stop' && !this.#hasText && this.#calls.length === 0) throw this.#failure(end.ending);
   }
 
-  *#chatChunk(raw: unknown): Generator<ModelEvent> {
-    const { delta, finish_reason: ending } = ChatChunk.safeParse(raw).data?.choices[0] ?? {};
-    this.#hasReadChunk = Boolean(delta?.tool_calls?.length || delta?.extra_content);
-    if (delta && this.#hasReadChunk) {
-      yield* this.#endReasoning();
-      yield* this.#text(delta.content ?? '', opaqueOf(delta.extra_content));
-      for (const callDelta of delta.tool_calls ?? []) {
-        const whole = this.#chatCalls.add(callDelta);
-        this.#checkCallCount(this.#chatCalls.count);
-        for (const alias of this.#chatCalls.announce((name) => this.#tools.has(name))) {
-          yield* this.#calling(alias);
-        }
-        if (whole) yield this.#call(whole);
+  *#piece(piece: Piece): Generator<ModelEvent> {
+    switch (piece.type) {
+      case 'text': {
+        const { text, opaque } = piece;
+        this.#hasText ||= /\S/.test(text);
+        if (text || opaque) yield { type: 'text', text, ...(opaque && { opaque }) };
+        return;
       }
+      case 'thought':
+        this.#thought.text += piece.text;
+        Object.assign(this.#thought.fields, piece.fields);
+        if (piece.isLast) yield* this.#endThought();
+        return;
+      case 'calling':
+        return yield* this.#calling(piece.alias);
+      case 'call':
+        return yield this.#call(piece);
+      case 'error':
+        throw piece.error;
+      case 'end':
+        this.#end = piece;
     }
-    if (ending) this.#chatEnding = CHAT_ENDINGS.get(ending) ?? 'stop';
-  }
-
-  *#text(text: string, opaque: Opaque | undefined): Generator<ModelEvent> {
-    this.#hasText ||= text !== '';
-    if (text || opaque) yield { type: 'text', text, ...(opaque && { opaque }) };
   }
 
   /** The namespace is there even when empty, to show which provider may be given this reasoning back. */
-  *#endReasoning(): Generator<ModelEvent> {
-    const { text, fields } = this.#reasoning;
-    this.#reasoning = { text: '', fields: {} };
+  *#endThought(): Generator<ModelEvent> {
+    const { text, fields } = this.#thought;
+    this.#thought = { text: '', fields: {} };
     if (!text && Object.keys(fields).length === 0) return;
-    yield { type: 'reasoning', text, opaque: { [this.#quirks.namespace]: fields } };
+    yield { type: 'reasoning', text, opaque: { [this.#namespace]: fields } };
   }
 
   /** A call that will be refused leaves no silence, and so is not announced. */
@@ -163,7 +87,7 @@ export class Round {
   }
 
   #call({ id, alias, arguments: given, opaque }: WrittenCall): CallPart {
-    this.#checkCallCount(this.#calls.length + 1);
+    checkCallCount(this.#calls.length + 1);
     const earlier = this.#prompt.messages
       .flatMap((message) => (message.role === 'assistant' ? message.parts : []))
       .filter((part) => part.type === 'call')
@@ -186,24 +110,34 @@ export class Round {
     return call;
   }
 
-  #checkCallCount(count: number): void {
-    if (count <= MOST_CALLS) return;
-    throw new CompereError('failed', `${this.#name} made more than ${MOST_CALLS} calls at once.`, {
-      remedy: 'Ask for less at a time.',
-    });
+  /** Caps on spending count these, so what a server leaves out is estimated. */
+  #usage({ inputTokens, outputTokens }: End): ModelEvent {
+    if (inputTokens && inputTokens > 0) {
+      return { type: 'usage', inputTokens, outputTokens: Math.max(outputTokens ?? 0, 0) };
+    }
+    const { system, messages, tools } = this.#prompt;
+    return {
+      type: 'usage',
+      inputTokens: tokensIn(system) + tokensOf(messages) + tokensOf(tools),
+      outputTokens: tokensIn(this.#written) + tokensOf([{ role: 'assistant', parts: this.#calls }]),
+    };
   }
-}
 
-const CHAT_ENDINGS = new Map<string, LanguageModelV3FinishReason['unified']>([
-  ['length', 'length'],
-  ['content_filter', 'content-filter'],
-  ['error', 'error'],
-]);
-
-/** An OpenAI item id binds text or a call to stored reasoning, and nothing is stored. */
-function withoutItemId(metadata: SharedV3ProviderMetadata | undefined): Opaque | undefined {
-  const kept = Object.entries(metadata ?? {}).flatMap(([namespace, { itemId: _, ...fields }]) =>
-    Object.keys(fields).length > 0 ? [[namespace, fields]] : [],
-  );
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  /** One that quotes the provider is thrown as its errors are, to be diagnosed and cleaned with them. */
+  #failure(ending: Exclude<Ending, 'stop'>): Error {
+    switch (ending) {
+      case 'filter':
+        return new CompereError('refused', `The content filter of ${this.#name} blocked the reply.`, {
+          remedy: 'Ask in another way.',
+        });
+      case 'length':
+        return new CompereError('failed', `${this.#name} ran out of tokens before it said anything.`, {
+          remedy: 'Raise max_llm_tokens, or choose a model that thinks less.',
+        });
+      case 'context':
+        return new Error('The context window is full');
+      default:
+        return new Error(`The reply ended early${this.#end?.reason ? `: ${this.#end.reason}` : ''}`);
+    }
+  }
 }

@@ -1,7 +1,15 @@
-import type { JSONObject, LanguageModelV3, SharedV3ProviderOptions } from '@ai-sdk/provider';
+import type {
+  JSONObject,
+  LanguageModelV3FunctionTool,
+  LanguageModelV3Message,
+  SharedV3ProviderOptions,
+} from '@ai-sdk/provider';
 import type { Clock, Ms } from '../../base/clock.ts';
 import type { Warn } from '../../base/errors.ts';
+import type { Stage } from '../../base/flow.ts';
 import type { Fetch } from '../../base/http.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { Opaque, TextPart } from '../../reasoning/model.ts';
 
 export interface ModelContext {
   /** `preconnect` opens a connection to an address, unless one is waiting. */
@@ -10,14 +18,14 @@ export interface ModelContext {
   warn: Warn;
 }
 
-/** `gemini` is the subset that Gemini takes; `openapi` is the same with `nullable` for a null type. */
-export type SchemaStyle = 'json-schema' | 'gemini' | 'openapi';
+/** `narrow` is the subset that Gemini and Ollama read; `openapi` is the same with `nullable` for a null type. */
+export type SchemaStyle = 'json-schema' | 'narrow' | 'openapi';
 
 /** How one provider's model differs from the rest. The adapter itself names no provider. */
 export interface Quirks {
-  /** The SDK's key for this provider's options and opaque fields. */
+  /** The key for this provider's options and opaque fields. */
   namespace: string;
-  /** Sent with every request. */
+  /** Given to the SDK with every request. */
   options: JSONObject;
   /** Turns thinking off or down. Given up if the provider rejects it. */
   leastThinking?: JSONObject;
@@ -25,15 +33,15 @@ export interface Quirks {
   cachePoint?: SharedV3ProviderOptions;
   /** Stands in for the signature of a call that another model made. */
   unsignedCall?: SharedV3ProviderOptions;
-  /** Asks for token counts. Given up if the provider rejects it. */
-  usageOption?: JSONObject;
-  /** The most tokens in a reply, and the option that carries it if the usual one was refused. */
-  cap?: { tokens: number; option?: string };
-  /** The option that carries the cap on a reply, for models that refuse the usual one. */
-  otherCapOption?: string;
+  /** Token counts come only if they are asked for. Given up if the provider rejects that. */
+  asksForUsage?: boolean;
+  /** It takes Gemini's `extra_content` back. */
+  takesExtras?: boolean;
+  /** The most tokens in a reply. */
+  cap?: number;
+  /** The name of the cap in Chat Completions. */
+  capField?: 'max_tokens' | 'max_completion_tokens';
   lowestCap: number;
-  /** It streams Chat Completions, whose calls we put together ourselves. */
-  chatCompletions: boolean;
   schemaStyle: SchemaStyle;
   /** Property names must match `[a-zA-Z0-9_.-]{1,64}`. */
   plainPropertyNames: boolean;
@@ -54,8 +62,51 @@ export interface Quirks {
   resultBudget: number;
 }
 
+export interface WireRequest {
+  messages: LanguageModelV3Message[];
+  tools: LanguageModelV3FunctionTool[];
+  mayCall: boolean;
+  quirks: Quirks;
+}
+
+/** A call as the provider wrote it. Without `arguments`, they could not be read. */
+export interface WrittenCall {
+  id: string | undefined;
+  alias: string;
+  arguments?: JsonObject;
+  opaque?: Opaque;
+}
+
+/** Why a reply ended. `other` is a reason that we do not know, and `broken` is an error or none at all. */
+export type Ending = 'stop' | 'length' | 'context' | 'filter' | 'other' | 'broken';
+
+export interface End {
+  type: 'end';
+  ending: Ending;
+  /** The provider's own word for it. */
+  reason: string | undefined;
+  /** The calls that were waiting for the end. */
+  lastCalls: WrittenCall[];
+  inputTokens?: number | null;
+  outputTokens?: number | null;
+}
+
+/** What any API's stream comes to. */
+export type Piece =
+  | TextPart
+  | { type: 'thought'; text: string; fields?: JsonObject; isLast: boolean }
+  | { type: 'calling'; alias: string }
+  | ({ type: 'call' } & WrittenCall)
+  | { type: 'error'; error: unknown }
+  | End;
+
+/** One request in one API. It yields at each sign of life, with the pieces that came, if any. */
+export type Wire = Stage<WireRequest, Iterable<Piece>>;
+
 export interface Connection {
-  model: LanguageModelV3;
+  /** The model's name at its provider. */
+  name: string;
+  wire: Wire;
   baseUrl: string;
   quirks: Quirks;
 }

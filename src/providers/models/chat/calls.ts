@@ -1,13 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import type { JsonObject } from '../../base/json.ts';
-import { ArgumentText, type WrittenCall } from './arguments.ts';
+import * as z from 'zod/mini';
+import type { JsonObject } from '../../../base/json.ts';
+import { ArgumentText } from '../arguments.ts';
+import { checkCallCount } from '../failures.ts';
+import type { Piece, WrittenCall } from '../types.ts';
+
+const LONGEST_NAME = 256;
+/** Each reading takes in all the text so far, so a call that keeps on seeming whole waits for the end. */
+const MOST_EARLY_READINGS = 16;
 
 export const CallDelta = z.object({
-  index: z.number().nullish().catch(undefined),
-  id: z.string().nullish().catch(undefined),
-  function: z.object({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
-  extra_content: z.unknown().optional(),
+  index: z.catch(z.nullish(z.number()), undefined),
+  id: z.catch(z.nullish(z.string()), undefined),
+  function: z.nullish(z.object({ name: z.nullish(z.string()), arguments: z.optional(z.unknown()) })),
+  extra_content: z.optional(z.unknown()),
 });
 type CallDelta = z.infer<typeof CallDelta>;
 
@@ -17,6 +23,7 @@ interface Draft {
   name: string;
   text: ArgumentText;
   extra: unknown;
+  readings: number;
   announced?: true;
   /** The arguments with which it has been passed on. */
   sent?: JsonObject;
@@ -26,50 +33,47 @@ interface Draft {
   muddled?: true;
 }
 
-/** Gemini's compatible endpoint keeps its signatures here. The SDK copies this key back into the request. */
+/** Gemini's compatible endpoint keeps its signatures here. They are held to the limits of arguments. */
 export function opaqueOf(extra: unknown): JsonObject | undefined {
-  return extra ? { openaiCompatible: { extra_content: extra } } : undefined;
+  const kept = extra ? new ArgumentText(JSON.stringify(extra)).read() : undefined;
+  return kept && { openaiCompatible: { extra_content: kept } };
 }
 
-/**
- * Puts calls together from Chat Completions deltas. The SDK does so only at the end of the stream,
- * and drops what it cannot place. No server's index, id or name can be trusted by itself.
- */
+/** Puts calls together from their deltas. No server's index, id or name can be trusted by itself. */
 export class ChatCalls {
   readonly #drafts: Draft[] = [];
+  readonly #aliases: ReadonlySet<string>;
 
-  get count(): number {
-    return this.#drafts.length;
+  /** A name that comes in pieces is whole when it is one of `aliases`. */
+  constructor(aliases: ReadonlySet<string>) {
+    this.#aliases = aliases;
   }
 
-  /** Gives the call that this delta completes, if any. */
-  add(delta: CallDelta): WrittenCall | undefined {
+  /** Tells of the call that this delta names or completes, if any. */
+  *add(delta: CallDelta): Generator<Piece> {
     const given = delta.function?.arguments ?? '';
     const piece = typeof given === 'string' ? given : JSON.stringify(given);
     const name = delta.function?.name?.trim() ?? '';
-    if (!name && !piece && !delta.id && !delta.extra_content) return undefined;
+    if (!name && !piece && !delta.id && !delta.extra_content) return;
     let draft = this.#continued(delta, name, piece) ?? this.#begin(delta.index ?? undefined);
     if (draft.namedAgain && !name && piece.trim()) draft = this.#begin(draft.index, draft.name);
     if (draft.sent && name && !piece) draft.namedAgain = true;
     draft.id ||= delta.id ?? undefined;
     draft.extra ??= delta.extra_content;
-    if (name !== draft.name) draft.name += name;
+    if (name !== draft.name) draft.name = (draft.name + name).slice(0, LONGEST_NAME);
     draft.text.append(piece);
-    if (draft.sent || draft.muddled || !draft.name || !draft.text.isBetweenObjects) return undefined;
-    const whole = /[}"]\s*$/.test(piece) || name ? draft.text.read() : undefined;
-    // An empty object may be a placeholder for arguments still to come.
-    if (!whole || Object.keys(whole).length === 0) return undefined;
-    draft.sent = whole;
-    return written(draft, whole);
-  }
-
-  /** The names that have become known since it was last asked. A name that comes in pieces must be whole. */
-  *announce(isOffered: (name: string) => boolean): Generator<string> {
-    for (const draft of this.#drafts) {
-      if (draft.announced || !isOffered(draft.name)) continue;
+    if (!draft.announced && this.#aliases.has(draft.name)) {
       draft.announced = true;
-      yield draft.name;
+      yield { type: 'calling', alias: draft.name };
     }
+
+    if (draft.sent || draft.muddled || !draft.name || !draft.text.isBetweenObjects) return;
+    const mayBeWhole = name || /[}"]\s*$/.test(piece);
+    const whole = mayBeWhole && draft.readings++ < MOST_EARLY_READINGS && draft.text.read();
+    // An empty object may be a placeholder for arguments still to come.
+    if (!whole || Object.keys(whole).length === 0) return;
+    draft.sent = whole;
+    yield { type: 'call', ...written(draft, whole) };
   }
 
   /** The calls that were waiting for the end of the reply. */
@@ -78,14 +82,14 @@ export class ChatCalls {
       const whole = draft.muddled || (wasCutOff && !draft.text.text) ? undefined : draft.text.read();
       if (!draft.sent) return [written(draft, whole)];
       // A second object ran on after the call had gone. The model must hear that it was not run.
-      const ranOn = !isDeepStrictEqual(whole, draft.sent) && /\}\s*,?\s*\{/.test(draft.text.text);
+      const ranOn = !isDeepStrictEqual(whole, draft.sent) && /\}[\s,]*\{/.test(draft.text.text);
       return ranOn ? [written(draft, undefined)] : [];
     });
   }
 
   #begin(index: number | undefined, name = ''): Draft {
-    const draft = { index, id: undefined, name, text: new ArgumentText(), extra: undefined };
-    this.#drafts.push(draft);
+    const draft = { index, id: undefined, name, text: new ArgumentText(), extra: undefined, readings: 0 };
+    checkCallCount(this.#drafts.push(draft));
     return draft;
   }
 

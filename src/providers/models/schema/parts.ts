@@ -1,5 +1,5 @@
 import { unescape as unescapePercents } from 'node:querystring';
-import { isObject, type JsonObject } from '../../base/json.ts';
+import { isObject, type JsonObject } from '../../../base/json.ts';
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
@@ -7,6 +7,14 @@ export function listOf(value: unknown): unknown[] {
 
 export function propertiesOf(schema: JsonObject): JsonObject {
   return isObject(schema.properties) ? schema.properties : {};
+}
+
+/** What it costs to read a schema's own keywords, but not its subschemas: about one for each value. */
+export function weightOf(value: unknown, levels = 2): number {
+  if (typeof value === 'string') return value.length >> 4;
+  if (typeof value !== 'object' || !value || levels === 0) return 0;
+  const parts = Array.isArray(value) ? value : [...Object.keys(value), ...Object.values(value)];
+  return parts.reduce<number>((sum, part) => sum + 1 + weightOf(part, levels - 1), 0);
 }
 
 /** What a reference within the same document points to. Nothing is ever fetched. */
@@ -40,9 +48,8 @@ export function unite(branches: JsonObject[]): JsonObject {
   for (const [name, schema] of branches.flatMap((branch) => Object.entries(propertiesOf(branch)))) {
     variants.set(name, [...(variants.get(name) ?? []), schema]);
   }
-  const required = [...variants.keys()].filter((name) =>
-    branches.every((branch) => listOf(branch.required).includes(name)),
-  );
+  const demands = branches.map((branch) => new Set(listOf(branch.required)));
+  const required = [...variants.keys()].filter((name) => demands.every((names) => names.has(name)));
   return {
     properties: Object.fromEntries([...variants].map(([name, anyOf]) => [name, { anyOf }])),
     required,

@@ -1,5 +1,6 @@
-import { isObject, type JsonObject } from '../../base/json.ts';
-import { propertyAlias, wellFormed } from './names.ts';
+import { isObject, type JsonObject } from '../../../base/json.ts';
+import { propertyAlias, wellFormed } from '../names.ts';
+import type { Quirks } from '../types.ts';
 import {
   allowedValues,
   declaredTypes,
@@ -11,18 +12,22 @@ import {
   resolvePointer,
   typeOf,
   unite,
-} from './schema-parts.ts';
-import type { Quirks } from './types.ts';
+  weightOf,
+} from './parts.ts';
 
 /** Nesting is cut at the first of these depths at which the schema fits the limits of size. */
 const DEPTHS = [12, 8, 5, 3, 2, 1];
 const MOST_STEPS = 2000;
+/** References can have one large definition read again and again. */
+const MOST_WEIGHT = 200_000;
 const MOST_CHARACTERS = 30_000;
 const MOST_ENUM_VALUES = 500;
 const LONGEST_DESCRIPTION = 2000;
 /** How often a definition is unfolded along one path, and how many references and unions may nest. */
 const MOST_REPEATS = 2;
 const MOST_INDIRECTIONS = 40;
+
+class TooLarge extends Error {}
 
 type SchemaQuirks = Pick<Quirks, 'schemaStyle' | 'plainPropertyNames'>;
 
@@ -41,10 +46,13 @@ export interface RepairedSchema {
 export function repairSchema(original: JsonObject, quirks: SchemaQuirks): RepairedSchema | undefined {
   for (const depth of DEPTHS) {
     const repair = new Repair(original, quirks, depth);
-    const schema = repair.root();
-    if (!schema) return undefined;
-    if (repair.steps <= MOST_STEPS && JSON.stringify(schema).length <= MOST_CHARACTERS) {
-      return { schema, renamed: repair.renamed, repairs: repair.repairs };
+    try {
+      const schema = repair.root();
+      if (!schema) return undefined;
+      const { renamed, repairs } = repair;
+      if (JSON.stringify(schema).length <= MOST_CHARACTERS) return { schema, renamed, repairs };
+    } catch (error) {
+      if (!(error instanceof TooLarge)) throw error;
     }
   }
   return undefined;
@@ -59,7 +67,8 @@ interface Place {
 class Repair {
   readonly renamed = new Map<string, string>();
   readonly repairs = new Set<string>();
-  steps = 0;
+  #steps = 0;
+  #weight = 0;
   readonly #original: JsonObject;
   readonly #quirks: SchemaQuirks;
   readonly #deepest: number;
@@ -89,20 +98,30 @@ class Repair {
 
   /** The alternatives that a schema allows, each free of `$ref`, `allOf`, `anyOf` and `oneOf`. */
   #branches(value: unknown, trail: unknown[]): { schema: JsonObject; trail: unknown[] }[] {
-    if (!isObject(value) || ++this.steps > MOST_STEPS) return [{ schema: {}, trail }];
-    const { $ref, allOf, anyOf, oneOf, ...own } = value;
+    if (++this.#steps > MOST_STEPS) throw new TooLarge();
+    if (!isObject(value)) return [{ schema: {}, trail }];
+    const { $ref, allOf, anyOf, oneOf, ...own } = this.#weighed(value);
     const parts = [...(typeof $ref === 'string' ? [this.#follow($ref, trail)] : []), ...listOf(allOf)];
     const choices = [...parts.map((part) => [part]), listOf(anyOf), listOf(oneOf)];
     let branches = [{ schema: own, trail }];
     if (trail.length > MOST_INDIRECTIONS) return branches;
     for (const choice of choices.filter(({ length }) => length > 0)) {
       branches = branches.flatMap((branch) =>
-        (this.steps > MOST_STEPS ? [] : choice)
+        choice
           .flatMap((option) => this.#branches(option, [...branch.trail, option]))
-          .map((option) => ({ schema: intersect(option.schema, branch.schema), trail: option.trail })),
+          .map((option) => ({
+            schema: this.#weighed(intersect(option.schema, branch.schema)),
+            trail: option.trail,
+          })),
       );
     }
-    return branches.length > 0 ? branches : [{ schema: own, trail }];
+    return branches;
+  }
+
+  #weighed(schema: JsonObject): JsonObject {
+    this.#weight += weightOf(schema);
+    if (this.#weight > MOST_WEIGHT) throw new TooLarge();
+    return schema;
   }
 
   #follow(reference: string, trail: unknown[]): unknown {
