@@ -1,6 +1,6 @@
 import { type CompereError, usageError, type Warn } from '../base/errors.ts';
 import { isObject } from '../base/json.ts';
-import type { Origin } from './agent.ts';
+import type { Origin, ServerEntry } from './agent.ts';
 import type { Environment } from './home.ts';
 
 export type Path = readonly (string | number)[];
@@ -8,8 +8,6 @@ export type Path = readonly (string | number)[];
 export interface Spot {
   line: number;
   column: number;
-  /** A number as it was typed, since `1.10` and `007` mean something else as text. */
-  spelling?: string;
 }
 
 /** A file, a flag or the body of a request. */
@@ -21,8 +19,12 @@ export interface Source {
   warn: Warn;
   /** What `${VAR}` reads. Only a local file has it. */
   variables?: Environment;
+  /** The operator's servers, which an entry in a request may name. */
+  servers?: readonly ServerEntry[];
   /** Where a path is in the text, or as much of the path as exists. */
   locate?(path: Path): Spot | undefined;
+  /** The number at a path as it was typed, since `1.10` and `007` mean something else as text. */
+  spelling?(path: Path): string | undefined;
 }
 
 export const DEEPEST_NESTING = 64;

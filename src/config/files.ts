@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { messageOf, usageError, type Warn } from '../base/errors.ts';
+import { decodeText, readAtMost } from '../base/files.ts';
 import type { Field, Source } from './field.ts';
 import { type Environment, homeFolder, resolvePath } from './home.ts';
 
@@ -35,22 +34,19 @@ function baseFolder(folder: string, { env, cwd }: Surroundings): string {
 }
 
 export async function readText(file: string): Promise<string> {
-  const bytes = await buffer(createReadStream(file, { end: LARGEST_FILE })).catch((error) => {
+  const bytes = await readAtMost(file, LARGEST_FILE).catch((error) => {
     const cause = error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${messageOf(error)})`;
     throw usageError(`${file} ${cause}.`, 'Name a file that you can read.');
   });
-  if (bytes.length > LARGEST_FILE) {
+  if (!bytes) {
     throw usageError(
       `${file} is larger than 1 MB.`,
       'Check that it is the right file, or copy out the part to use.',
     );
   }
-  try {
-    // To the YAML parser a lone CR ends no comment, so one comment would swallow the file.
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, '\n');
-  } catch {
-    throw usageError(`${file} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
-  }
+  const text = decodeText(bytes);
+  if (text !== undefined) return text;
+  throw usageError(`${file} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
 }
 
 const TELLING_KEYS = {

@@ -16,20 +16,26 @@ import {
   type Source,
   type Spot,
 } from './field.ts';
+import { pastingRemedy } from './pasted.ts';
 
 const AS_PEOPLE_WRITE = { allowTrailingComma: true };
 
 /** JSON with comments and trailing commas. */
 export function readJson(text: string, source: Source): Field {
-  checkSyntax(text, source.label);
+  if (!text.trim())
+    throw usageError(`${source.label} is empty.`, 'Check that it is the right file, and was saved.');
+  const spellings = scan(text, source.label);
   const tree = parseTree(text, [], AS_PEOPLE_WRITE);
   return Field.root(tree && getNodeValue(tree), {
     ...source,
     locate: (path) => tree && locate(text, tree, path),
+    spelling: (path) => spellings.get(JSON.stringify(path)),
   });
 }
 
-function checkSyntax(text: string, label: string): void {
+/** Refuses bad syntax. Returns how each number was typed, by its path. */
+function scan(text: string, label: string): Map<string, string> {
+  const spellings = new Map<string, string>();
   const refuse = (offset: number, problem: string, remedy: string) => {
     throw usageError(`${position(label, spotAt(text, offset))}: ${problem}`, remedy);
   };
@@ -50,6 +56,10 @@ function checkSyntax(text: string, label: string): void {
         if (keys?.has(key)) refuse(offset, 'this key is given twice.', 'Remove one of the two.');
         keys?.add(key);
       },
+      onLiteralValue(value, offset, length, _line, _column, path) {
+        const typed = text.slice(offset, offset + length);
+        if (typeof value === 'number') spellings.set(JSON.stringify(path()), typed);
+      },
       onError(code, offset) {
         const cause = printParseErrorCode(code)
           .replace(/\B[A-Z]/g, ' $&')
@@ -57,20 +67,21 @@ function checkSyntax(text: string, label: string): void {
         refuse(
           offset,
           `this is not valid JSON (${cause}).`,
-          'Check the commas and brackets there. Keys and text take straight double quotes, and a backslash is written twice.',
+          pastingRemedy(text, offset) ??
+            'Check the commas and brackets there. Keys and text take straight double quotes, and a backslash is written twice.',
         );
       },
     },
     AS_PEOPLE_WRITE,
   );
+  return spellings;
 }
 
 function locate(text: string, tree: Node, path: Path): Spot {
   const node = findNodeAtLocation(tree, [...path]);
   if (!node) return locate(text, tree, path.slice(0, -1));
   const start = node.parent?.type === 'property' ? node.parent : node;
-  const spelling = node.type === 'number' ? text.slice(node.offset, node.offset + node.length) : undefined;
-  return { ...spotAt(text, start.offset), spelling };
+  return spotAt(text, start.offset);
 }
 
 function spotAt(text: string, offset: number): Spot {

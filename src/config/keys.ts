@@ -94,17 +94,32 @@ export function readValue<Value>(schema: z.ZodType<Value>, field: Field): Value 
   const value = asMeant(field);
   if (value === undefined || value === null || (typeof value === 'string' && value.trim() === ''))
     return undefined;
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = schema.safeParse(schema instanceof z.ZodEnum ? inAnyCase(schema, value) : value);
   const issue = error?.issues[0];
   if (!issue) return data;
   const culprit = issue.path.reduce<Field>((part, step) => part.at(step as string | number), field);
   throw culprit.error('is not valid.', `It takes ${issue.message}.`);
 }
 
+function inAnyCase({ options }: z.ZodEnum, typed: unknown): unknown {
+  const word = typeof typed === 'string' && typed.trim().toLowerCase();
+  return options.find((option) => option === word) ?? typed;
+}
+
+/** In double quotes, `D:\node` is a legal way to write "D:", a line break and "ode". */
+const ESCAPED_PATH = /^[C-H]:[\b\f\n\r\t]\w/i;
+
+/** The value with its variables filled in, and each number as it was typed. */
 function asMeant(field: Field): unknown {
   const { value } = field;
-  if (typeof value === 'string') return expand(field.holding(value));
-  if (typeof value === 'number') return field.source.locate?.(field.path)?.spelling ?? value;
+  if (typeof value === 'string') {
+    if (!ESCAPED_PATH.test(value)) return expand(field.holding(value));
+    throw field.error(
+      'is a Windows path whose backslash was read as an escape.',
+      'Write each backslash twice, or use /.',
+    );
+  }
+  if (typeof value === 'number') return field.source.spelling?.(field.path) ?? value;
   if (Array.isArray(value)) return field.items().map(asMeant);
   if (isObject(value))
     return Object.fromEntries(field.entries().map(([key, child]) => [key, asMeant(child)]));

@@ -14,17 +14,23 @@ export const textsByName = z.record(z.string(), anyText, 'names and their values
 
 export const yesOrNo = z.union([z.boolean(), z.stringbool()], 'true or false');
 
-export function numeric(expected: string, isValid: (value: number) => boolean) {
+/** `misleading` matches spellings that are numbers, but not the ones that were meant. */
+export function numeric(expected: string, isValid: (value: number) => boolean, misleading?: RegExp) {
   return z
     .union([z.number(), z.string()], expected)
+    .refine((typed) => !misleading?.test(String(typed)), expected)
     .transform(Number)
     .refine((value) => Number.isFinite(value) && isValid(value), expected);
 }
 
+/** Much of the world writes sixteen thousand as 16.000. */
+const THOUSANDS_POINT = /\.\d{3}$/;
+
 export function wholeNumber(most: number) {
   return numeric(
-    `a whole number from 1 to ${most}`,
+    `a whole number from 1 to ${most}${most < 1000 ? '' : ', with no point or comma'}`,
     (value) => Number.isInteger(value) && value >= 1 && value <= most,
+    THOUSANDS_POINT,
   );
 }
 
@@ -55,6 +61,7 @@ const COLOUR = 'a colour in quotes, such as "#1a73e8"';
 export const colour = z.string(COLOUR).regex(/^#[0-9a-fA-F]{6}$/, COLOUR);
 
 export const languageTag = text
+  .transform((tag) => tag.replaceAll('_', '-'))
   .refine(isLanguageTag, 'a BCP 47 language tag, such as de or pt-BR')
   .transform((tag) => new Intl.Locale(tag).baseName);
 

@@ -88,12 +88,22 @@ function schemaOfList(list: Field): JsonObject {
   };
 }
 
+const TAKES_NUMBER = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
+const TAKES_BOOLEAN = /^(additionalProperties|uniqueItems)$/;
+
+/** Providers refuse a schema that has `"minimum": "1"`. */
+function unquoted(keyword: string, value: unknown): unknown {
+  if (typeof value !== 'string' || !value.trim()) return value;
+  if (TAKES_NUMBER.test(keyword) && Number.isFinite(Number(value))) return Number(value);
+  return TAKES_BOOLEAN.test(keyword) ? (yesOrNo.safeParse(value).data ?? value) : value;
+}
+
 function readSchema(field: Field): JsonObject {
   const schema = field.value;
   if (isObject(schema)) {
     const impliesObject = isObject(schema.properties) || Object.keys(schema).length === 0;
     if (schema.type === 'object' || (schema.type === undefined && impliesObject)) {
-      return { type: 'object', properties: {}, ...structuredClone(schema) };
+      return { type: 'object', properties: {}, ...JSON.parse(JSON.stringify(schema), unquoted) };
     }
   }
   throw field.error(

@@ -9,10 +9,12 @@ import {
   LineCounter,
   type Pair,
   parseDocument,
+  type Scalar,
   visit,
 } from 'yaml';
 import { usageError } from '../base/errors.ts';
 import { Field, type Path, position, type Source, type Spot } from './field.ts';
+import { pastingRemedy, STRAIGHTEN_QUOTES } from './pasted.ts';
 
 /** The parser's own messages can quote the text, which may be a secret. */
 const REMEDIES: Partial<Record<ErrorCode, string>> = {
@@ -25,20 +27,39 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
 const USUAL_REMEDY =
   'Indent with ordinary spaces, and put quotes around a value that holds ": " or braces, or starts with a symbol.';
 
+/** A line's indentation, dashes and key, where a no-break space from a web page stands for a plain one. */
+const LAYOUT = /^[ \u00a0-]*([\w-]+:[ \u00a0]+)?/gm;
+const CURLY_QUOTED = /^(?:[“”]([^“”]*)[“”]|„([^„“”]*)[“”]|‘([^‘]*)’)$/;
+const CURLY_UNCLOSED = /^([“„][^“”]*|‘[^’]*)$/;
+/** What follows the # in "#1" or "#1a73e8". */
+const NOT_MEANT_AS_COMMENT = /^(\d|[\da-f]{6}\b)/i;
+
 /** Also returns the document, which keeps comments and layout for those who edit it. */
-export function readYaml(text: string, source: Source): { root: Field; document: Document } {
+export function readYaml(typed: string, source: Source): { root: Field; document: Document } {
+  const text = typed.replace(LAYOUT, (layout) => layout.replaceAll('\u00a0', ' '));
   const lineCounter = new LineCounter();
   const spotAt = (offset: number): Spot => {
     const { line, col } = lineCounter.linePos(offset);
     return { line, column: col };
   };
-  const refuse = (offset: number, remedy = USUAL_REMEDY) =>
+  const refuse = (offset: number, remedy = pastingRemedy(text, offset) ?? USUAL_REMEDY) =>
     usageError(`${position(source.label, spotAt(offset))}: this is not valid YAML.`, remedy);
 
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   // An unknown tag is only a warning to the parser, but it would silently empty a value such as `!abc`.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (fault) throw refuse(fault.pos[0], REMEDIES[fault.code]);
+
+  visit(document, {
+    Scalar(_, scalar) {
+      if (scalar.type !== 'PLAIN') return;
+      if (CURLY_UNCLOSED.test(String(scalar.value))) throw refuse(scalar.range?.[0] ?? 0, STRAIGHTEN_QUOTES);
+      unquote(scalar);
+      if (!NOT_MEANT_AS_COMMENT.test(scalar.comment ?? '')) return;
+      const place = position(source.label, spotAt(scalar.range?.[1] ?? 0));
+      source.warn(`${place}: the # starts a comment. If it belongs to the value, put the value in quotes.`);
+    },
+  });
 
   let value: unknown;
   try {
@@ -49,10 +70,18 @@ export function readYaml(text: string, source: Source): { root: Field; document:
       'Put quotes around a value that starts with *, or use fewer aliases.',
     );
   }
-  return {
-    root: Field.root(value ?? {}, { ...source, locate: (path) => locate(document, path, spotAt) }),
-    document,
+  const locate = (path: Path) => spotAt(follow(document, path).offset);
+  const spelling = (path: Path) => {
+    const { node } = follow(document, path);
+    return isScalar(node) ? node.source : undefined;
   };
+  return { root: Field.root(value ?? {}, { ...source, locate, spelling }), document };
+}
+
+/** To YAML, the curly quotes that a word processor makes of straight ones are part of the value. */
+function unquote(scalar: Scalar): void {
+  const quoted = CURLY_QUOTED.exec(String(scalar.value));
+  if (quoted) scalar.value = quoted.slice(1).join('');
 }
 
 /** The offset of the first alias that has no anchor, or else 0. */
@@ -70,7 +99,7 @@ function suspectAlias(document: Document): number {
   return offset;
 }
 
-function locate(document: Document, path: Path, spotAt: (offset: number) => Spot): Spot {
+function follow(document: Document, path: Path): { node: unknown; offset: number } {
   let node: unknown = document.contents;
   let offset = 0;
   for (const step of path) {
@@ -80,7 +109,7 @@ function locate(document: Document, path: Path, spotAt: (offset: number) => Spot
     if (isNode(start)) offset = start.range?.[0] ?? offset;
     if (isAlias(node)) node = node.resolve(document);
   }
-  return { ...spotAt(offset), spelling: isScalar(node) ? node.source : undefined };
+  return { node, offset };
 }
 
 export function pairOf(node: unknown, name: string): Pair | undefined {

@@ -56,8 +56,12 @@ function fits(expected: unknown, actual: unknown): boolean {
   if (expected === null) return actual === null || actual === undefined;
   if (typeof actual === 'number' && expected !== '' && typeof expected !== 'boolean')
     return Number(expected) === actual;
-  const plain = (value: unknown) => String(value).trim().toLowerCase();
   return actual !== undefined && typeof actual !== 'object' && plain(expected) === plain(actual);
+}
+
+/** Without what depends on the keyboard: case, kinds of space and apostrophe, and how accents are stored. */
+function plain(value: unknown): string {
+  return String(value).normalize('NFKC').replaceAll('’', "'").trim().toLowerCase();
 }
 
 /** The commonest first. */

@@ -73,7 +73,7 @@ const hook = (more: object) => ({ tools: [{ name: 'a', description: 'A.', url, .
 test.each([
   ['{"tools": [] "mcp_servers": []}', 's.json:1:14: this is not valid JSON (comma expected)'],
   ['{"tools": [],\n"tools": []}', 's.json:2:1: this key is given twice'],
-  ['', 'not valid JSON'],
+  ['', 'is empty'],
   [[], 'is not a set of keys and values'],
   [{ mcp_servers: {} }, 'mcp_servers is not a list'],
   [{ mcp_servers: [{ server_label: 'a' }] }, 'has neither "url" nor "command"'],
@@ -148,7 +148,7 @@ describe('variables', () => {
 
 test.each([
   ['too large', `# ${'x'.repeat(1024 * 1024)}`, 'larger than 1 MB'],
-  ['not UTF-8', Buffer.from('\ufeffa: b', 'utf16le'), 'Save it again with the encoding UTF-8'],
+  ['not UTF-8', Buffer.from('a: café', 'latin1'), 'Save it again with the encoding UTF-8'],
   ['deep', '['.repeat(20_000) + ']'.repeat(20_000), /nested/],
 ])('a file that is %s is refused', async (_, content, message) => {
   const { refusal } = workspace({ file: content });
