@@ -1,57 +1,87 @@
+import { setImmediate } from 'node:timers/promises';
 import { type CompereError, usageError } from '../base/errors.ts';
 import { MICROPHONE_RATE } from '../protocol/audio.ts';
-import { resample, toIntegers } from './samples.ts';
+import { type Excerpt, resampled } from './resample.ts';
+import { toIntegers } from './samples.ts';
+import { DECODERS, describeEncoding, describeOtherFile } from './wav-encodings.ts';
 
 export interface Wav {
   /** The format's number and the bits in a sample, as in `PCM_16`. */
   encoding: string;
   channels: number;
   sampleRate: number;
+  /** The room that each sample takes, which may be more than its bits need. */
+  sampleBytes: number;
   sound: Buffer;
 }
 
 export const PCM_16 = '1/16';
-
-/** Each gives the sample at an offset, from -1 to 1. */
-const DECODERS: Record<string, (sound: Buffer, at: number) => number> = {
-  '1/8': (sound, at) => sound.readUInt8(at) / 2 ** 7 - 1,
-  [PCM_16]: (sound, at) => sound.readInt16LE(at) / 2 ** 15,
-  '1/24': (sound, at) => sound.readIntLE(at, 3) / 2 ** 23,
-  '1/32': (sound, at) => sound.readInt32LE(at) / 2 ** 31,
-  '3/32': (sound, at) => sound.readFloatLE(at) || 0,
-  '3/64': (sound, at) => sound.readDoubleLE(at) || 0,
-  '6/8': (sound, at) => fromALaw(sound.readUInt8(at)),
-  '7/8': (sound, at) => fromMuLaw(sound.readUInt8(at)),
-};
 
 /** This format keeps the real one further on in its header. */
 const EXTENSIBLE = 0xfffe;
 const HEADER_BYTES = 44;
 const RATES = { least: 4000, most: 384_000 };
 const MOST_MINUTES = 120;
+const MOST_CHANNELS = 64;
+/** Before the sound. Real files have a handful. */
+const MOST_CHUNKS = 1000;
+/** The samples that are converted in one go. */
+const BLOCK = MICROPHONE_RATE / 2;
 
 export function isWav(bytes: Uint8Array): boolean {
-  return /^(RIFF|RF64).{4}WAVE/s.test(String.fromCharCode(...bytes.subarray(0, 12)));
+  return /^(RIFF|RF64|BW64).{4}WAVE/s.test(headOf(bytes));
 }
 
 /** The sound in a WAV file, as the microphone would give it: mono, 16-bit, at `MICROPHONE_RATE`. */
 export function readWav(bytes: Uint8Array): Int16Array {
-  const { encoding, channels, sampleRate, sound } = parseWav(bytes);
-  const decode = DECODERS[encoding];
-  if (!decode) throw unreadable(`it is compressed or unusual (format/bits ${encoding})`);
-  const size = Number(encoding.split('/')[1]) / 8;
-  const length = Math.floor(sound.length / size / channels);
-  if (length > MOST_MINUTES * 60 * sampleRate) {
-    throw usageError(`The audio is longer than ${MOST_MINUTES} minutes.`, 'Cut it into shorter files.');
-  }
+  const { clip, fill } = prepare(bytes, MOST_MINUTES);
+  for (let at = 0; at < clip.length; at += BLOCK) fill(at);
+  return clip;
+}
 
-  const mono = new Float32Array(length).map((_, frame) => {
-    let sum = 0;
-    for (let channel = 0; channel < channels; channel++)
-      sum += decode(sound, (frame * channels + channel) * size);
-    return sum / channels;
-  });
-  return toIntegers(resample(mono, sampleRate, MICROPHONE_RATE));
+/** As `readWav`, for a server: live conversations go on between its blocks. */
+export async function readUploadedWav(
+  bytes: Uint8Array,
+  mostMinutes: number,
+  signal: AbortSignal,
+): Promise<Int16Array> {
+  const { clip, fill } = prepare(bytes, mostMinutes);
+  for (let at = 0; at < clip.length; at += BLOCK) {
+    signal.throwIfAborted();
+    fill(at);
+    await setImmediate();
+  }
+  return clip;
+}
+
+function prepare(bytes: Uint8Array, mostMinutes: number) {
+  const wav = parseWav(bytes);
+  const { frames, excerpt } = mixedDown(wav);
+  const seconds = frames / wav.sampleRate;
+  if (seconds > mostMinutes * 60) {
+    throw usageError(`The audio is longer than ${mostMinutes} minutes.`, 'Cut it into shorter files.');
+  }
+  const clip = new Int16Array(Math.round(seconds * MICROPHONE_RATE));
+  const converted = resampled(excerpt, wav.sampleRate, MICROPHONE_RATE);
+  const fill = (at: number) => clip.set(toIntegers(converted(at, Math.min(BLOCK, clip.length - at))), at);
+  return { clip, fill };
+}
+
+function mixedDown({ encoding, channels, sampleBytes, sound }: Wav): { frames: number; excerpt: Excerpt } {
+  const decode = DECODERS[encoding];
+  if (!decode) throw unreadable(`it is ${describeEncoding(encoding)}`);
+  const frames = Math.floor(sound.length / sampleBytes / channels);
+  const excerpt: Excerpt = (start, count) => {
+    const mono = new Float32Array(count);
+    for (let frame = Math.max(start, 0); frame < Math.min(start + count, frames); frame++) {
+      let sum = 0;
+      for (let channel = 0; channel < channels; channel++)
+        sum += decode(sound, (frame * channels + channel) * sampleBytes);
+      mono[frame - start] = sum / channels;
+    }
+    return mono;
+  };
+  return { frames, excerpt };
 }
 
 export function writeWav(samples: Int16Array, sampleRate: number): Uint8Array {
@@ -70,10 +100,10 @@ export function writeWav(samples: Int16Array, sampleRate: number): Uint8Array {
 
 /** Finds the format and the sound. The sound may be cut short, as it is in the first bytes of a stream. */
 export function parseWav(bytes: Uint8Array): Wav {
-  if (!isWav(bytes)) throw unreadable('it is not a WAV file');
+  if (!isWav(bytes)) throw unreadable(`it is ${describeOtherFile(headOf(bytes))}`);
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   let format: Buffer | undefined;
-  for (let start = 20; start <= file.length; ) {
+  for (let start = 20, chunks = 0; start <= file.length && chunks < MOST_CHUNKS; chunks++) {
     const name = file.toString('latin1', start - 8, start - 4);
     const length = file.readUInt32LE(start - 4);
     if (name === 'fmt ') format = file.subarray(start, start + length);
@@ -90,24 +120,20 @@ function parseFormat(format: Buffer | undefined): Omit<Wav, 'sound'> {
   const code = format.readUInt16LE(format.readUInt16LE(0) === EXTENSIBLE && format.length >= 26 ? 24 : 0);
   const channels = format.readUInt16LE(2);
   const sampleRate = format.readUInt32LE(4);
-  if (channels === 0) throw unreadable('it has 0 channels');
+  if (channels === 0 || channels > MOST_CHANNELS) {
+    throw unreadable(`it has ${channels} channels, not 1 to ${MOST_CHANNELS}`);
+  }
   if (sampleRate < RATES.least || sampleRate > RATES.most) {
     throw unreadable(`its sample rate, ${sampleRate} Hz, is outside ${RATES.least} to ${RATES.most}`);
   }
-  return { encoding: `${code}/${format.readUInt16LE(14)}`, channels, sampleRate };
+  // Samples of 12 or 20 bits are padded with zeros below. ALSA's S24_LE pads 24 bits to 32 above.
+  const bytes = Math.ceil(format.readUInt16LE(14) / 8);
+  const isPadded = bytes === 3 && format.readUInt16LE(12) === 4 * channels;
+  return { encoding: `${code}/${8 * bytes}`, channels, sampleRate, sampleBytes: isPadded ? 4 : bytes };
 }
 
-/** The two telephone encodings of ITU-T G.711: a sign, three bits of exponent and four of mantissa. */
-function fromMuLaw(byte: number): number {
-  const size = ((((~byte & 15) << 3) + 132) << ((~byte >> 4) & 7)) - 132;
-  return (byte & 128 ? size : -size) / 2 ** 15;
-}
-
-function fromALaw(byte: number): number {
-  const exponent = ((byte ^ 0x55) >> 4) & 7;
-  const mantissa = (((byte ^ 0x55) & 15) << 4) + 8;
-  const size = exponent === 0 ? mantissa : (mantissa + 256) << (exponent - 1);
-  return (byte & 128 ? size : -size) / 2 ** 15;
+function headOf(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 12));
 }
 
 function unreadable(cause: string): CompereError {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { CompereError } from '../../src/base/errors.ts';
 import { largest } from '../../src/speech/samples.ts';
-import { readWav, writeWav } from '../../src/speech/wav.ts';
+import { readUploadedWav, readWav, writeWav } from '../../src/speech/wav.ts';
 
 /** A fifth of a second of a tone at half of full scale, laid out byte by byte. */
 function wav({ rate = 16_000, bits = 16, channels = 1, format = 1, extensible = false, pitch = 440 }) {
@@ -71,6 +71,39 @@ it.each([
   expect([...readWav(bytes).subarray(0, 4)]).toEqual(samples);
 });
 
+it.each([
+  ['12 bits in 16', 16, 12, 0x40_00],
+  ['24 bits in 32, as ALSA records', 32, 24, 0x40_00_00],
+])('reads %s', (_, room, bits, half) => {
+  const bytes = wav({ bits: room });
+  bytes.writeUInt16LE(bits, 34);
+  bytes.writeIntLE(half, bytes.indexOf('data') + 8 + room / 8, room / 8);
+  expect([...readWav(bytes).subarray(0, 2)]).toEqual([0, 16_384]);
+});
+
+it.each([8000, 11_025, 44_100, 47_999])(
+  'converts from %i Hz with no seam between its blocks',
+  async (rate) => {
+    const tone = (at: number, rate: number) => 16_000 * Math.sin((2 * Math.PI * 440 * at) / rate);
+    const bytes = writeWav(
+      new Int16Array(2 * rate).map((_, at) => tone(at, rate)),
+      rate,
+    );
+    const clip = await readUploadedWav(bytes, 1, new AbortController().signal);
+    expect(clip).toHaveLength(32_000);
+    expect(largest(clip.map((sample, at) => sample - tone(at, 16_000)).subarray(100, -100))).toBeLessThan(30);
+  },
+);
+
+it('refuses an upload that is too long, and stops when told to', async () => {
+  const bytes = writeWav(new Int16Array(61 * 4000), 4000);
+  const stop = new AbortController();
+  await expect(readUploadedWav(bytes, 1, stop.signal)).rejects.toThrow('longer than 1 minute');
+  const reading = readUploadedWav(bytes, 2, stop.signal);
+  stop.abort(new Error('Stopped.'));
+  await expect(reading).rejects.toThrow('Stopped.');
+});
+
 it('does not fold high sounds down into speech', () => {
   expect(largest(readWav(wav({ rate: 48_000, pitch: 14_000 })).subarray(800, 2400))).toBeLessThan(300);
 });
@@ -86,8 +119,13 @@ it('reads as much as there is of a file cut short', () => {
 });
 
 it.each([
-  [Buffer.from('ID3 an MP3 file'), 'not a WAV file'],
-  [Buffer.alloc(0), 'not a WAV file'],
+  [Buffer.from('ID3\x04'), 'it is MP3, not WAV'],
+  [Buffer.from('fffb9064', 'hex'), 'it is MP3, not WAV'],
+  [Buffer.from('\0\0\0\x1cftypM4A '), 'M4A'],
+  [Buffer.from('1a45dfa3', 'hex'), 'WebM'],
+  [Buffer.from('Dear Sir'), 'not a WAV file'],
+  [Buffer.alloc(0), 'it is empty'],
+  [wav({ format: 17 }), 'compressed as IMA ADPCM'],
   [wav({}).subarray(0, 30), 'header is damaged'],
   [wav({ format: 85 }), 'compressed'],
   [wav({ rate: 5 }), 'sample rate'],

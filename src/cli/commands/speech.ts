@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { messageOf, usageError } from '../../base/errors.ts';
+import { readAtMost } from '../../base/files.ts';
 import { joinSamples } from '../../base/samples.ts';
 import { checkStage } from '../../config/speech.ts';
 import { MICROPHONE_RATE } from '../../protocol/audio.ts';
@@ -9,6 +9,8 @@ import type { SpeechChunk } from '../../speech/voice.ts';
 import { readWav, writeWav } from '../../speech/wav.ts';
 import { agentFrom, type CommandOptions, cliAssets, stopSignal } from '../context.ts';
 import { print, saveFile } from '../output.ts';
+
+const MOST_AUDIO_GB = 2;
 
 export async function textToSpeech(
   options: CommandOptions & { text: string; output: string },
@@ -36,9 +38,11 @@ export async function textToSpeech(
 export async function speechToText(
   options: CommandOptions & { audio: string; output?: string },
 ): Promise<void> {
-  const bytes = await readFile(options.audio).catch((error) => {
+  const bytes = await readAtMost(options.audio, MOST_AUDIO_GB * 1e9).catch((error) => {
     throw usageError(`Cannot read ${options.audio}: ${messageOf(error)}.`, 'Give --audio a WAV file.');
   });
+  if (!bytes)
+    throw usageError(`${options.audio} is larger than ${MOST_AUDIO_GB} GB.`, 'Cut it into shorter files.');
   const clip = readWav(bytes);
   const agent = await agentFrom(options, { needsModel: false });
   checkStage('stt', agent);
