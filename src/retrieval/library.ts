@@ -9,6 +9,8 @@ import type { Vectors } from './vectors.ts';
 
 /** Conversations hold on to their own, so this only bounds what is kept for the next one. */
 const KEPT = 32;
+/** The most new text of documents that a conversation waits for: about 30 pages, or a few seconds. */
+const AWAITED_BYTES = 100_000;
 
 /** The indexes and documents that a process's conversations share. It loads nothing until it is asked. */
 export class Library {
@@ -26,13 +28,15 @@ export class Library {
     this.#load = loadEmbedder;
   }
 
-  /** `label` names the work in its progress bar. */
-  index(entries: readonly Entry[], label: string): Promise<SearchIndex> {
+  /** `label` names the work in its progress bar. More new text than `awaitedBytes` is embedded in the background. */
+  index(entries: readonly Entry[], label: string, awaitedBytes = Infinity): Promise<SearchIndex> {
     const key = createHash('sha256').update(JSON.stringify(entries)).digest('hex');
     return this.#indexes.get(key, async () => {
       const { SearchIndex } = await import('./search-index.ts');
       const texts = entries.map(({ text }) => text);
-      const meanings = await this.#meanings(texts, label).catch((error) => this.#doWithout(error));
+      const meanings = await this.#meanings(texts, label, awaitedBytes).catch((error) =>
+        this.#doWithout(error),
+      );
       return SearchIndex.of(entries, meanings);
     });
   }
@@ -41,7 +45,9 @@ export class Library {
   shelf(paths: readonly string[]): Promise<Shelf> {
     return this.#shelves.get(JSON.stringify(paths), async () => {
       const { openShelf } = await import('./documents/shelf.ts');
-      return openShelf(paths, this.#assets, (entries, label) => this.index(entries, label));
+      return openShelf(paths, this.#assets, (entries) =>
+        this.index(entries, 'Indexing documents', AWAITED_BYTES),
+      );
     });
   }
 
@@ -52,16 +58,31 @@ export class Library {
     if (this.#vectors) await closing;
   }
 
-  async #meanings(texts: readonly string[], label: string): Promise<Meanings> {
+  async #meanings(texts: readonly string[], label: string, awaitedBytes: number): Promise<Meanings> {
     const { Vectors } = await import('./vectors.ts');
     this.#embedder ??= this.#load();
     const embedder = await this.#embedder;
     this.#vectors ??= new Vectors(embedder, this.#assets);
     const vectors = this.#vectors;
-    return {
-      entries: await vectors.ofEntries(texts, label),
-      ofQuery: (text) => vectors.ofQuery(text).catch((error) => this.#doWithout(error)),
-    };
+    const ofQuery = (text: string) => vectors.ofQuery(text).catch((error) => this.#doWithout(error));
+    const kept = await vectors.kept(texts);
+    const newBytes = texts.reduce((sum, text, at) => sum + (kept[at] ? 0 : Buffer.byteLength(text)), 0);
+
+    if (newBytes <= awaitedBytes) {
+      const task = newBytes > 0 ? this.#assets.task(label, newBytes) : undefined;
+      let done = 0;
+      const work = vectors.complete(texts, kept, (text) => task?.update((done += Buffer.byteLength(text))));
+      return { entries: await work.finally(() => task?.end()), isIndexing: false, ofQuery };
+    }
+    this.#assets.warn(
+      `${label} in the background. Until that is done, they are searched by their words alone.`,
+    );
+    const meanings: Meanings = { entries: undefined, isIndexing: true, ofQuery };
+    void vectors
+      .complete(texts, kept)
+      .catch((error) => (this.#assets.signal.aborted ? undefined : this.#doWithout(error)))
+      .then((entries) => Object.assign(meanings, { entries, isIndexing: false }));
+    return meanings;
   }
 
   #doWithout(error: unknown): undefined {

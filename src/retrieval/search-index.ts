@@ -25,7 +25,9 @@ export interface Hit {
 }
 
 export interface Meanings {
-  entries: readonly Float32Array[];
+  /** Undefined until all are embedded, or if that failed. A part of them would outrank the rest. */
+  entries: readonly Float32Array[] | undefined;
+  isIndexing: boolean;
   /** Undefined if the model failed, and words must do. */
   ofQuery(text: string): Promise<Float32Array | undefined>;
 }
@@ -46,12 +48,17 @@ export class SearchIndex {
     this.#meanings = meanings;
   }
 
+  get isIndexing(): boolean {
+    return this.#meanings?.isIndexing ?? false;
+  }
+
   /** The best first. */
   async search(wholeQuery: string, most: number): Promise<Hit[]> {
     const query = wholeQuery.slice(0, MOST_QUERY_CHARACTERS).trim();
     if (!query) return [];
     // The model's thread works while this one looks up the words.
-    const embedding = this.#meanings?.ofQuery(query);
+    const entries = this.#meanings?.entries;
+    const embedding = entries && this.#meanings?.ofQuery(query);
     const matches = this.#matches(query);
     const vector = await embedding;
     const enough = vector ? ENOUGH_TERMS.withVectors : ENOUGH_TERMS.alone;
@@ -59,7 +66,7 @@ export class SearchIndex {
     const best: (Hit & { score: number })[] = [];
     for (let at = 0; at < this.#words.documentCount; at++) {
       const match = matches.get(at);
-      const entry = this.#meanings?.entries[at];
+      const entry = entries?.[at];
       if (!vector && !match) continue;
       const similarity = vector && entry ? dot(vector, entry) : 0;
       const score = similarity + WORD_WEIGHT * (match?.score ?? 0);

@@ -12,9 +12,17 @@ const COMMON = new Set(
 
 /** The words that carry a text's subject, without their English endings: "booked", "books" and "booking" agree. */
 export function termsOf(text: string): string[] {
-  return wordsOf(text)
+  return wordsOf(unadorned(text))
     .filter((word) => !COMMON.has(word))
     .map(stem);
+}
+
+/** People type "cafe" for "café", and typeset text has ligatures, wide letters and soft hyphens. */
+function unadorned(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]|\u00ad/g, '')
+    .normalize();
 }
 
 function stem(word: string): string {

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AssetContext, Task } from '../assets/types.ts';
+import { setImmediate } from 'node:timers/promises';
+import type { AssetContext } from '../assets/types.ts';
 import type { Embedder } from './embedder.ts';
 import { Recent } from './recent.ts';
 
@@ -10,7 +12,8 @@ const ENTRY_TOKENS = 256;
 /** Someone is waiting for a query, and its cost grows with its length. */
 const QUERY_TOKENS = 64;
 const REMEMBERED_QUERIES = 256;
-const READS_AT_ONCE = 32;
+/** Between two turns of the event loop. So small a file is read several times faster without waiting. */
+const READS_AT_ONCE = 64;
 
 /** Embeds each text once. What is indexed is kept on disk by its content; what people say, only in memory. */
 export class Vectors {
@@ -30,43 +33,43 @@ export class Vectors {
     return this.#queries.get(text, embed);
   }
 
-  /** Shows progress under `label`, if any text is new. */
-  async ofEntries(texts: readonly string[], label: string): Promise<Float32Array[]> {
-    const cached: (Float32Array | undefined)[] = [];
-    for (let at = 0; at < texts.length; at += READS_AT_ONCE) {
-      cached.push(
-        ...(await Promise.all(texts.slice(at, at + READS_AT_ONCE).map((text) => this.#read(text)))),
-      );
+  /** The vector of each text that has been embedded before. */
+  async kept(texts: readonly string[]): Promise<(Float32Array | undefined)[]> {
+    const vectors: (Float32Array | undefined)[] = [];
+    for (const text of texts) {
+      if (vectors.push(this.#read(text)) % READS_AT_ONCE === 0) await setImmediate();
     }
-    const total = texts.reduce((sum, text, at) => sum + (cached[at] ? 0 : Buffer.byteLength(text)), 0);
-    const vectors: Float32Array[] = [];
-    let task: Task | undefined;
-    let done = 0;
-    try {
-      // One by one, so that another conversation's query waits for one text at most.
-      for (const [at, text] of texts.entries()) {
-        let vector = cached[at];
-        if (!vector) {
-          task ??= this.#assets.task(label, total);
-          vector = await this.#embedder.embed(text, ENTRY_TOKENS, this.#assets.signal);
-          // With a read-only cache it is simply embedded again next time.
-          await this.#write(text, vector).catch(() => {});
-          done += Buffer.byteLength(text);
-          task.update(done);
-        }
-        vectors.push(vector);
-      }
-      return vectors;
-    } finally {
-      task?.end();
-    }
+    return vectors;
   }
 
-  /** A file that is short is still being written, or was cut off. */
-  async #read(text: string): Promise<Float32Array | undefined> {
-    const bytes = await readFile(this.#pathOf(text)).catch(() => undefined);
-    const isWhole = bytes?.length === this.#embedder.dimensions * Float32Array.BYTES_PER_ELEMENT;
-    return isWhole ? new Float32Array(new Uint8Array(bytes).buffer) : undefined;
+  /** Embeds the texts that `kept` lacks, one by one, so that a query waits for one text at most. */
+  async complete(
+    texts: readonly string[],
+    kept: readonly (Float32Array | undefined)[],
+    onEmbedded?: (text: string) => void,
+  ): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
+    for (const [at, text] of texts.entries()) {
+      let vector = kept[at];
+      if (!vector) {
+        vector = await this.#embedder.embed(text, ENTRY_TOKENS, this.#assets.signal);
+        // With a read-only cache it is simply embedded again next time.
+        await this.#write(text, vector).catch(() => {});
+        onEmbedded?.(text);
+      }
+      vectors.push(vector);
+    }
+    return vectors;
+  }
+
+  #read(text: string): Float32Array | undefined {
+    try {
+      const vector = new Float32Array(new Uint8Array(readFileSync(this.#pathOf(text))).buffer);
+      // A file that is short is still being written, or was cut off.
+      return vector.length === this.#embedder.dimensions ? vector : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   async #write(text: string, vector: Float32Array): Promise<void> {

@@ -1,13 +1,17 @@
 import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { deferred } from '../../src/base/abort.ts';
 import { explain } from '../../src/base/errors.ts';
 import { tokensIn } from '../../src/reasoning/tokens.ts';
 import { readHtml } from '../../src/retrieval/documents/formats/html.ts';
 import { readMarkdown } from '../../src/retrieval/documents/formats/markdown.ts';
 import { readTable } from '../../src/retrieval/documents/formats/table.ts';
 import { split } from '../../src/retrieval/documents/passages.ts';
+import { checkDocument } from '../../src/retrieval/documents/shelf.ts';
+import { termsOf } from '../../src/retrieval/terms.ts';
 import { runCli } from '../support/cli.ts';
 import { docx, folderOf, libraries, pdf } from './support.ts';
 
@@ -18,7 +22,7 @@ test('each kind of file is read once, into passages that know their place', asyn
     'manual.pdf': pdf(['Welcome aboard.', 'Descale the kettle monthly with vinegar.']),
     'staff.docx': docx('Leave', 'Staff get 28 days of holiday.', ['Sick pay', 'Full']),
     'faq.md': '# Help\r\n## Parking\r\nThe garage is on Mill Lane.',
-    'prices.csv': '\uFEFFItem;Price\nCrème brûlée;6,50',
+    'prices.csv': Buffer.from('\uFEFFItem;Price\r\nCrème brûlée;6,50'.normalize('NFD'), 'utf16le'),
     'about.HTML': '<h2>History</h2><p>Founded in 1921 by a baker.</p>',
   });
   mkdirSync(join(folder, 'more'));
@@ -94,7 +98,7 @@ test('the command stops before the first turn when a document cannot be read', a
 });
 
 test('Markdown headings are found outside code and front matter', () => {
-  const text = '---\ntitle: x\n---\nTop\n===\n```sh\n# comment\n```\n## C# ##\nBody\n## Open all year';
+  const text = '--- \ntitle: x\n--- \nTop\n===\n```sh\n# comment\n```\n## C# ##\nBody\n## Open all year';
   expect(readMarkdown(text)).toEqual([
     { place: 'Top', text: '```sh\n# comment\n```' },
     { place: 'Top > C#', text: 'Body' },
@@ -115,6 +119,50 @@ test.each([',', ';', '\t'])('a table may be divided by %j, under a title', (d) =
     place: 'row 4',
     text: 'Item: Tea; Cup: 1; Note: hot, or; iced',
   });
+});
+
+test("Excel's sep= line names the delimiter, and is no row", () => {
+  expect(readTable('sep=,\nItem;a;b,Price\nTea;c;d,1')).toEqual([
+    { place: 'row 2', text: 'Item;a;b: Tea;c;d; Price: 1' },
+  ]);
+});
+
+test.each([
+  ['Item,Price\n,\n', 'only one row'],
+  ['Item,Price\nTea,1\n"Pie,2\nSoup,3', 'row 3 opens a "'],
+])('the table %j is refused with its cause', (text, cause) => {
+  expect(() => readTable(text)).toThrow(cause);
+});
+
+test('words match without their accents and typesetting', () => {
+  expect(termsOf('Café ﬁlters, re\u00adfund Ｂ１２')).toEqual(termsOf('cafe filters refund b12'));
+});
+
+test('an upload is checked from its bytes, and nothing that it links to is read', async () => {
+  const { signal } = new AbortController();
+  const secret = pathToFileURL(join(folderOf({ 'secret.txt': 'Private.' }), 'secret.txt'));
+  const page = Buffer.from(`<iframe src="${secret}"></iframe><object data="${secret}"></object>`);
+  await expect(checkDocument('a.html', page, signal)).rejects.toThrow('a.html: it has no text');
+  await expect(checkDocument('a.exe', page, signal)).rejects.toThrow('not a kind of document');
+  expect(await checkDocument('a.docx', docx('Leave', 'Ask first.'), signal)).toEqual({ passages: 1 });
+});
+
+test('a long document is searched by its words until it is embedded', async () => {
+  const embedded = deferred();
+  const embed = async (text: string) => {
+    await embedded.promise;
+    return /kettle|limescale/.test(text) ? Float32Array.of(1, 0) : Float32Array.of(0, 1);
+  };
+  const { library, seen } = newLibrary({ load: async () => ({ id: 'two', dimensions: 2, embed }) });
+  const filler = Array.from({ length: 4000 }, (_, at) => `Room ${at} has a bed and a lamp.`).join(' ');
+  const shelf = await library.shelf([folderOf({ 'rooms.txt': filler, 'care.txt': 'Descale the kettle.' })]);
+  const best = async (query: string) => (await shelf.search(query, 1))[0]?.passage.document;
+
+  expect([await best('descale'), await best('limescale')]).toEqual(['care.txt', undefined]);
+  expect(seen.warnings).toEqual([expect.stringContaining('in the background')]);
+  embedded.resolve();
+  await vi.waitUntil(() => !shelf.isIndexing(), 20_000);
+  expect(await best('limescale')).toBe('care.txt');
 });
 
 test('passages are bounded, and lose no character', () => {

@@ -46,10 +46,7 @@ async function filesAt(path: string, warn: Warn): Promise<DocumentFile[]> {
   if (found.isDirectory()) return filesIn(path, warn);
   const kind = found.isFile() && kindOf(path);
   if (kind) return [{ path, name: basename(path), kind, isNamed: true }];
-  throw usageError(
-    `${path} is not a kind of document that Compere reads.`,
-    `Save it as one of ${EXTENSIONS}.`,
-  );
+  throw unknownKind(path);
 }
 
 /** Links are not followed, so that visitors are shown nothing from outside the folder. */
@@ -80,6 +77,13 @@ async function filesIn(root: string, warn: Warn): Promise<DocumentFile[]> {
     warn(`Left out of ${root}: ${examples}${more}. Compere reads ${EXTENSIONS}, and follows no links.`);
   }
   return files;
+}
+
+export function unknownKind(path: string) {
+  return usageError(
+    `${path} is not a kind of document that Compere reads.`,
+    `Save it as one of ${EXTENSIONS}.`,
+  );
 }
 
 export function tooMany(cause: string) {

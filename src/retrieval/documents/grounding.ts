@@ -27,6 +27,8 @@ const FOUND_FOR_EARLIER = `Nothing in the documents matches the user's last mess
 const NOTHING = "Nothing in the documents matches the user's last message.";
 const ADMIT =
   'If it is a question that no passage or tool answers, do not answer from memory: say that your documents do not cover it.';
+const ADMIT_FOR_NOW =
+  'If it is a question that no passage or tool answers, do not answer from memory: say that you are still reading your documents, and ask them to try other words or wait a minute.';
 
 export interface GroundingOptions {
   shelf: Promise<Shelf>;
@@ -102,7 +104,8 @@ export class Grounding {
     const mustAdmit = this.#options.isStrict && alone.length === 0 && termsOf(latest).length > 0;
     if (passages.length === 0 && !mustAdmit) return { passages };
     const opening = alone.length > 0 ? FOUND : passages.length > 0 ? FOUND_FOR_EARLIER : NOTHING;
-    const lines = [opening, ...passages.map(quoted), ...(mustAdmit ? [ADMIT] : [])];
+    const admit = shelf.isIndexing() ? ADMIT_FOR_NOW : ADMIT;
+    const lines = [opening, ...passages.map(quoted), ...(mustAdmit ? [admit] : [])];
     return { passages, note: { role: 'note', text: lines.join('\n') } satisfies Message };
   }
 

@@ -1,44 +1,65 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import { branch } from '../../base/abort.ts';
+import { type ChildProcess, fork } from 'node:child_process';
+import { onAbort, until } from '../../base/abort.ts';
 import { systemClock } from '../../base/clock.ts';
-import { messageOf } from '../../base/errors.ts';
+import { CompereError, messageOf } from '../../base/errors.ts';
 import { packageFile } from '../../base/package.ts';
-import type { DocumentFile } from './files.ts';
-import type { Reading } from './thread.ts';
+import type { Content, Reading } from './thread.ts';
 
 const MOST_SECONDS = 120;
-const MOST_HEAP_MB = 1024;
+const MOST_WAITING = 32;
 
-/** Reads files one at a time on another thread. A file that hangs or swells costs only that thread. */
+/** All readers take turns, so that many uploads at once cost no more memory than one. */
+const queue = { last: Promise.resolve() as Promise<unknown>, length: 0 };
+
+/** Reads documents in another process. One that hangs or swells costs only that process. */
 export class Reader {
-  #thread: Worker | undefined;
+  #process: ChildProcess | undefined;
 
-  async read(file: DocumentFile, signal: AbortSignal): Promise<Reading> {
-    this.#thread ??= new Worker(packageFile('dist/retrieval/documents/thread.js'), {
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
-    });
-    const work = branch(signal);
-    const cancel = systemClock.after(MOST_SECONDS * 1000, () => work.abort());
-    try {
-      this.#thread.postMessage(file);
-      const [reading] = await once(this.#thread, 'message', { signal: work.signal });
-      return reading;
-    } catch (error) {
-      const cause = work.signal.aborted ? `it took more than ${MOST_SECONDS} seconds` : messageOf(error);
-      await this.close();
-      signal.throwIfAborted();
-      return { fault: `${cause}. Split it, or save it again.` };
-    } finally {
-      cancel();
-      work.abort();
+  async read(content: Content, signal: AbortSignal): Promise<Reading> {
+    if (queue.length >= MOST_WAITING) {
+      throw new CompereError('refused', `${MOST_WAITING} documents are already waiting to be read.`, {
+        remedy: 'Try again when they are done.',
+        retryable: true,
+      });
     }
+    queue.length++;
+    const reading = queue.last.then(() => this.#read(content, signal)).finally(() => queue.length--);
+    queue.last = reading.catch(() => {});
+    return until(reading, signal);
   }
 
-  async close(): Promise<void> {
-    const thread = this.#thread;
-    this.#thread = undefined;
-    await thread?.terminate();
+  close(): void {
+    this.#process?.kill('SIGKILL');
+    this.#process = undefined;
   }
+
+  #read(content: Content, signal: AbortSignal): Promise<Reading> {
+    signal.throwIfAborted();
+    if (!this.#process?.connected) this.#process = start();
+    const child = this.#process;
+    return new Promise((resolve) => {
+      const finish = (reading: Reading) => {
+        cancelTimer();
+        stopListening();
+        child.off('message', finish).off('exit', died).off('error', failed);
+        if ('fault' in reading && reading.isFatal) this.close();
+        resolve(reading);
+      };
+      const giveUp = (cause: string) =>
+        finish({ fault: `${cause}. Split it, or save it again.`, isFatal: true });
+      const died = () => giveUp('the process that read it was ended');
+      const failed = (error: unknown) => giveUp(messageOf(error));
+      const cancelTimer = systemClock.after(MOST_SECONDS * 1000, () =>
+        giveUp(`it took more than ${MOST_SECONDS} seconds`),
+      );
+      const stopListening = onAbort(signal, died);
+      child.on('message', finish).on('exit', died).on('error', failed).send(content);
+    });
+  }
+}
+
+function start(): ChildProcess {
+  const options = { execArgv: [], serialization: 'advanced' as const, stdio: 'ignore' as const };
+  // An error between two readings concerns neither.
+  return fork(packageFile('dist/retrieval/documents/process.js'), options).on('error', () => {});
 }

@@ -1,13 +1,19 @@
 import type { AssetContext } from '../../assets/types.ts';
-import { CompereError, usageError } from '../../base/errors.ts';
+import { CompereError, messageOf, usageError } from '../../base/errors.ts';
+import { readAtMost } from '../../base/files.ts';
 import { inWords } from '../../base/words.ts';
-import type { Library } from '../library.ts';
-import type { Entry, Hit } from '../search-index.ts';
-import { findFiles, tooMany } from './files.ts';
+import type { Entry, Hit, SearchIndex } from '../search-index.ts';
+import { type DocumentFile, findFiles, tooMany, unknownKind } from './files.ts';
+import { DOCUMENT_MEGABYTES, kindOf } from './kinds.ts';
 import type { Passage } from './passages.ts';
 import { Reader } from './reader.ts';
+import type { Reading } from './thread.ts';
 
 const MOST_PASSAGES = 20_000;
+const MOST_BYTES = DOCUMENT_MEGABYTES * 1e6;
+
+/** `load` gives undefined for a file that is too large. */
+type Loadable = DocumentFile & { load(): Promise<Uint8Array | undefined> };
 
 export type PassageHit = Omit<Hit, 'at'> & { passage: Passage };
 
@@ -15,18 +21,26 @@ export type PassageHit = Omit<Hit, 'at'> & { passage: Passage };
 export interface Shelf {
   /** The whole text of each, by name. */
   texts: Record<string, string>;
+  /** Whether its passages are still being embedded, and are found by their words alone. */
+  isIndexing(): boolean;
   search(query: string, most: number): Promise<PassageHit[]>;
 }
 
 export async function openShelf(
   paths: readonly string[],
   assets: AssetContext,
-  indexOf: Library['index'],
+  indexOf: (entries: Entry[]) => Promise<SearchIndex>,
 ): Promise<Shelf> {
-  const { texts, passages } = await readAll(paths, assets);
-  const index = await indexOf(passages.map(entryOf), 'Indexing documents');
+  const files = (await findFiles(paths, assets.warn)).map((file) => ({
+    ...file,
+    load: () => readAtMost(file.path, MOST_BYTES),
+  }));
+  const progress = assets.task('Reading documents');
+  const { texts, passages } = await readAll(files, assets).finally(() => progress.end());
+  const index = await indexOf(passages.map(entryOf));
   return {
     texts,
+    isIndexing: () => index.isIndexing,
     search: async (query, most) =>
       (await index.search(query, most)).flatMap(({ at, ...hit }) => {
         const passage = passages[at];
@@ -35,21 +49,31 @@ export async function openShelf(
   };
 }
 
+/** Throws, with the cause, unless an agent could use this document. */
+export async function checkDocument(
+  name: string,
+  bytes: Uint8Array,
+  signal: AbortSignal,
+): Promise<{ passages: number }> {
+  const kind = kindOf(name);
+  if (!kind) throw unknownKind(name);
+  const file = { path: name, name, kind, isNamed: true, load: async () => bytes };
+  return { passages: (await readAll([file], { warn() {}, signal })).passages.length };
+}
+
 /** What a passage is about may be said only in its heading or the file's name. A page's number says nothing. */
 function entryOf({ document, place = '', text }: Passage): Entry {
   const heading = /^(page|row) \d+$/.test(place) ? '' : place;
   return { text: heading ? `${heading}: ${text}` : text, keywords: inWords(document.replace(/\.\w+$/, '')) };
 }
 
-async function readAll(paths: readonly string[], { warn, task, signal }: AssetContext) {
-  const files = await findFiles(paths, warn);
+async function readAll(files: readonly Loadable[], { warn, signal }: Pick<AssetContext, 'warn' | 'signal'>) {
   const texts: Shelf['texts'] = {};
   const passages: Passage[] = [];
   const reader = new Reader();
-  const progress = task('Reading documents');
   try {
     for (const file of files) {
-      const reading = await reader.read(file, signal);
+      const reading = await readOne(file, reader, signal);
       if ('fault' in reading) {
         if (file.isNamed) throw new CompereError('usage', `Cannot read ${file.path}: ${reading.fault}`);
         warn(`${file.path} is left out: ${reading.fault}`);
@@ -62,10 +86,20 @@ async function readAll(paths: readonly string[], { warn, task, signal }: AssetCo
       passages.push(...reading.passages.map((section) => ({ document: file.name, ...section })));
     }
   } finally {
-    progress.end();
-    await reader.close();
+    reader.close();
   }
   if (passages.length === 0)
     throw usageError('None of the documents could be read.', 'See the warnings above.');
   return { texts, passages };
+}
+
+async function readOne(file: Loadable, reader: Reader, signal: AbortSignal): Promise<Reading> {
+  let bytes: Uint8Array | undefined;
+  try {
+    bytes = await file.load();
+  } catch (error) {
+    return { fault: `${messageOf(error)}. Check that it is there, and its permissions.` };
+  }
+  if (bytes && bytes.length <= MOST_BYTES) return reader.read({ kind: file.kind, bytes }, signal);
+  return { fault: `it is larger than ${DOCUMENT_MEGABYTES} MB. Split it, or take out its pictures.` };
 }

@@ -21,5 +21,7 @@ export async function readDocx(buffer: Buffer): Promise<Section[]> {
   });
   if (unpacked > MOST_XML_MB * 1e6) throw usageError(`it unpacks to over ${MOST_XML_MB} MB.`, 'Split it.');
   const convertImage = mammoth.images.imgElement(async () => ({ src: '' }));
-  return readHtml((await mammoth.convertToHtml({ buffer }, { convertImage })).value);
+  // A document may link to files, and may bring rules of its own for how it is converted.
+  const options = { convertImage, externalFileAccess: false, includeEmbeddedStyleMap: false };
+  return readHtml((await mammoth.convertToHtml({ buffer }, options)).value);
 }

@@ -1,7 +1,7 @@
 import type { Section } from '../passages.ts';
 import { type Line, outlined } from './outline.ts';
 
-const FRONT_MATTER = /^---\n(?=[\w-]+:).*?\n---\n/s;
+const FRONT_MATTER = /^--- *\n(?=[\w-]+:).*?\n--- *\n/s;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s(.*)$/;
 const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;

@@ -1,16 +1,21 @@
-import { parse } from 'csv-parse/sync';
+import { CsvError, parse } from 'csv-parse/sync';
+import { usageError } from '../../../base/errors.ts';
 import type { Section } from '../passages.ts';
 
 /** A tie goes to the first, since commas also turn up inside values. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_ROWS = 50;
+/** Excel reads this first line, and does not show it as a row. */
+const NAMED_DELIMITER = /^"?sep=(.)"?\n/i;
 const LENIENT = { relax_column_count: true, relax_quotes: true };
 
 /** Each row is a section, with its column's name before each value. Values stay as they were written. */
-export function readTable(text: string): Section[] {
-  const rows = parse(text, { ...LENIENT, delimiter: delimiterOf(text) }).map((row) =>
-    row.map((cell) => cell.trim()),
-  );
+export function readTable(file: string): Section[] {
+  const text = file.replace(NAMED_DELIMITER, '');
+  const rows = rowsOf(text, NAMED_DELIMITER.exec(file)?.[1] ?? delimiterOf(text));
+  if (rows.filter((row) => row.some(Boolean)).length === 1) {
+    throw usageError('it has only one row.', 'Give it a header row, and the values in rows under it.');
+  }
   const headerAt = headerOf(rows.slice(0, SAMPLE_ROWS));
   const header = rows[headerAt] ?? [];
   return rows.flatMap((row, at) => {
@@ -18,6 +23,18 @@ export function readTable(text: string): Section[] {
     const cells = row.flatMap((cell, i) => (cell ? [named[i] ? `${named[i]}: ${cell}` : cell] : []));
     return at === headerAt ? [] : [{ place: `row ${at + 1}`, text: cells.join('; ') }];
   });
+}
+
+function rowsOf(text: string, delimiter: string): string[][] {
+  try {
+    return parse(text, { ...LENIENT, delimiter }).map((row) => row.map((cell) => cell.trim()));
+  } catch (error) {
+    if (!(error instanceof CsvError) || error.code !== 'CSV_QUOTE_NOT_CLOSED') throw error;
+    throw usageError(
+      `row ${Number(error.records) + 1} opens a " that is never closed.`,
+      'Close it, or remove it.',
+    );
+  }
 }
 
 /** Titles above the header fill few columns. The first is not counted, since a header may leave it unnamed. */
