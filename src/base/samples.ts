@@ -7,3 +7,11 @@ export function joinSamples(pieces: readonly Int16Array[]): Int16Array<ArrayBuff
   }
   return whole;
 }
+
+/** The root mean square, in the samples' own scale. */
+export function levelOf(samples: Int16Array | Float32Array, from = 0, to = samples.length): number {
+  const end = Math.min(to, samples.length);
+  let sum = 0;
+  for (let i = from; i < end; i++) sum += (samples[i] ?? 0) ** 2;
+  return Math.sqrt(sum / (end - from));
+}

@@ -1,3 +1,4 @@
+import { levelOf } from '../base/samples.ts';
 import { frames, type Pcm } from './types.ts';
 
 /** A person must be this much louder than the echo, which is 5 dB. */
@@ -17,14 +18,14 @@ export class EchoGate {
 
   /** These frames turned out to be the presenter's own voice. */
   learn(echo: readonly Pcm[]): void {
-    this.#level = Math.max(this.#level, ...echo.map(loudness));
+    this.#level = Math.max(this.#level, ...echo.map((frame) => levelOf(frame)));
     this.#levels = [];
   }
 
   /** For each frame that is heard while the presenter sounds and nobody has the floor. */
   isEcho(samples: Pcm): boolean {
     if (this.#level === 0) return false;
-    const level = loudness(samples);
+    const level = levelOf(samples);
     if (level > MARGIN * this.#level) {
       this.#levels = [];
       return false;
@@ -33,8 +34,4 @@ export class EchoGate {
     this.#level = Math.max(this.#level * DECAY, earlier ?? 0);
     return true;
   }
-}
-
-function loudness(samples: Pcm): number {
-  return Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
 }

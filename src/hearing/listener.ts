@@ -1,10 +1,10 @@
-import { branch } from '../base/abort.ts';
+import { branch, DONE, until } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
-import { Channel } from '../base/flow.ts';
 import { joinSamples } from '../base/samples.ts';
 import { ClipDictation } from './clip-dictation.ts';
 import { EchoGate } from './echo-gate.ts';
 import {
+  type Detector,
   type Dictate,
   type Dictation,
   FRAME_DURATION,
@@ -13,6 +13,7 @@ import {
   type Hearing,
   type JudgedFrame,
   type Pcm,
+  type TurnJudge,
 } from './types.ts';
 
 /** The gap between the two thresholds keeps a wavering voice from flickering. */
@@ -25,10 +26,10 @@ const SHORT_SILENCE = frames(96);
 /** The judge is costly, so it is spared the gaps between words. */
 const JUDGED_SILENCE = frames(224);
 const JUDGED_AUDIO = frames(8000);
+/** A verdict that takes longer than this would hold the answer up. */
+const JUDGE_PATIENCE: Ms = 320;
 const FINISHED = 0.5;
 const LONGEST_UTTERANCE = frames(120_000);
-/** A client that sends faster than this backlog drains loses the excess. */
-const MAX_BACKLOG = frames(30_000);
 const STALLED_MICROPHONE: Ms = 1500;
 
 /** `text` is all the words since `forget`. What belongs to a pause is never sent once the voice is back. */
@@ -37,6 +38,7 @@ export type HearingEvent =
   | { type: 'voice_paused'; at: Ms }
   | { type: 'words_settled' | 'transcribed'; text: string; since: Ms }
   | { type: 'judged'; finished: boolean }
+  | { type: 'unjudged' }
   | { type: 'voice_ended' };
 
 export interface ListenerOptions extends Hearing {
@@ -60,9 +62,10 @@ interface Utterance {
 export class Listener {
   readonly #options: ListenerOptions;
   readonly #dictate: Dictate;
-  readonly #frames = new Channel<Pcm>();
+  readonly #microphone: ReturnType<Detector['watch']>;
+  readonly #watching: AbortController;
   readonly #echo = new EchoGate();
-  #partial: Pcm = new Int16Array(0);
+  #partial: Pcm | undefined;
   /** The lead-in, or during an utterance as much of it as the judge wants. */
   #recent: JudgedFrame[] = [];
   #utterance: Utterance | undefined;
@@ -72,20 +75,25 @@ export class Listener {
   #stopWatching = () => {};
 
   constructor(options: ListenerOptions) {
-    const { recognizer, signal } = options;
+    const { detector, recognizer, signal } = options;
     this.#options = options;
     this.#dictate = recognizer.listen?.(signal) ?? (() => new ClipDictation(recognizer));
-    void this.#run();
+    this.#watching = branch(signal);
+    this.#microphone = detector.watch({
+      signal: this.#watching.signal,
+      onFrame: (frame) => this.#take(frame),
+      onError: (error) => this.#fail(error),
+    });
   }
 
   /** Takes audio in pieces of any length. */
   push(samples: Pcm): void {
-    const audio = this.#partial.length > 0 ? joinSamples([this.#partial, samples]) : samples;
+    const audio = this.#partial ? joinSamples([this.#partial, samples]) : samples;
     let start = 0;
     for (; start + FRAME_SAMPLES <= audio.length; start += FRAME_SAMPLES) {
-      if (this.#frames.backlog < MAX_BACKLOG) this.#frames.push(audio.subarray(start, start + FRAME_SAMPLES));
+      this.#microphone.push(audio.subarray(start, start + FRAME_SAMPLES));
     }
-    this.#partial = audio.subarray(start);
+    this.#partial = start < audio.length ? audio.subarray(start) : undefined;
   }
 
   /** The person has the floor until `flush`, however long they pause. */
@@ -109,7 +117,7 @@ export class Listener {
   /** Drops the utterance so far. */
   forget(): void {
     this.#stopWatching();
-    this.#utterance?.pause?.abort();
+    this.#utterance?.pause?.abort(DONE);
     this.#utterance?.dictation.end();
     this.#utterance = undefined;
     this.#recent = this.#recent.slice(this.#recent.length - Math.min(this.#silentFrames, LEAD_IN));
@@ -117,18 +125,20 @@ export class Listener {
 
   close(): void {
     this.forget();
-    this.#frames.close();
+    this.#watching.abort(DONE);
   }
 
-  async #run(): Promise<void> {
-    const { detector, signal, onError } = this.#options;
+  #take(frame: JudgedFrame): void {
     try {
-      for await (const frame of detector.detect(this.#frames, signal)) {
-        if (!signal.aborted) this.#follow(frame);
-      }
+      if (!this.#watching.signal.aborted) this.#follow(frame);
     } catch (error) {
-      if (!signal.aborted) onError(error);
+      this.#fail(error);
     }
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#watching.signal.aborted) this.#options.onError(error);
+    this.#watching.abort(DONE);
   }
 
   #follow(frame: JudgedFrame): void {
@@ -151,7 +161,7 @@ export class Listener {
 
   #start(): void {
     const utterance = (this.#utterance ??= this.#newUtterance());
-    utterance.pause?.abort();
+    utterance.pause?.abort(DONE);
     utterance.pause = undefined;
     this.#watchForStall();
     this.#options.onEvent({ type: 'voice_started' });
@@ -186,11 +196,23 @@ export class Listener {
     });
   }
 
-  async #judge(signal: AbortSignal): Promise<void> {
+  async #judge(pause: AbortSignal): Promise<void> {
     const { judge, onEvent } = this.#options;
-    const verdict = judge?.judge(joinSamples(this.#recent.map(({ samples }) => samples)), signal);
-    const probability = verdict ? await this.#orElse(1, verdict, signal) : 1;
-    if (!signal.aborted) onEvent({ type: 'judged', finished: probability >= FINISHED });
+    const probability = judge && (await this.#verdictOf(judge, pause));
+    if (pause.aborted) return;
+    onEvent(
+      probability === undefined
+        ? { type: 'unjudged' }
+        : { type: 'judged', finished: probability >= FINISHED },
+    );
+  }
+
+  async #verdictOf(judge: TurnJudge, pause: AbortSignal): Promise<number | undefined> {
+    const asking = branch(pause);
+    const { signal } = asking;
+    const stopTiming = this.#options.clock.after(JUDGE_PATIENCE, () => asking.abort(DONE));
+    const clip = joinSamples(this.#recent.map(({ samples }) => samples));
+    return this.#orElse(undefined, until(judge.judge(clip, signal), signal), signal).finally(stopTiming);
   }
 
   /** A model that fails is reported, and the turn goes on without it. */

@@ -1,5 +1,4 @@
 import type { Ms } from '../base/clock.ts';
-import type { Flow, Stage } from '../base/flow.ts';
 import { MICROPHONE_RATE } from '../protocol/audio.ts';
 
 /** Mono, 16-bit, at `MICROPHONE_RATE`. */
@@ -18,9 +17,19 @@ export interface JudgedFrame {
   voice: number;
 }
 
+export interface Watcher {
+  signal: AbortSignal;
+  onFrame(frame: JudgedFrame): void;
+  /** No frame follows an error. */
+  onError(error: unknown): void;
+}
+
 export interface Detector {
-  /** Takes frames of `FRAME_SAMPLES` and gives each back, in order, judged. One call is one microphone. */
-  detect: Stage<Flow<Pcm>, JudgedFrame>;
+  /**
+   * Serves one microphone. Each frame of `FRAME_SAMPLES` that is pushed comes back judged, in order.
+   * Most frames are silence, and by a callback they can come back at once, without the cost of a promise.
+   */
+  watch(watcher: Watcher): { push(samples: Pcm): void };
 }
 
 /** The recognition of one utterance, which may have pauses in it. */
@@ -44,8 +53,8 @@ export interface Recognizer {
 
 /** Tells from how speech sounds whether the speaker has finished. */
 export interface TurnJudge {
-  /** The probability that the turn is over, from its last eight seconds. */
-  judge(clip: Pcm, signal: AbortSignal): Promise<number>;
+  /** The probability that the turn is over, from its last eight seconds. Undefined if it is too busy to say. */
+  judge(clip: Pcm, signal: AbortSignal): Promise<number | undefined>;
 }
 
 export interface Hearing {

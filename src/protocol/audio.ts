@@ -45,7 +45,9 @@ export function decodeSpeech(frame: Uint8Array): SpeechFrame {
   return { ...header, samples: toSamples(frame.subarray(end)) };
 }
 
-/** Copies, because the bytes may start at an odd address. */
+/** Shares the bytes, unless they start at an odd address or would keep a much larger buffer alive. */
 export function toSamples(bytes: Uint8Array): Int16Array {
-  return new Int16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1);
+  const isShared = bytes.byteOffset % 2 === 0 && bytes.buffer.byteLength <= 2 * bytes.length;
+  const { buffer, byteOffset } = isShared ? bytes : new Uint8Array(bytes);
+  return new Int16Array(buffer, byteOffset, bytes.length >> 1);
 }

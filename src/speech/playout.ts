@@ -1,4 +1,4 @@
-import { deferred, onAbort, until } from '../base/abort.ts';
+import { type Deferred, deferred, onAbort, until } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
 import type { SpeechFrame } from '../protocol/audio.ts';
 import type { LiveEvent } from '../protocol/events.ts';
@@ -32,10 +32,12 @@ export class Playout {
   readonly #sounded = new Map<Phrase, Ms>();
   #soundedAt: Ms = Number.NEGATIVE_INFINITY;
   #queue: Promise<void> = Promise.resolve();
-  #progress = deferred();
+  /** Set while a phrase waits for playback to move on. */
+  #progress: Deferred<void> | undefined;
   #sound = false;
   #held = false;
   #audible = false;
+  #movedAt: Ms = 0;
   #stopWatching = () => {};
 
   constructor(options: PlayoutOptions) {
@@ -119,7 +121,7 @@ export class Playout {
       return number;
     };
 
-    while (this.#ahead() > LEAD) await until(this.#progress.promise, signal);
+    while (this.#ahead() > LEAD) await until((this.#progress ??= deferred()).promise, signal);
     signal.throwIfAborted();
     try {
       for await (const chunk of voice && this.#sound ? voice.speak(phrase.text, signal) : []) {
@@ -156,12 +158,21 @@ export class Playout {
 
   #moved(): void {
     const { clock, onAudible } = this.#options;
-    this.#progress.resolve();
-    this.#progress = deferred();
+    this.#progress?.resolve();
+    this.#progress = undefined;
+    this.#movedAt = clock.now();
     const audible = this.#ahead() > 0;
-    this.#stopWatching();
-    if (audible)
-      this.#stopWatching = clock.after(SILENT_CLIENT, () => (this.#held ? this.#moved() : this.#skipAll()));
-    if (audible !== this.#audible) onAudible((this.#audible = audible));
+    if (audible === this.#audible) return;
+    if (audible) this.#watchForSilentClient();
+    else this.#stopWatching();
+    onAudible((this.#audible = audible));
+  }
+
+  #watchForSilentClient(): void {
+    const { clock } = this.#options;
+    if (this.#held) this.#movedAt = clock.now();
+    const left = this.#movedAt + SILENT_CLIENT - clock.now();
+    if (left <= 0) this.#skipAll();
+    else this.#stopWatching = clock.after(left, () => this.#watchForSilentClient());
   }
 }

@@ -53,7 +53,9 @@ function take(s: Step, input: Input): void {
     case 'transcribed':
       return hear(s, input.heard);
     case 'judged':
-      return learn(s, { soundsFinished: input.finished });
+      return learn(s, { soundsFinished: input.finished, judgedAt: now });
+    case 'unjudged':
+      return learn(s, { soundsFinished: true });
     case 'voice_ended':
       return learn(s, { isFinal: true });
     case 'audible':
@@ -124,7 +126,8 @@ function followClock(s: Step): void {
     return;
   }
   const { text, at: transcribedAt } = pause.heard;
-  if (isDrafting(s.state)) commit(s, { type: 'speech', text, at: pause.at, transcribedAt });
+  const { at, judgedAt } = pause;
+  if (isDrafting(s.state)) commit(s, { type: 'speech', text, at, transcribedAt, judgedAt });
   else if (text && isAnswering(s.state, utterance)) answer(s, text);
   dropUtterance(s);
 }

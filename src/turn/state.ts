@@ -18,8 +18,9 @@ export interface Pause {
   at: Ms;
   /** Set once recognised. Empty `text` means that it was not meant as a turn. */
   heard?: { text: string; doubt: Heard['doubt']; at: Ms };
-  /** Set once the sound of it has been judged. */
+  /** Set once the sound of it has been judged. With no verdict to be had, it is taken to sound finished. */
   soundsFinished?: boolean;
+  judgedAt?: Ms;
   /** The microphone has closed, so there is nothing to wait for but the words. */
   isFinal?: boolean;
 }
@@ -62,6 +63,8 @@ export type Input =
   /** All of the utterance, up to the present pause. */
   | { type: 'transcribed'; heard: Heard }
   | { type: 'judged'; finished: boolean }
+  /** There is no judge, or it is too busy. */
+  | { type: 'unjudged' }
   | { type: 'voice_ended' }
   | { type: 'audible'; audible: boolean }
   | { type: 'say'; text: string; givesWay?: boolean }
@@ -77,7 +80,7 @@ export type Input =
 /** Why a reply starts. Times are kept so that each stage's wait can be measured. */
 export type Cause =
   | { type: 'text'; text: string; at: Ms }
-  | { type: 'speech'; text: string; at: Ms; transcribedAt: Ms }
+  | { type: 'speech'; text: string; at: Ms; transcribedAt: Ms; judgedAt?: Ms }
   | { type: 'news'; at: Ms };
 
 export type Effect =

@@ -44,6 +44,16 @@ describe('the end of a turn', () => {
     expect(t.frames[0].time - 640).toBe(wait);
   });
 
+  test.each([
+    ['is too busy', async () => undefined, 400],
+    ['does not answer', () => new Promise(() => {}), 224 + 320],
+  ])('the turn goes by its words alone when the judge %s', async (_, judge, wait) => {
+    const t = await talk(['Fine.'], { hearing: { judge: { judge } } });
+    await t.speak('Book a room.', 640);
+    await t.pass(2000);
+    expect(t.frames[0].time - 640).toBe(wait);
+  });
+
   test('a draft starts from settled words before the speech has ended, and is kept if they hold', async () => {
     let settle: any;
     const dictation = { push() {}, end() {}, words: async () => 'What time is lunch today?' };

@@ -62,12 +62,14 @@ async function room(visitor?: { text: string; at: number }) {
         transcribe: (clip: any, signal: any) => track(hearing.recognizer.transcribe(clip, signal)),
       },
       detector: {
-        async *detect(frames: any, signal: any) {
-          for await (const frame of hearing.detector.detect(frames, signal)) {
-            yield frame;
-            judged();
-          }
-        },
+        watch: (watcher: any) =>
+          hearing.detector.watch({
+            ...watcher,
+            onFrame(frame: any) {
+              watcher.onFrame(frame);
+              judged();
+            },
+          }),
       },
     },
   });

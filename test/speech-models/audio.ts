@@ -1,5 +1,5 @@
-import { collect } from '../../src/base/flow.ts';
-import { FRAME_SAMPLES } from '../../src/hearing/types.ts';
+import { Channel, collect } from '../../src/base/flow.ts';
+import { type Detector, FRAME_SAMPLES } from '../../src/hearing/types.ts';
 import type { SpeechChunk, Voice } from '../../src/speech/voice.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 
@@ -30,9 +30,26 @@ export function inRoom(clip: Int16Array, gain: number, noise: number): Int16Arra
   });
 }
 
-export async function* framesOf(clip: Int16Array) {
-  for (let at = 0; at + FRAME_SAMPLES <= clip.length; at += FRAME_SAMPLES)
-    yield clip.subarray(at, at + FRAME_SAMPLES);
+/** The detector's verdict on each frame, when it is given `atOnce` frames at a time. */
+export async function voicesIn(clip: Int16Array, detector: Detector, atOnce = 1): Promise<number[]> {
+  const verdicts = new Channel<number>();
+  const watching = new AbortController();
+  const microphone = detector.watch({
+    signal: watching.signal,
+    onFrame: ({ voice }) => verdicts.push(voice),
+    onError: (error) => verdicts.fail(error),
+  });
+  const reader = verdicts[Symbol.asyncIterator]();
+  const count = Math.floor(clip.length / FRAME_SAMPLES);
+  const voices: number[] = [];
+  for (let sent = 1; sent <= count; sent++) {
+    microphone.push(clip.subarray((sent - 1) * FRAME_SAMPLES, sent * FRAME_SAMPLES));
+    if (sent % atOnce === 0 || sent === count) {
+      while (voices.length < sent) voices.push((await reader.next()).value);
+    }
+  }
+  watching.abort();
+  return voices;
 }
 
 /** A phrase's cues, placed in its whole sound. */

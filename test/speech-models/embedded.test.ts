@@ -9,7 +9,7 @@ import { VOICES } from '../../src/providers/speech/voices.ts';
 import { largest } from '../../src/speech/samples.ts';
 import { testAssets } from '../support/assets.ts';
 import { RANDOM_VOICE } from '../support/voice.ts';
-import { framesOf, inRoom, join, LOADING, never, record, silence } from './audio.ts';
+import { inRoom, join, LOADING, never, record, silence, voicesIn } from './audio.ts';
 import { wordErrors } from './word-errors.ts';
 
 const QUESTION = 'Can you show me a fun video?';
@@ -29,8 +29,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([hearing?.close(), voice?.close()]));
 
 const hear = (clip: Int16Array) => hearing.recognizer.transcribe(clip, never);
-const judge = async (clip: Int16Array) =>
-  (await collect(hearing.detector.detect(framesOf(clip), never))).map((frame) => frame.voice);
+const judge = (clip: Int16Array) => voicesIn(clip, hearing.detector);
 
 /** The voice is a little different each time, so the best of three takes counts. */
 async function expectHeard(text: string, change = (clip: Int16Array) => clip) {
@@ -105,6 +104,14 @@ describe('the detector', RANDOM_VOICE, () => {
     for (const [index, clip] of clips.entries()) {
       expect(together[index]).toEqual((await judge(clip)).map((value) => expect.closeTo(value, 2)));
     }
+  });
+
+  it('judges frames that come in bursts just as it does one by one', async () => {
+    // In noise this loud, every frame reaches the model.
+    const clip = inRoom(question, 1, 2000);
+    const bursts = await Promise.all([3, 20].map((atOnce) => voicesIn(clip, hearing.detector, atOnce)));
+    const expected = (await judge(clip)).map((value) => expect.closeTo(value, 2));
+    expect(bursts).toEqual([expected, expected]);
   });
 });
 

@@ -6,7 +6,7 @@ import { loadHearing, loadVoice } from '../../src/providers/speech/index.ts';
 import { levels } from '../../src/speech/samples.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { testAssets } from '../support/assets.ts';
-import { framesOf, inRoom, join, LOADING, never, silence } from './audio.ts';
+import { inRoom, join, LOADING, never, silence, voicesIn } from './audio.ts';
 import { SENTENCES } from './sentences.ts';
 
 const DATA = '/usr/share/pocketsphinx/test/data';
@@ -21,9 +21,9 @@ beforeAll(async () => {
 afterAll(() => hearing.close());
 
 async function voicedPart(clip: Int16Array) {
-  const frames = await collect(hearing.detector.detect(framesOf(clip), never));
-  const first = frames.findIndex(({ voice }) => voice >= 0.5);
-  const last = frames.findLastIndex(({ voice }) => voice >= 0.35);
+  const voices = await voicesIn(clip, hearing.detector);
+  const first = voices.findIndex((voice) => voice >= 0.5);
+  const last = voices.findLastIndex((voice) => voice >= 0.35);
   return { start: first * FRAME_SAMPLES, end: (last + 1) * FRAME_SAMPLES };
 }
 
@@ -40,7 +40,7 @@ async function report(title: string, clips: Int16Array[]): Promise<number> {
     const heard = inRoom(join(silence(0.3), clip, silence(1)), 0.5, 30);
     const { end } = await voicedPart(heard);
     const before = process.cpuUsage();
-    scores.push(await hearing.judge!.judge(heard.slice(0, end + SILENT_FRAMES * FRAME_SAMPLES), never));
+    scores.push((await hearing.judge!.judge(heard.slice(0, end + SILENT_FRAMES * FRAME_SAMPLES), never))!);
     const { user, system } = process.cpuUsage(before);
     cpu += (user + system) / 1000 / clips.length;
   }

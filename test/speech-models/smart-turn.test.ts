@@ -27,10 +27,19 @@ it('judges clips of any length by their last eight seconds', { timeout: LOADING 
   onTestFinished(close);
   const long = new Int16Array(160_000).map((_, i) => CHIRP[i % CHIRP.length]!);
   const clips = [new Int16Array(), CHIRP, long, long.slice(-128_000)];
-  const scores = await Promise.all(clips.map((clip) => judge!.judge(clip, never)));
+  const scores: number[] = [];
+  for (const clip of clips) scores.push((await judge!.judge(clip, never))!);
   expect(scores.every((score) => score >= 0 && score <= 1)).toBe(true);
   expect(scores[2]).toBe(scores[3]);
   await expect(judge!.judge(CHIRP, AbortSignal.abort('spoke again'))).rejects.toBe('spoke again');
+});
+
+it('declines when it is backed up, and judges again once it is free', { timeout: LOADING }, async () => {
+  const { judge, close } = await loadHearing(SERVER, testAssets());
+  onTestFinished(close);
+  const scores = await Promise.all(Array.from({ length: 200 }, () => judge!.judge(CHIRP, never)));
+  expect([scores[0], scores.at(-1)]).toEqual([expect.any(Number), undefined]);
+  expect(await judge!.judge(CHIRP, never)).toBe(scores[0]);
 });
 
 it('warns and goes on when the model cannot be had', { timeout: LOADING }, async () => {

@@ -64,11 +64,10 @@ export function scriptedVoice() {
 export function scriptedHearing(transcribe: (clip: Int16Array) => string | Promise<string> = () => '') {
   return {
     detector: {
-      async *detect(frames: AsyncIterable<Int16Array>) {
-        for await (const samples of frames) {
-          yield { samples, voice: samples.some((sample) => Math.abs(sample) > 500) ? 1 : 0 };
-        }
-      },
+      watch: ({ onFrame }: { onFrame(frame: { samples: Int16Array; voice: number }): void }) => ({
+        push: (samples: Int16Array) =>
+          onFrame({ samples, voice: samples.some((sample) => Math.abs(sample) > 500) ? 1 : 0 }),
+      }),
     },
     recognizer: { transcribe: async (clip: Int16Array) => transcribe(clip) },
   };

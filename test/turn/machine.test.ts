@@ -19,6 +19,7 @@ const inputs = fc.oneof(
   input('words_settled', { heard }),
   input('transcribed', { heard }),
   input('judged', { finished: fc.boolean() }),
+  input('unjudged', {}),
   input('audible', { audible: fc.boolean() }),
   input('say', { text: fc.constant('May I?') }),
   input('finished', { reply: small }),
