@@ -95,6 +95,7 @@ it.each(Object.keys(VARIABLES))(
     expect(front.requests).toHaveLength(2);
     for (const { path, headers, body } of front.requests) {
       checkRequest({ url: new URL(path, front.url), body });
+      if (provider === 'azure') expect(path).toBe('/openai/v1/responses');
       expect(JSON.stringify(headers).match(new RegExp(`${KEY}-\\w+`, 'g'))).toEqual(
         provider === 'ollama' ? null : [`${KEY}-${provider}`],
       );

@@ -1,6 +1,5 @@
-import { crc32 } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { answered, CHOICES, chunk, open, refusal, sse, tool, user } from './support.ts';
+import { answered, CHOICES, chunk, eventStream, open, refusal, sse, tool, user } from './support.ts';
 
 const tools = [tool('lamp/dim')];
 
@@ -115,27 +114,6 @@ it.each(['openai', 'azure'])('%s stores nothing, and gets its encrypted reasonin
     call,
   ]);
 });
-
-/** AWS's binary framing: two lengths, a checksum, string headers, the payload, and a second checksum. */
-function eventStream(events) {
-  const number = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
-  const checked = (...parts) => Buffer.concat([...parts, number(crc32(Buffer.concat(parts)))]);
-  const header = (name, value) => [
-    name.length,
-    ...Buffer.from(name),
-    7,
-    0,
-    value.length,
-    ...Buffer.from(value),
-  ];
-  const frames = events.map(([type, fields]) => {
-    const headers = Buffer.from([...header(':message-type', 'event'), ...header(':event-type', type)]);
-    const payload = Buffer.from(JSON.stringify(fields));
-    const lengths = [16 + headers.length + payload.length, headers.length].map(number);
-    return checked(checked(...lengths), headers, payload);
-  });
-  return new Response(Buffer.concat(frames));
-}
 
 it('Bedrock gets signed and redacted reasoning back', async () => {
   const block = (contentBlockIndex, ...deltas) => [

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { systemClock } from '../../src/base/clock.ts';
 import { collect } from '../../src/base/flow.ts';
 import { loadRemoteModel } from '../../src/providers/models/index.ts';
@@ -93,3 +94,30 @@ export function refusal(status, message, headers = {}) {
   const error = { message, type: 'error', code: status, status: 'ERROR' };
   return Response.json({ type: 'error', message, error }, { status, headers });
 }
+
+/** AWS's binary framing: two lengths, a checksum, string headers, the payload, and a second checksum. */
+export function eventStream(events) {
+  const number = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+  const checked = (...parts) => Buffer.concat([...parts, number(crc32(Buffer.concat(parts)))]);
+  const header = (name, value) => [
+    name.length,
+    ...Buffer.from(name),
+    7,
+    0,
+    value.length,
+    ...Buffer.from(value),
+  ];
+  const frames = events.map(([type, fields]) => {
+    const headers = Buffer.from([...header(':message-type', 'event'), ...header(':event-type', type)]);
+    const payload = Buffer.from(JSON.stringify(fields));
+    const lengths = [16 + headers.length + payload.length, headers.length].map(number);
+    return checked(checked(...lengths), headers, payload);
+  });
+  return new Response(Buffer.concat(frames));
+}
+
+/** A clock at the epoch, on which the waits between tries take no time. */
+export const hasty = {
+  now: () => 0,
+  after: (delay, action) => systemClock.after(delay > 2000 ? delay : 0, action),
+};

@@ -6,7 +6,8 @@ import { loadRecognizer, loadVoice } from '../../src/providers/speech/index.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { type Handler, listen } from '../assets/hub.ts';
 import { testAssets } from '../support/assets.ts';
-import { join, never } from './audio.ts';
+import { cuesOf, join, never } from './audio.ts';
+import { HEARD, service } from './services.ts';
 
 const tone = (samples: number) => new Int16Array(samples).map((_, i) => 8000 * Math.sin(i / 10));
 const bytesOf = (samples: Int16Array) => Buffer.from(samples.buffer);
@@ -38,6 +39,21 @@ describe('a transcription server', () => {
     });
     expect(form!.get('model')).toBe('whisper-1');
     expect(readWav(new Uint8Array(await (form!.get('file') as Blob).arrayBuffer()))).toEqual(tone(8000));
+  });
+
+  it('is sent a long recording in parts that it takes, and its own code for Norwegian', async () => {
+    const { choice, requests } = await service('openai');
+    const recognizer = await loadRecognizer({ ...choice, language: 'nb-NO' }, testAssets());
+    const clip = new Int16Array(14 * 60 * 16_000).fill(100);
+    expect(await recognizer.transcribe(clip, never)).toBe([HEARD, HEARD, HEARD].join(' '));
+    expect(requests.reduce((bytes, { file }) => bytes + file.size - 44, 0)).toBe(clip.byteLength);
+  });
+
+  it('is asked again after a passing fault', async () => {
+    const { recognizer, requests } = await connect((_, response) =>
+      requests.length === 1 ? response.writeHead(503).end() : response.end('{"text": "Yes."}'),
+    );
+    expect(await recognizer.transcribe(tone(8000), never)).toBe('Yes.');
   });
 
   it('is not believed when it answers with something else', async () => {
@@ -102,6 +118,15 @@ describe('a speech server', () => {
     expect([3000, 19_000, sound.length].map(voicedAt)).toEqual([undefined, 5, 14]);
   });
 
+  it("is sent no more than Groq's 200 characters at a time, with one run of cues", async () => {
+    const { choice, requests } = await service('groq');
+    const text = `${'so very '.repeat(20)}long, ${'and on '.repeat(10)}it goes.`;
+    const { words } = cuesOf(await collect((await loadVoice(choice, testAssets())).speak(text, never)));
+    expect(requests.map(({ input }) => input)).toEqual(text.split(/(?<=,) /));
+    const ends = words.map(({ end }) => end);
+    expect([ends, ends.at(-1)]).toEqual([ends.toSorted((a, b) => a - b), text.length]);
+  });
+
   it('is hung up on when the speech is aborted', async () => {
     const hungUp = deferred();
     const { voice } = await connect((_, response) =>
@@ -126,7 +151,18 @@ describe('a speech server', () => {
       (_, r) => r.writeHead(400).end('no such voice for sk-test'),
       { message: expect.stringContaining('no such voice for [key]') },
     ],
-    ['overload', (_, r) => r.writeHead(429).end(), { retryable: true }],
+    [
+      'a refusal in JSON',
+      (_, r) =>
+        r.writeHead(403).end('{"detail":{"status":"x","message":"No terms accepted for \\u0073k-test"}}'),
+      { message: expect.stringMatching(/HTTP 403 No terms accepted for \[key\]\.$/) },
+    ],
+    [
+      'no credit',
+      (_, r) => r.writeHead(429).end('{"error":{"code":"insufficient_quota"}}'),
+      { retryable: false },
+    ],
+    ['overload', (_, r) => r.writeHead(429, { 'retry-after': '9' }).end(), { retryable: true }],
     [
       'MP3',
       (_, r) => r.writeHead(200, { 'content-type': 'audio/mpeg' }).end('ID3'),

@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { systemClock } from '../../src/base/clock.ts';
 import type { Dictation } from '../../src/hearing/types.ts';
 import { loadRecognizer } from '../../src/providers/speech/index.ts';
 import { testAssets } from '../support/assets.ts';
@@ -164,4 +165,24 @@ it('stops waiting on abort', async () => {
   const words = dictation.words(control.signal);
   control.abort('spoke again');
   await expect(words).rejects.toBe('spoke again');
+});
+
+it('quotes the reason for close code 1008, without the key, and does not blame the network', async () => {
+  const { choice } = await service('deepgram', { closeCode: 1008 });
+  const control = new AbortController();
+  onTestFinished(() => control.abort());
+  // Every wait to dial again passes at once, and no longer one does.
+  const clock = {
+    now: () => 0,
+    after: (delay, action) => systemClock.after(delay > 1000 ? 60_000 : 0, action),
+  };
+  const dictation = (await loadRecognizer(choice, testAssets(), clock)).listen!(control.signal)(() => {});
+  say(dictation, 1, 5);
+  const error = await dictation.words(never).catch((thrown) => thrown);
+  expect(error).toMatchObject({ code: 'failed', message: expect.stringContaining('1008 no good: [key]') });
+});
+
+it('refuses a Flux model at once', async () => {
+  const choice = { ...(await service('deepgram')).choice, model: 'flux-general-en' };
+  await expect(loadRecognizer(choice, testAssets())).rejects.toMatchObject({ code: 'usage' });
 });

@@ -84,3 +84,7 @@ it('says a German price in words, while the caption keeps the digits', async () 
   const places = [said.indexOf('und dreißig'), said.indexOf('heute'), said.length];
   expect(places.map((at) => voicedAt(during(at)))).toEqual([4, 14, 21]);
 });
+
+it('refuses at once a model that its socket does not serve', async () => {
+  await expect(open({}, { model: 'eleven_v3' })).rejects.toMatchObject({ code: 'usage' });
+});

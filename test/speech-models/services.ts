@@ -26,9 +26,11 @@ export interface Caller {
 export interface Conduct {
   /** Refuses everything with this status, and quotes the key. */
   status?: number;
+  /** Closes each socket with this code, and quotes the key. */
+  closeCode?: number;
   /** Takes requests and never answers. */
   silent?: boolean;
-  /** ElevenLabs gives no timings. */
+  /** ElevenLabs gives no timings, and spells `is_final` so. */
   untimed?: boolean;
 }
 
@@ -53,7 +55,8 @@ export async function service(provider: SpeechProvider, conduct: Conduct = {}) {
 
   const server = createServer(async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
-    if (conduct.status) return void response.writeHead(conduct.status).end(`no good: ${KEY}`);
+    if (conduct.status)
+      return void response.writeHead(conduct.status, { 'retry-after': '30' }).end(`no good: ${KEY}`);
     if (!body || conduct.silent) return;
     await strictly(async () => {
       const { asked, answer } = await answerRequest(provider, admit(request), request, body);
@@ -77,6 +80,7 @@ export async function service(provider: SpeechProvider, conduct: Conduct = {}) {
         void strictly(() => answer(caller.received.at(-1)));
       });
       callers.push(caller);
+      if (conduct.closeCode) socket.close(conduct.closeCode, `no good: ${KEY}`);
     }),
   );
 
@@ -108,7 +112,8 @@ async function answerRequest(provider: SpeechProvider, url: URL, request: Incomi
     const asked: any = Object.fromEntries(
       await new Response(body, { headers: { 'content-type': type } }).formData(),
     );
-    expect(asked.language ?? 'en').toMatch(/^[a-z]{2}$/);
+    expect(asked.language ?? 'en').toMatch(/^(?!nb)[a-z]{2}$/);
+    expect(body.length).toBeLessThanOrEqual(25 * 2 ** 20);
     return {
       asked,
       answer: JSON.stringify({ text: wordsIn(new Uint8Array(await asked.file.arrayBuffer())) }),
@@ -118,6 +123,7 @@ async function answerRequest(provider: SpeechProvider, url: URL, request: Incomi
   const asked = JSON.parse(String(body));
   const [text, response_format] = [expect.any(String), provider === 'groq' ? 'wav' : 'pcm'];
   expect(asked).toEqual({ model: text, voice: text, input: text, response_format });
+  expect(asked.input.length).toBeLessThanOrEqual(provider === 'groq' ? 200 : 4096);
   const sound = soundOf(asked.input);
   return { asked, answer: provider === 'groq' ? writeWav(sound, 24_000) : Buffer.from(sound.buffer) };
 }
@@ -165,6 +171,6 @@ function liveElevenLabs({ url, send }: Caller, conduct: Conduct, requests: unkno
       send({ contextId, audio, isFinal: null, alignment, normalizedAlignment: alignment });
     }
     contexts.delete(contextId);
-    send({ contextId, audio: null, isFinal: true });
+    send({ contextId, audio: null, [conduct.untimed ? 'is_final' : 'isFinal']: true });
   };
 }

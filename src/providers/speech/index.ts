@@ -25,10 +25,12 @@ export async function loadHearing(
   choice: HearingChoice,
   assets: AssetContext,
   clock = systemClock,
+  /** For reaching a service, where that differs from downloading models. */
+  remote = assets,
 ): Promise<Hearing & Closable> {
   const loading = [
     sileroFiles(assets).then(sileroDetector),
-    loadRecognizer(choice, assets, clock),
+    loadRecognizer(choice, remote, clock),
     optional(smartTurnFiles(assets).then(smartTurnJudge), NO_JUDGE, assets),
   ] as const;
   const close = async () => {

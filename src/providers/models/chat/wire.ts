@@ -41,7 +41,11 @@ export function chatWire(model: string, { url, headers, fetch }: Server): Wire {
 /** The data of the events that arrive together. */
 async function* eventsOf({ body }: Response, signal: AbortSignal): AsyncGenerator<string[]> {
   const events: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => data.trim() && events.push(data.trim()) });
+  const parser = createParser({
+    onEvent: ({ data }) => data.trim() && events.push(data.trim()),
+    // Older llama.cpp servers send an error in a field of that name, and then end as if all were well.
+    onError: ({ field, value }) => field === 'error' && events.push(`{"error":${value}}`),
+  });
   const decoder = new TextDecoder();
   let received = 0;
   /** All of the body, for as long as it has held no event. */

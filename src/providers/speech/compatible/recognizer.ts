@@ -1,29 +1,55 @@
 import { isObject } from '../../../base/json.ts';
 import type { SpeechEndpoint } from '../../../config/agent.ts';
-import type { Recognizer } from '../../../hearing/types.ts';
+import type { Pcm, Recognizer } from '../../../hearing/types.ts';
 import { MICROPHONE_RATE } from '../../../protocol/audio.ts';
 import { writeWav } from '../../../speech/wav.ts';
+import { splitAtPauses } from '../moonshine/clips.ts';
 import { type Outside, SpeechServer } from '../remote/server.ts';
 
 const DEFAULT_MODEL = 'whisper-1';
 /** OpenAI refuses anything shorter. */
 const SHORTEST = MICROPHONE_RATE / 10;
+/** OpenAI and Groq take 25 MB, which is 13 minutes. */
+const LONGEST = 5 * 60 * MICROPHONE_RATE;
+/** Whisper's codes, where they are not the usual ones. */
+const LANGUAGES: Record<string, string> = { nb: 'no', fil: 'tl' };
 
 export function compatibleRecognizer(endpoint: SpeechEndpoint, outside: Outside): Recognizer {
   const server = new SpeechServer('stt', endpoint, { path: 'audio/transcriptions' }, outside);
+  const language = endpoint.language && new Intl.Locale(endpoint.language).language;
+
+  async function hear(clip: Pcm, signal: AbortSignal): Promise<string> {
+    if (clip.length < SHORTEST) return '';
+    const form = new FormData();
+    form.set('model', endpoint.model ?? DEFAULT_MODEL);
+    form.set('response_format', 'json');
+    if (language) form.set('language', LANGUAGES[language] ?? language);
+    form.set('file', new Blob([writeWav(clip, MICROPHONE_RATE)], { type: 'audio/wav' }), 'speech.wav');
+
+    const reply = await server.postForJson(form, signal);
+    if (!isObject(reply) || typeof reply.text !== 'string')
+      throw server.failure('did not answer with a transcript');
+    return reply.text.trim();
+  }
+
   return {
     async transcribe(clip, signal) {
-      if (clip.length < SHORTEST) return '';
-      const form = new FormData();
-      form.set('model', endpoint.model ?? DEFAULT_MODEL);
-      form.set('response_format', 'json');
-      if (endpoint.language) form.set('language', new Intl.Locale(endpoint.language).language);
-      form.set('file', new Blob([writeWav(clip, MICROPHONE_RATE)], { type: 'audio/wav' }), 'speech.wav');
-
-      const reply = await server.postForJson(form, signal);
-      if (!isObject(reply) || typeof reply.text !== 'string')
-        throw server.failure('did not answer with a transcript');
-      return reply.text.trim();
+      const texts: string[] = [];
+      for (const upload of uploadsOf(clip)) texts.push(await hear(upload, signal));
+      return texts.filter(Boolean).join(' ');
     },
   };
+}
+
+/** As few stretches as the service can take, each ending at a pause. */
+function* uploadsOf(clip: Pcm): Generator<Pcm> {
+  let [start, end] = [0, 0];
+  for (const { length } of splitAtPauses(clip)) {
+    if (end + length - start > LONGEST) {
+      yield clip.subarray(start, end);
+      start = end;
+    }
+    end += length;
+  }
+  yield clip.subarray(start);
 }

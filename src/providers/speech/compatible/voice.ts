@@ -6,9 +6,10 @@ import { isWav, PCM_16, parseWav } from '../../../speech/wav.ts';
 import { SampleStream } from '../remote/sample-stream.ts';
 import { type Outside, SpeechServer } from '../remote/server.ts';
 
-const DEFAULTS = { model: 'tts-1', voice: 'alloy', format: 'pcm', sampleRate: 24_000 };
+const DEFAULTS = { model: 'tts-1', voice: 'alloy', format: 'pcm', sampleRate: 24_000, longestInput: 4096 };
 /** Groq has voices of its own, and no bare samples. */
-const AT_GROQ = { ...DEFAULTS, voice: 'autumn', format: 'wav' };
+const AT_GROQ = { ...DEFAULTS, voice: 'autumn', format: 'wav', longestInput: 200 };
+const ARABIC_AT_GROQ = { ...AT_GROQ, voice: 'fahad' };
 /** Enough to hold a WAV header, and 21 ms of sound. */
 const HEAD_BYTES = 1024;
 /** Cues are estimated from runs of 10 ms, so shorter pieces are gathered. */
@@ -17,18 +18,33 @@ const NOT_PCM = /mpeg|mp3|mp4|ogg|opus|aac|flac|webm|json|text/;
 
 export function compatibleVoice(endpoint: RemoteVoiceChoice, outside: Outside): Voice {
   const server = new SpeechServer('tts', endpoint, { path: 'audio/speech' }, outside);
-  const usual = endpoint.provider === 'groq' ? AT_GROQ : DEFAULTS;
+  const atGroq = endpoint.model?.includes('arabic') ? ARABIC_AT_GROQ : AT_GROQ;
+  const usual = endpoint.provider === 'groq' ? atGroq : DEFAULTS;
   const { model = usual.model, voice = usual.voice } = endpoint;
   return {
-    async *speak(input, signal) {
-      const reply = server.post({ model, voice, input, response_format: usual.format }, signal);
+    async *speak(text, signal) {
+      const inputs = cutToFit(text, usual.longestInput);
       let cues: CueEstimator | undefined;
-      for await (const { samples, sampleRate, isLast } of soundOf(reply, server)) {
-        cues ??= new CueEstimator(input, sampleRate);
-        yield { samples, sampleRate, ...cues.next(samples, isLast) };
+      for (const [index, input] of inputs.entries()) {
+        const reply = server.post({ model, voice, input, response_format: usual.format }, signal);
+        for await (const { samples, sampleRate, isLast } of soundOf(reply, server)) {
+          cues ??= new CueEstimator(text, sampleRate);
+          yield { samples, sampleRate, ...cues.next(samples, isLast && index === inputs.length - 1) };
+        }
       }
     },
   };
+}
+
+/** Cuts after a mark in the second half of what fits, or else between words, or else anywhere. */
+function cutToFit(text: string, most: number): string[] {
+  const ways = [
+    `.{1,${most}}$`,
+    `.{${most / 2},${most - 1}}\\p{P}(?=\\s)`,
+    `.{1,${most}}(?=\\s)`,
+    `.{1,${most}}`,
+  ];
+  return text.match(new RegExp(`(?=\\S)(?:${ways.join('|')})`, 'gsu')) ?? [];
 }
 
 async function* soundOf(reply: Flow<{ bytes: Uint8Array; type: string }>, server: SpeechServer) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { usageError } from '../../../base/errors.ts';
 import type { SpeechEndpoint } from '../../../config/agent.ts';
 import type { Recognizer } from '../../../hearing/types.ts';
 import { MICROPHONE_RATE } from '../../../protocol/audio.ts';
@@ -22,6 +23,12 @@ const Reply = z.object({
 });
 
 export function deepgramRecognizer(endpoint: SpeechEndpoint, outside: Outside): Recognizer {
+  if (endpoint.model?.startsWith('flux')) {
+    throw usageError(
+      `Deepgram's ${endpoint.model} has a protocol that Compere lacks.`,
+      'Use deepgram/nova-3.',
+    );
+  }
   // Not `smart_format`, which holds a final back while a number may still be going on.
   const query = { model: endpoint.model, language: endpoint.language, punctuate: true };
   const route = (extra = {}) =>

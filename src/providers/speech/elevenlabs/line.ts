@@ -26,7 +26,9 @@ const Message = z.object({
   audio: z.string().nullish(),
   alignment: Alignment.nullish().catch(undefined),
   normalizedAlignment: Alignment.nullish().catch(undefined),
+  // ElevenLabs' own SDK spells this in both ways.
   isFinal: z.boolean().nullish(),
+  is_final: z.boolean().nullish(),
   error: z.string().nullish(),
   message: z.string().nullish(),
 });
@@ -104,7 +106,7 @@ export class Line {
     context.received += message.audio?.length ?? 0;
     if (context.received > MOST_CHARACTERS) throw this.#server.failure('sent far too much sound');
     context.replies.push(message);
-    if (message.isFinal) this.#end(id);
+    if (message.isFinal || message.is_final) this.#end(id);
     else this.#watch(id, context);
   }
 

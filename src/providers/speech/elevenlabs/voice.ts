@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { CompereError } from '../../../base/errors.ts';
+import { CompereError, usageError } from '../../../base/errors.ts';
 import type { Flow } from '../../../base/flow.ts';
 import type { RemoteVoiceChoice } from '../../../config/agent.ts';
 import { CueEstimator } from '../../../speech/estimated-cues.ts';
@@ -19,6 +19,13 @@ const TAKES_LANGUAGE = /_v2_5$/;
 
 export function elevenLabsVoice(choice: RemoteVoiceChoice, outside: Outside): Voice & Closable {
   const { voice = DEFAULT_VOICE, model = '', language } = choice;
+  // Its refusal would be a bare 403, as if the key were wrong.
+  if (model.startsWith('eleven_v3')) {
+    throw usageError(
+      `ElevenLabs does not serve ${model} on its speech socket.`,
+      'Use elevenlabs/eleven_flash_v2_5.',
+    );
+  }
   const path = `text-to-speech/${encodeURIComponent(voice)}/multi-stream-input`;
   const query = {
     model_id: model,

@@ -6,16 +6,22 @@ import { collect } from '../../../base/flow.ts';
 import { type JsonObject, parseJson } from '../../../base/json.ts';
 import type { SpeechEndpoint } from '../../../config/agent.ts';
 import { keyVariable, type SpeechStage, serviceTitle } from '../../../config/speech.ts';
+import { messageIn, quote } from '../../complaints.ts';
+import { type Advice, isPassing, Retries } from '../../retries.ts';
 
 /** Long enough for a local server to load its model. */
 const PATIENCE = 60_000;
 /** Eleven minutes of speech. */
 const MOST_BYTES = 32 * 2 ** 20;
-const MOST_QUOTED = 300;
+/** The close code with which Deepgram and ElevenLabs refuse what they were sent. */
+const POLICY_VIOLATION = /\bcode 1008\b/;
 
 const SERVER_NAMES = { stt: 'The transcription server', tts: 'The speech server' };
 
 export type Outside = Pick<AssetContext, 'fetch' | 'openSocket'> & { clock: Clock };
+
+type Body = FormData | Blob | JsonObject;
+type ReplyPart = { bytes: Uint8Array; type: string };
 
 interface Route {
   path: string;
@@ -56,10 +62,29 @@ export class SpeechServer {
   }
 
   /** Yields the reply's bytes as they arrive, each time with the reply's content type. */
-  async *post(
-    body: FormData | Blob | JsonObject,
+  async *post(body: Body, signal: AbortSignal): AsyncGenerator<ReplyPart> {
+    for (const retries = new Retries(this.clock); ; ) {
+      let advice: Advice = {};
+      let hasOutput = false;
+      try {
+        for await (const part of this.#postOnce(body, (given) => (advice = given), signal)) {
+          hasOutput = true;
+          yield part;
+        }
+        return;
+      } catch (error) {
+        signal.throwIfAborted();
+        if (hasOutput || !(error instanceof CompereError)) throw error;
+        await retries.wait(error, advice, signal);
+      }
+    }
+  }
+
+  async *#postOnce(
+    body: Body,
+    onAdvice: (advice: Advice) => void,
     signal: AbortSignal,
-  ): AsyncGenerator<{ bytes: Uint8Array; type: string }> {
+  ): AsyncGenerator<ReplyPart> {
     const request = branch(signal);
     const wait = async <T>(step: Promise<T>): Promise<T> => {
       const cancel = this.clock.after(PATIENCE, () =>
@@ -80,6 +105,7 @@ export class SpeechServer {
       const headers = { ...this.#credentials(), ...(isJson && { 'content-type': 'application/json' }) };
       const init = { method: 'POST', headers, body: isJson ? JSON.stringify(body) : body };
       const response = await wait(this.#outside.fetch(this.#url, { ...init, signal: request.signal }));
+      onAdvice({ headers: Object.fromEntries(response.headers) });
       const reader = response.body?.getReader();
       const read = async () => (reader && (await wait(reader.read()))?.value) as Uint8Array | undefined;
       if (!response.ok) throw this.#refusal(response.status, new TextDecoder().decode(await read()));
@@ -97,16 +123,16 @@ export class SpeechServer {
 
   /** `problem` completes a sentence about the server. It may quote the server. */
   failure(problem: string, code: CompereError['code'] = 'failed', retryable = false): CompereError {
-    const { provider, apiKey } = this.#endpoint;
+    const { provider } = this.#endpoint;
     const name = provider === 'compatible' ? SERVER_NAMES[this.#stage] : serviceTitle(provider);
-    const said = (apiKey ? problem.replaceAll(apiKey, '[key]') : problem).replace(/\s+/g, ' ');
-    const message = `${name} at ${this.#url.origin} ${said.slice(0, MOST_QUOTED).trim()}.`;
+    const message = `${name} at ${this.#url.origin} ${quote(problem, this.#endpoint)}.`;
     return new CompereError(code, message, { remedy: this.#remedy(code), retryable });
   }
 
   unreachable(error: unknown): CompereError {
     if (error instanceof CompereError) return error;
     const cause = messageOf((error instanceof Error && error.cause) || error);
+    if (POLICY_VIOLATION.test(cause)) return this.failure(`refused the stream (${cause})`, 'failed', true);
     return this.failure(`could not be reached (${cause})`, 'unreachable', true);
   }
 
@@ -128,8 +154,8 @@ export class SpeechServer {
   }
 
   #refusal(status: number, body: string): CompereError {
-    if (status === 401 || status === 403)
-      return this.failure(`refused the request (HTTP ${status})`, 'unauthorized');
-    return this.failure(`answered HTTP ${status} ${body}`, 'failed', status === 429 || status >= 500);
+    const problem = `answered HTTP ${status} ${messageIn(body) ?? ''}`;
+    if (status === 401 || status === 403) return this.failure(problem, 'unauthorized');
+    return this.failure(problem, 'failed', isPassing(status) && !body.includes('insufficient_quota'));
   }
 }
