@@ -4,7 +4,7 @@ import type { HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts
 import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
-import { createNetwork } from './network.ts';
+import type { Network } from './network.ts';
 
 /** A model on one's own machine may have to load, and reads a prompt slowly. */
 const SLOW_TO_START = ['embedded', 'ollama', 'compatible'];
@@ -19,16 +19,15 @@ export interface Providers {
 }
 
 /** Each part, and its code, is loaded when first chosen, and then serves every conversation. */
-export function createProviders(
-  assets: AssetContext,
-  clock: Clock,
-  network = createNetwork(assets, []),
-): Providers {
+export function createProviders(assets: AssetContext, clock: Clock, network: Network): Providers {
   const loaded: Promise<object>[] = [];
-  const once = <Choice, Part extends object>(load: (choice: Choice) => Promise<Part>) => {
-    const parts = new Map<string, Promise<Part>>();
+  const once = <Choice, Part extends object>(
+    load: (choice: Choice) => Promise<Part>,
+    keyOf: (choice: Choice) => unknown = JSON.stringify,
+  ) => {
+    const parts = new Map<unknown, Promise<Part>>();
     return (choice: Choice) => {
-      const key = JSON.stringify(choice);
+      const key = keyOf(choice);
       let part = parts.get(key);
       if (!part) {
         part = load(choice);
@@ -57,12 +56,21 @@ export function createProviders(
     const [primary, fallback] = await Promise.all([model(first), model(second)]);
     return withFallback(primary, fallback, { warn: assets.warn, clock, patience });
   });
+  // The models that detect speech and the end of a turn serve every remote recogniser alike.
+  const ears = once(
+    async (choice: HearingChoice) => (await speech()).loadHearing(choice, assets, clock),
+    ({ provider }) => provider === 'embedded',
+  );
+  const recognizer = once(async (choice: HearingChoice) =>
+    (await speech()).loadRecognizer(choice, assetsFor(choice), clock),
+  );
 
   return {
     model: (choice, fallback) => (fallback ? pair([choice, fallback]) : model(choice)),
-    hearing: once(async (choice: HearingChoice) =>
-      (await speech()).loadHearing(choice, assetsFor(choice), clock),
-    ),
+    hearing: async (choice) =>
+      choice.provider === 'embedded'
+        ? ears(choice)
+        : { ...(await ears(choice)), recognizer: await recognizer(choice) },
     voice: once(async (choice: VoiceChoice) => (await speech()).loadVoice(choice, assetsFor(choice), clock)),
     async close() {
       await Promise.allSettled(loaded.map(async (part) => ((await part) as { close?(): unknown }).close?.()));
