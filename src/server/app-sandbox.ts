@@ -6,6 +6,19 @@ const MOST_DOMAINS = 32;
 const SOURCE =
   /^(?:(?:https?|wss?):\/\/)?(\*\.(?=[a-z\d-]+\.))?([a-z\d-]+(?:\.[a-z\d-]+)*)(?::(\d{1,5}))?(?:\/[\w./@~-]*)?$/i;
 
+/** An opaque origin has no storage, and merely asking for it throws. This lasts as long as the app does. */
+const STORAGE = `for (const name of ['localStorage', 'sessionStorage']) {
+  const store = Object.create({
+    getItem: (key) => (Object.hasOwn(store, key) ? String(store[key]) : null),
+    setItem: (key, value) => void (store[key] = String(value)),
+    removeItem: (key) => void delete store[key],
+    clear: () => Object.keys(store).forEach((key) => delete store[key]),
+    key: (at) => Object.keys(store)[at] ?? null,
+    get length() { return Object.keys(store).length; },
+  });
+  Object.defineProperty(window, name, { value: store });
+}`;
+
 /**
  * The sandbox proxy. It puts the app in a frame of its own, which inherits this page's policy and
  * cannot navigate out of it, and passes messages between that frame and the stage.
@@ -29,7 +42,7 @@ export const SANDBOX_PAGE = `<!doctype html>
     } else if (source === parent && !isReserved) {
       app.contentWindow?.postMessage(data, '*');
     } else if (source === parent && data.method === RESERVED + 'resource-ready') {
-      app.srcdoc = data.params.html;
+      app.srcdoc = '<script>{' + ${JSON.stringify(STORAGE)} + '}</' + 'script>' + data.params.html;
       document.body.append(app);
     }
   });

@@ -171,6 +171,10 @@ it('keeps an app from the link, the page and every address that it has not decla
   expect(await fetched(`${server.url}/healthz`)).toBe(false);
   expect(await frame.evaluate('origin')).toBe('null');
   expect(await frame.parentFrame()!.evaluate('origin')).toBe('null');
+  const stored =
+    "localStorage.setItem('n', 1), [localStorage.getItem('n'), localStorage.length, sessionStorage.getItem('n')]";
+  expect(await frame.evaluate(stored)).toEqual(['1', 1, null]);
+  expect(await frame.evaluate('[document.compatMode, document.title]')).toEqual(['CSS1Compat', 'Probe']);
   await expect(frame.evaluate('top.location.href')).rejects.toThrow('SecurityError');
 
   await ask('resources/read', { uri: 'data://missing' });
