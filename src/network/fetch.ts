@@ -35,7 +35,7 @@ const peers = new WeakMap<Response, string | undefined>();
 /**
  * Every request that Compere makes leaves through one of these. It behaves as Node's `fetch`, errors
  * included. Node's own cannot be told which addresses to refuse, and the `undici` package, which can,
- * takes longer to load than a start may wait and more CPU for each request.
+ * is slower to load and takes twice the CPU for each request.
  */
 export function createFetch(guard?: AddressGuard) {
   const connections = new Connections(guard);

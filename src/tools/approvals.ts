@@ -5,7 +5,7 @@ import { CompereError } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Role } from '../protocol/events.ts';
 import type { ApprovalChoice } from '../protocol/questions.ts';
-import type { Grants } from '../store/store.ts';
+import type { Grants } from '../store/grants.ts';
 import type { Ask } from './asking.ts';
 import type { Tool } from './catalogue.ts';
 

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../base/json.ts';
 import type { Display, Table } from '../protocol/display.ts';
+import { clip } from './clip.ts';
 
 const MAX_FACTS = 24;
 const MAX_TABLES = 3;
@@ -60,7 +61,7 @@ function heading(key: string): string {
 
 function cell(value: unknown): string {
   const text = Array.isArray(value) ? value.slice(0, MAX_CELL).map(written).join(', ') : written(value);
-  return text.length > MAX_CELL ? `${text.slice(0, MAX_CELL)}…` : text;
+  return clip(text, MAX_CELL);
 }
 
 function written(value: unknown): string {

@@ -1,5 +1,5 @@
 import { branch, DONE, until } from '../base/abort.ts';
-import type { Clock } from '../base/clock.ts';
+import type { Clock, Ms } from '../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { FactOf } from '../history/facts.ts';
@@ -16,6 +16,8 @@ import { redact } from './redaction.ts';
 import type { InputRequest, InputResponse, Progress, ToolResult, ToolSource } from './source.ts';
 import { misfit } from './validation.ts';
 
+/** Progress puts a call's deadline off for no longer than this. */
+const LONGEST_CALL: Ms = 3_600_000;
 const UNKNOWN_OUTCOME = 'It is not known whether it took effect.';
 
 export type CallRequest = Omit<FactOf<'tool_requested'>, 'type'> & { fault?: string };
@@ -159,18 +161,19 @@ export class Gate {
     const { call, arguments: args } = job.request;
     const { signal } = job.control;
     const { timeout } = source.policy;
+    let isOverdue = false;
     const deadline = new Deadline(clock, timeout * 1000, () => {
-      job.control.abort(
-        new CompereError('timeout', `${name} timed out after ${timeout} s. ${UNKNOWN_OUTCOME}`),
-      );
+      const waited = isOverdue ? 'more than an hour' : `${timeout} s`;
+      job.control.abort(new CompereError('timeout', `${name} timed out after ${waited}. ${UNKNOWN_OUTCOME}`));
     });
-    job.sentAt = clock.now();
+    const sentAt = (job.sentAt = clock.now());
     try {
       const result = source.call(definition.name, args, {
         signal,
         progress(update) {
           if (signal.aborted) return;
-          deadline.restart();
+          isOverdue = clock.now() - sentAt > LONGEST_CALL;
+          if (!isOverdue) deadline.restart();
           onProgress(call, redact(update, catalogue.secrets()));
         },
         ask: (request) => deadline.waitFor(this.#elicit(job, redact(request, catalogue.secrets()))),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Blob } from '../store/store.ts';
+import type { Blob } from '../store/conversations.ts';
 import { builtIn } from './built-in.ts';
 import type { Listing } from './catalogue.ts';
 import { toBlob } from './presentation.ts';

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { isWebUrl } from '../base/http.ts';
 import { parseJson } from '../base/json.ts';
 import { BLOB_PATH, type Display, type Operation } from '../protocol/display.ts';
-import type { Blob } from '../store/store.ts';
+import type { Blob } from '../store/conversations.ts';
+import { clip } from './clip.ts';
 import { dataDisplay } from './data-display.ts';
 import {
   customOperationsIn,
@@ -104,8 +105,7 @@ class Screen {
         return isShowable(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
       case 'display_text': {
         const { message } = display;
-        const shown = message.length > MAX_SHOWN_TEXT ? `${message.slice(0, MAX_SHOWN_TEXT)}…` : message;
-        this.#show({ ...display, message: shown }, title, '');
+        this.#show({ ...display, message: clip(message, MAX_SHOWN_TEXT) }, title, '');
         return message;
       }
     }
@@ -130,7 +130,7 @@ class Screen {
   #show(display: Display, fullTitle: string | undefined, note: string): string {
     if (this.displays.length >= MAX_DISPLAYS)
       return `[Not shown: the limit is ${MAX_DISPLAYS} items a result.]`;
-    const title = fullTitle?.slice(0, MAX_TITLE);
+    const title = fullTitle && clip(fullTitle, MAX_TITLE);
     this.displays.push(title ? { ...display, title } : display);
     return `[${note} on the user's screen${title ? `: ${title}` : ''}]`;
   }

@@ -1,13 +1,19 @@
+import { createContext, Script } from 'node:vm';
 import { type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
+import type { Ms } from '../base/clock.ts';
 import { messageOf } from '../base/errors.ts';
-import type { JsonObject } from '../base/json.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
 
 const MAX_PROBLEMS = 5;
+/** A pattern or a nest of references can take for ever, and every conversation would wait with it. */
+const LONGEST_CHECK: Ms = 1000;
 
 /** These only say that something beneath them failed. */
 const CONTAINERS = new Set(['properties', 'items', 'prefixItems', 'allOf', '$ref', 'false']);
 
 const validators = new WeakMap<JsonObject, Validator>();
+const CALL = new Script('work()');
+const stopwatch = createContext();
 
 /** What is wrong with `value`, or undefined if it fits. A schema too faulty to use lets anything by. */
 export function misfit(
@@ -16,8 +22,13 @@ export function misfit(
   onFaultySchema?: (cause: string) => void,
 ): string | undefined {
   try {
-    return validate(schema, value);
+    // Only a script's time limit can stop code that never yields.
+    stopwatch.work = () => validate(schema, value);
+    return CALL.runInContext(stopwatch, { timeout: LONGEST_CHECK });
   } catch (error) {
+    if (isObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') {
+      return 'Checking this against the schema took too long.';
+    }
     onFaultySchema?.(messageOf(error).replace(/\n.*/s, ''));
     return undefined;
   }
@@ -43,5 +54,6 @@ function validate(schema: JsonObject, value: unknown): string | undefined {
 
 function draftOf({ $schema }: JsonObject): SchemaDraft {
   if (/draft-0[67]/.test(String($schema))) return '7';
+  if (/2019-09/.test(String($schema))) return '2019-09';
   return /draft-04/.test(String($schema)) ? '4' : '2020-12';
 }

@@ -1,6 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
-import { type Fetch, REDIRECTS } from '../base/http.ts';
+import { AddressRefused, type Fetch, REDIRECTS } from '../base/http.ts';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import type { WebhookEntry } from '../config/agent.ts';
 import { secretsOf } from '../config/secrets.ts';
@@ -177,7 +177,7 @@ function httpFailure({ status, statusText }: Response, text: string): CompereErr
 }
 
 function connectionFailure(error: unknown, url: URL, isFirstRequest = false): CompereError {
-  if (error instanceof CompereError) return error;
+  if (error instanceof CompereError && !(error instanceof AddressRefused)) return error;
   const fault = networkFault(error, url);
   const outcome = isFirstRequest && fault instanceof Undelivered ? 'The call was not sent.' : MAY_HAVE_RUN;
   return new CompereError(fault.code, `${fault.message} ${outcome}`, { remedy: fault.remedy, cause: error });

@@ -178,3 +178,12 @@ test('in one conversation, calls that ask together each get their own question',
   const answers = await Promise.all(sizes.map((size) => answerTo(source, 'ask', {}, choosing(size))));
   expect(answers.map(({ content }) => content.size)).toEqual(sizes);
 });
+
+test('a call that is turned away for its headers is sent again with those now wanted', async () => {
+  const server = await serveModern();
+  onTestFinished(server.close);
+  server.state.header = 'Region';
+  const source = await (await testPool()).connect(urlEntry(server.url));
+  server.state.header = 'Zone';
+  expect(await callText(source, 'route', { region: 'north' })).toBe('north');
+});

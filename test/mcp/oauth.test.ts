@@ -152,6 +152,16 @@ describe('client credentials', () => {
     );
   });
 
+  test('are sent nowhere while the metadata that names the issuer cannot be had', async () => {
+    const guard = (request: any, response: any) =>
+      request.url === '/mcp'
+        ? response.writeHead(401).end()
+        : request.url.includes('protected-resource') && request.socket.destroy();
+    const mock = await httpMock({ guard }, { oauth });
+    expect((await (await testPool()).connect(mock.entry)).fault).toMatch(/No token could be had.*broke/);
+    expect(mock.requests.map(({ url }) => url)).not.toContain('/token');
+  });
+
   test('are never shown to another issuer', async () => {
     const mock = await protectedMock({}, { oauth });
     const source = await (await testPool()).connect(mock.entry);

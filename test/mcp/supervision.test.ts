@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { CompereError } from '../../src/base/errors.ts';
 import { packageFile } from '../../src/base/package.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import {
@@ -130,9 +131,9 @@ test('a server that is down is tried ever less often, and found when it is back'
   for (const [index, wait] of [250, 500, 1000, 2000].entries()) {
     await clock.advance(wait - 1);
     expect(mock.requests).toHaveLength(index + 1);
-    const timers = vi.spyOn(clock, 'after');
     await clock.advance(1);
-    await eventually(() => expect(timers).toHaveBeenLastCalledWith(wait * 2, expect.anything()));
+    // The attempt is over when only the timer for the next is left.
+    await eventually(() => expect([mock.requests.length, clock.pending]).toEqual([index + 2, 1]));
   }
   down = false;
   await clock.advance(4000);
@@ -209,5 +210,42 @@ describe('a stdio server', () => {
     await pool.close();
     await source.settled;
     expect(mock.pids().filter(isAlive)).toEqual([]);
+  });
+});
+
+describe('after a call has timed out', () => {
+  async function timeOut(source: any, arrived: () => unknown[]) {
+    const control = new AbortController();
+    const call = callText(source, 'hang', {}, { signal: control.signal });
+    await eventually(() => expect(arrived()).toHaveLength(1));
+    control.abort(new CompereError('timeout', 'Too slow.'));
+    await expect(call).rejects.toThrow('Too slow.');
+  }
+
+  test('a process that answers nothing more is replaced', async () => {
+    const [clock, mock] = [new FakeClock(), stdioMock()];
+    const { connect, warnings } = await testPool({ clock });
+    const source = await connect(mock.entry);
+    await timeOut(source, () => {
+      const calls = mock.received('tools/call');
+      if (calls.length > 0) process.kill(mock.pids()[0], 'SIGSTOP');
+      return calls;
+    });
+    await clock.advance(30_000);
+    expect(warnings).toEqual([expect.stringContaining('stopped answering')]);
+    expect(await callText(source, 'count')).toBe('1');
+    expect(mock.pids()).toHaveLength(2);
+    await eventually(() => expect(isAlive(mock.pids()[0])).toBe(false));
+  });
+
+  test('a server that still answers keeps its session', async () => {
+    const [clock, mock] = [new FakeClock(), stdioMock()];
+    const source = await (await testPool({ clock })).connect(mock.entry);
+    await callText(source, 'count');
+    await timeOut(source, () => mock.received('tools/call').slice(1));
+    await eventually(() => expect(mock.received('tools/list')).toHaveLength(2));
+    expect(await callText(source, 'count')).toBe('2');
+    await clock.advance(30_000);
+    expect(await callText(source, 'count')).toBe('3');
   });
 });

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { reviewDescriptions } from '../../src/tools/mcp/descriptions.ts';
 import { readResult } from '../../src/tools/mcp/results.ts';
 import { secretsOf } from '../../src/tools/mcp/secrets.ts';
 import { readTools } from '../../src/tools/mcp/tool-list.ts';
@@ -152,6 +153,18 @@ describe('the list', () => {
     await clock.advance(300_000);
     await eventually(async () => expect(await toolNames(source)).toEqual(['a', 'b']));
   });
+
+  test('is read again when its most short-lived page is stale', async () => {
+    const clock = new FakeClock();
+    const first = { tools: [tool('a')], ttlMs: 40_000, nextCursor: '' };
+    const { source } = await open(
+      { pages: { first, '': { tools: [tool('z')], ttlMs: 200_000 } } },
+      { clock },
+    );
+    first.tools.push(tool('b'));
+    await clock.advance(40_000);
+    await eventually(async () => expect(await toolNames(source)).toEqual(['a', 'b', 'z']));
+  });
 });
 
 describe('a result', () => {
@@ -246,4 +259,22 @@ test("a command's secrets are told from its settings", () => {
     expect.arrayContaining(['first', 'second', 'third', 'fourth', 'fifth'].map((n) => `${n}-one`)),
   );
   expect(secrets.join()).not.toMatch(/exhibits|production|shop/);
+});
+
+test('descriptions are found alike just as if every pair were compared', () => {
+  const share = (a, b) => a.filter((word) => b.includes(word)).length / new Set([...a, ...b]).size;
+  fc.assert(
+    fc.property(
+      fc.array(fc.shuffledSubarray([...'abcdefghijk'], { minLength: 1 }), { size: 'medium' }),
+      (all) => {
+        const twins = all.flatMap((words, at) => {
+          const like = all.findIndex((other) => share(words, other) >= 0.8);
+          return like < at ? { tool: `${at}`, problem: 'too_alike', like: `${like}` } : [];
+        });
+        const tools = all.map((words, at) => ({ name: `${at}`, description: words.join(' ') }));
+        expect(reviewDescriptions(tools)).toEqual(twins);
+      },
+    ),
+    { seed: 5, numRuns: 50 },
+  );
 });

@@ -6,11 +6,13 @@ import { WebSocketServer } from 'ws';
 import { createNetwork } from '../../src/app/network.ts';
 import { createProviders } from '../../src/app/providers.ts';
 import { systemClock } from '../../src/base/clock.ts';
+import { collect } from '../../src/base/flow.ts';
 import * as addresses from '../../src/network/addresses.ts';
 import { outboundFetch } from '../../src/network/fetch.ts';
 import { outboundSocket } from '../../src/network/socket.ts';
+import { webhookSource } from '../../src/tools/webhook.ts';
 import { testAssets } from '../support/assets.ts';
-import { httpMock, testPool, urlEntry } from '../support/mcp.ts';
+import { callContext, httpMock, testPool, urlEntry } from '../support/mcp.ts';
 
 const REFUSED = /not a public address.*--allow-address/;
 const network = (...allowed) => createNetwork({ fetch: outboundFetch, openSocket: outboundSocket }, allowed);
@@ -123,11 +125,26 @@ describe('a URL from the network', () => {
     expect((await (await testPool({ allowed: ['127.0.0.1'] })).connect(entry)).fault).toBeUndefined();
   });
 
+  it('guards a webhook, and says whether the call was sent', async () => {
+    const there = await serve();
+    const here = await serve((_, response) => response.writeHead(303, { location: there.url }).end());
+    const call = (...allowed) => {
+      const context = { fetch: network(...allowed).fetchFor('network', here.url), clock: systemClock };
+      return webhookSource({ url: here.url, headers: {} }, context).call('hook', {}, callContext());
+    };
+    await expect(call()).rejects.toThrow(/--allow-address.*not sent/);
+    await expect(call(here.place)).rejects.toThrow(/--allow-address.*unknown whether/);
+    expect([here.seen.connections, there.seen.connections]).toEqual([1, 0]);
+  });
+
   it('guards a model', async () => {
     const { url, seen } = await serve();
     const providers = createProviders(testAssets(), systemClock, network());
     const choice = { provider: 'compatible', origin: 'network', baseUrl: url };
     await expect(providers.model(choice)).rejects.toThrow(REFUSED);
+    const named = await providers.model({ ...choice, name: 'any' });
+    const prompt = { system: '', messages: [{ role: 'user', text: 'Hello' }], tools: [] };
+    await expect(collect(named.generate(prompt, new AbortController().signal))).rejects.toThrow(REFUSED);
     expect(seen.connections).toBe(0);
   });
 });

@@ -62,6 +62,9 @@ function build(state) {
     state.changed?.();
     return text('grown');
   });
+  if (state.header) {
+    add('route', { region: z.string().meta({ 'x-mcp-header': state.header }) }, ({ region }) => text(region));
+  }
   for (const name of state.grown) add(name, {}, () => text(name));
   return server;
 }

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Display } from '../../src/protocol/display.ts';
 import { present } from '../../src/tools/presentation.ts';
+import { misfit } from '../../src/tools/validation.ts';
 import { call } from '../support/scripted.ts';
 import { talk, toolSource } from '../support/talk.ts';
 
@@ -102,6 +104,24 @@ describe('the gate', () => {
       { time: 3500, error: expect.stringContaining('timed out after 2 s') },
     ]);
     expect(t.calls[0].signal.aborted).toBe(true);
+  });
+
+  test('ends a call that reports progress for ever', async () => {
+    const t = await callOnce(call('shop/work'), (after: any) => {
+      async function work(_: any, { progress, signal }: any) {
+        for (let step = 0; !signal.aborted; step++)
+          await after(500_000).then(() => progress({ progress: step }));
+      }
+      return [toolSource('shop', { work }, { timeout: 600 })];
+    });
+    await t.clock.advance(4_200_000);
+    expect(t.of('tool_result')).toMatchObject([{ error: expect.stringContaining('more than an hour') }]);
+  });
+
+  test('gives up on a schema whose check would never end, and refuses the call', () => {
+    const schema = { properties: { code: { pattern: '^(a+)+$' } } };
+    expect(misfit(schema, { code: `${'a'.repeat(60)}!` })).toMatch('took too long');
+    expect(misfit(schema, { code: 'aaa' })).toBeUndefined();
   });
 
   test('has stored the start of a call before it is sent', async () => {
@@ -206,6 +226,28 @@ describe('display operations', () => {
     ],
   ])('are read from %s', (_, returned, displays) => {
     expect(present(returned as any).displays).toEqual(displays);
+  });
+
+  test('stay within their limits, fit the protocol, and never hold half a character', () => {
+    const long = fc.tuple(fc.string({ maxLength: 3 }), fc.constantFrom(0, 99, 100, 10_001));
+    const words = long.map(([start, length]) => start + '😀'.repeat(length));
+    const item = fc.oneof(
+      fc.record({ operation: fc.constant('display_text'), message: words, title: words }),
+      fc.record({ type: fc.constant('data-image'), data: fc.record({ url: fc.webUrl(), title: words }) }),
+      fc.record({ operation: fc.string(), value: fc.jsonValue() }),
+      fc.record({ name: words, note: words }),
+    );
+    fc.assert(
+      fc.property(fc.array(item, { maxLength: 60, size: 'max' }), item, (items, structured) => {
+        for (const given of [result(text(items)), { ...result(), structured }]) {
+          const shown = present(given);
+          expect(shown.displays.length).toBeLessThanOrEqual(32);
+          expect(shown.displays.every((display) => Display.safeParse(display).success)).toBe(true);
+          expect(/\\ud83d/.test(JSON.stringify(shown))).toBe(false);
+        }
+      }),
+      { seed: 4, numRuns: 60 },
+    );
   });
 
   test('never throw, and never give a URL that is not http(s) or a blob', () => {

@@ -9,7 +9,7 @@ import type { Gate } from '../gate.ts';
 import { withDeadline } from '../mcp/deadline.ts';
 import { deeperThan } from '../mcp/tool-list.ts';
 import { redact } from '../redaction.ts';
-import { Allowance } from './allowance.ts';
+import { Allowance } from '../../base/allowance.ts';
 import { AppServer } from './app-server.ts';
 import { AppNotes, type NotesOptions } from './notes.ts';
 import { mayRead, readPage } from './resources.ts';

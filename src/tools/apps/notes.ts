@@ -3,8 +3,8 @@ import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Log } from '../../history/log.ts';
-import { Allowance } from './allowance.ts';
-import { clip } from './showing.ts';
+import { clip } from '../clip.ts';
+import { Allowance } from '../../base/allowance.ts';
 
 const LONGEST_NOTE = 4000;
 const MESSAGES = { burst: 3, interval: 10_000 };

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { JsonObject } from '../../base/json.ts';
 import type { Log } from '../../history/log.ts';
 import type { AppCall } from '../../protocol/apps.ts';
+import { clip } from '../clip.ts';
 import { type Presentation, present } from '../presentation.ts';
 import type { ToolDefinition, ToolResult } from '../source.ts';
 
@@ -35,12 +36,12 @@ export function presentWithApp(
     tool: { name, title, description, inputSchema },
     arguments: request.arguments,
     result: forApp(result.whole),
-    text: text.slice(0, LONGEST_FALLBACK),
+    text: clip(text, LONGEST_FALLBACK),
   };
   const data = Buffer.from(JSON.stringify(showing));
   const notice = hasStage && "[An interactive app is opening on the user's screen to show this]";
   return {
-    displays: [{ operation: 'show_app', title: title?.slice(0, LONGEST_TITLE) }, ...rest.displays],
+    displays: [{ operation: 'show_app', title: title && clip(title, LONGEST_TITLE) }, ...rest.displays],
     blobs: [{ id: blobId(request.call), mediaType: 'application/json', data }, ...rest.blobs],
     text: [notice, rest.text].filter(Boolean).join('\n'),
   };
@@ -59,11 +60,6 @@ export async function findShowing(log: Log, call: string): Promise<Showing | und
 /** An app's library refuses a result without a list of content. */
 export function forApp({ resultType: _, ...whole }: JsonObject): JsonObject {
   return { ...whole, content: Array.isArray(whole.content) ? whole.content : [] };
-}
-
-/** At most `length` characters, and never half of a surrogate pair. */
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
 function textOf({ content }: ToolResult): string {

@@ -7,6 +7,7 @@ import type { ToolDefinition } from '../source.ts';
 import { withDeadline } from './deadline.ts';
 import { HttpFault, RpcFault } from './faults.ts';
 import { readPages } from './pages.ts';
+import { headerValues } from './param-headers.ts';
 import { hasResources, type ResourceTool, resourceTools } from './resources.ts';
 import type { Session } from './session.ts';
 import { type ListedTool, readTools } from './tool-list.ts';
@@ -15,7 +16,7 @@ const REFRESH_LIMIT_MS = 10_000;
 /** How long anything waits for what it can do without: a refresh, a subscription, a list of resources. */
 const PATIENCE_MS = 2000;
 const RESUBSCRIBE_MS = { first: 500, longest: 30_000 };
-/** A list is read again in the background after its `ttlMs`, held within these bounds. */
+/** A list is read again in the background after its pages' shortest `ttlMs`, held within these bounds. */
 const FRESH_MS = { shortest: 30_000, longest: 300_000 };
 
 /** What one session offers, kept up to date. */
@@ -44,6 +45,12 @@ export class Catalog {
 
   find(name: string): ListedTool | ResourceTool | undefined {
     return this.#tools.get(name);
+  }
+
+  /** The arguments that the tool wants repeated as headers. */
+  headersFor(name: string, args: JsonObject): Record<string, string> {
+    const tool = this.find(name);
+    return tool && 'headers' in tool ? headerValues(tool.headers, args) : {};
   }
 
   async start(signal: AbortSignal): Promise<void> {
@@ -89,10 +96,10 @@ export class Catalog {
   async #read(signal: AbortSignal): Promise<void> {
     const session = this.#session;
     const declared = session.client.getServerCapabilities();
-    let ttl: unknown;
+    let fresh = FRESH_MS.longest;
     const readPage = async (params: JsonObject) => {
       const page = await session.request('tools/list', params, { signal });
-      ttl = page.ttlMs;
+      if (typeof page.ttlMs === 'number') fresh = Math.min(fresh, page.ttlMs);
       return page;
     };
     const [items] = await Promise.all([
@@ -109,8 +116,7 @@ export class Catalog {
     const definitions = tools.map((tool) => tool.definition);
     this.#tools = new Map(tools.map((tool) => [tool.definition.name, tool]));
     if (!isDeepStrictEqual(definitions, this.definitions)) this.definitions = definitions;
-    const fresh = typeof ttl === 'number' ? Math.max(ttl, FRESH_MS.shortest) : FRESH_MS.longest;
-    this.#staleAt = this.#clock.now() + Math.min(fresh, FRESH_MS.longest);
+    this.#staleAt = this.#clock.now() + Math.max(fresh, FRESH_MS.shortest);
   }
 
   async #findResources(parent: AbortSignal): Promise<void> {

@@ -1,14 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ProtocolError, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/client';
+import { until } from '../../base/abort.ts';
 import { sleep } from '../../base/clock.ts';
 import { CompereError } from '../../base/errors.ts';
-import { isObject, type JsonObject } from '../../base/json.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { CallContext, InputResponse, ToolResult } from '../source.ts';
 import { Catalog } from './catalog.ts';
-import { elicit } from './elicitation.ts';
-import { HttpFault, RpcFault, Undelivered, undelivered } from './faults.ts';
+import { withDeadline } from './deadline.ts';
+import { answerAll, elicit, requiredPages, visit } from './elicitation.ts';
+import { HttpFault, isTimeout, RpcFault, Undelivered, undelivered } from './faults.ts';
 import type { LinkKind, LinkServices } from './link.ts';
 import { type OpenCall, OpenCalls } from './open-calls.ts';
-import { headerValues } from './param-headers.ts';
 import { UNSUPPORTED_VERSION } from './probe.ts';
 import { readResult } from './results.ts';
 import type { Method, Session } from './session.ts';
@@ -18,6 +20,8 @@ const MOST_OPEN_QUESTIONS = 64;
 /** The pause before a server that is not ready, and asks nothing, is tried again. */
 const POLL_MS = 250;
 const HEADER_MISMATCH = -32020;
+/** A server that does one thing at a time has this long to finish a call that has timed out. */
+const HUNG_AFTER_MS = 30_000;
 
 export interface ServerFacts {
   name: string | undefined;
@@ -40,6 +44,7 @@ export class Connection {
   /** For each question of the server's that is about to be handled, the call on whose stream it came. */
   readonly #streams = new Map<unknown, RequestId>();
   #openQuestions = 0;
+  #isSuspect = false;
   #closing: Promise<void> | undefined;
 
   constructor(session: Session, services: LinkServices) {
@@ -74,14 +79,13 @@ export class Connection {
       const tool = this.catalog.find(name);
       if (!tool) throw new CompereError('failed', `The server has no tool named "${name}".`);
       if ('run' in tool) return await tool.run(args, this.#converse.bind(this, call, {}), warn);
-      const headers = headerValues(tool.headers, args);
-      const whole = await this.#converse(call, headers, 'tools/call', { name, arguments: args });
+      const whole = await this.#callListed(call, args);
       return {
         ...readResult(whole, warn),
         ...(this.catalog.definitions.some(({ app }) => app) && { whole }),
       };
     } finally {
-      this.#calls.end(call);
+      this.#end(call);
     }
   }
 
@@ -90,7 +94,7 @@ export class Connection {
     try {
       return await this.#converse(call, {}, 'resources/read', { uri });
     } finally {
-      this.#calls.end(call);
+      this.#end(call);
     }
   }
 
@@ -103,6 +107,38 @@ export class Connection {
   close(): Promise<void> {
     this.#life.abort();
     return (this.#closing ??= this.#session.close());
+  }
+
+  /** A call that is turned away for its headers has not run. The tool may have come to want others. */
+  async #callListed(call: OpenCall, args: JsonObject): Promise<JsonObject> {
+    const params = { name: call.tool, arguments: args };
+    const headers = this.catalog.headersFor(call.tool, args);
+    try {
+      return await this.#converse(call, headers, 'tools/call', params);
+    } catch (error) {
+      if (!(error instanceof RpcFault && error.rpcCode === HEADER_MISMATCH)) throw error;
+      this.catalog.changed();
+      await until(this.catalog.current(), call.context.signal);
+      const wanted = this.catalog.headersFor(call.tool, args);
+      if (isDeepStrictEqual(wanted, headers)) throw error;
+      return this.#converse(call, wanted, 'tools/call', params);
+    }
+  }
+
+  #end(call: OpenCall): void {
+    this.#calls.end(call);
+    if (isTimeout(call.context.signal.reason) && !this.#isSuspect) void this.#checkForLife();
+  }
+
+  /** Any answer will do. It asks for the tools because the 2026 revision has no ping. */
+  async #checkForLife(): Promise<void> {
+    this.#isSuspect = true;
+    const ask = (signal: AbortSignal) => this.#session.request('tools/list', {}, { signal });
+    await withDeadline(this.#services.clock, HUNG_AFTER_MS, this.#life.signal, ask).catch((error) => {
+      if (isTimeout(error))
+        this.#session.lose(new CompereError('timeout', 'The server has stopped answering.'));
+    });
+    this.#isSuspect = false;
   }
 
   /** Sends a request, and again with the answers for as long as the server says that it needs some. */
@@ -140,7 +176,6 @@ export class Connection {
   #verdict(error: unknown, begun: boolean): unknown {
     if (!(error instanceof CompereError)) return error;
     if (error instanceof RpcFault) {
-      if (error.rpcCode === HEADER_MISMATCH) this.catalog.changed();
       if (error.rpcCode !== UNSUPPORTED_VERSION) return error;
       this.#session.lose(error);
       return begun ? error : undelivered(error);
@@ -170,31 +205,4 @@ export class Connection {
       if (call && during === undefined) call.questions--;
     }
   }
-}
-
-/** The pages that a server of 2025 wants visited before it will run a call. */
-function requiredPages(error: unknown): JsonObject[] {
-  if (!(error instanceof RpcFault) || error.rpcCode !== ProtocolErrorCode.UrlElicitationRequired) return [];
-  return isObject(error.data) ? [error.data.elicitations].flat().filter(isObject) : [];
-}
-
-async function visit(pages: JsonObject[], context: CallContext): Promise<void> {
-  for (const page of pages) {
-    if ((await elicit({ ...page, mode: 'url' }, context)).action === 'accept') continue;
-    throw new CompereError(
-      'refused',
-      'The tool did not run: it needs a visit to a web page, which was declined.',
-    );
-  }
-}
-
-async function answerAll(requests: unknown, context: CallContext): Promise<JsonObject | undefined> {
-  const answers: [string, InputResponse][] = [];
-  for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
-    if (!isObject(request) || request.method !== 'elicitation/create') {
-      throw new CompereError('failed', 'The tool needs sampling or roots, which Compere does not offer.');
-    }
-    answers.push([key, await elicit(request.params, context)]);
-  }
-  return answers.length > 0 ? Object.fromEntries(answers) : undefined;
 }

@@ -24,6 +24,10 @@ export function faultOf(error: unknown): CompereError {
   return error instanceof CompereError ? error : new CompereError('failed', excerpt(messageOf(error)));
 }
 
+export function isTimeout(error: unknown): boolean {
+  return error instanceof CompereError && error.code === 'timeout';
+}
+
 export function undelivered(fault: CompereError): Undelivered {
   return new Undelivered(fault.code, fault.message, { remedy: fault.remedy });
 }
@@ -54,7 +58,6 @@ export function statusFault(status: number, body: string, inSession: boolean): C
 /** Failures that come before any byte of a request is sent. */
 const BEFORE_SENDING: [code: RegExp, what: string][] = [
   [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name was not found'],
-  [/^UND_ERR_CONNECT_TIMEOUT$/, 'the attempt to connect timed out'],
   [/CERT|^UNABLE_TO_VERIFY/, 'its TLS certificate is not trusted'],
   [/^ERR_SSL_WRONG_VERSION_NUMBER$/, 'it does not speak TLS'],
 ];
@@ -72,7 +75,8 @@ export function networkFault(error: unknown, url: string | URL): CompereError {
     });
   }
   const known = BEFORE_SENDING.find(([pattern]) => pattern.test(String(code)));
-  if (known || syscall === 'connect') {
+  // A host with several addresses fails with one error for each.
+  if (known || syscall === 'connect' || cause instanceof AggregateError) {
     return new Undelivered('unreachable', `The server at ${host} is unreachable: ${known?.[1] ?? code}.`);
   }
   if (error instanceof Error && error.name === 'TimeoutError') {

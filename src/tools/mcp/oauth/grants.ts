@@ -50,9 +50,14 @@ export async function discover(
 ): Promise<{ issuer: string; server: OAuthServerInfo }> {
   const url = new URL(transport.url);
   url.search = url.hash = '';
+  // The client takes metadata that could not be had for none, and would ask the wrong host for a token.
+  let outage: unknown;
   const server = await discoverOAuthServerInfo(url, {
     resourceMetadataUrl: resourceMetadataUrl ? new URL(resourceMetadataUrl) : undefined,
-    fetchFn: oauthFetch(services),
+    async fetchFn(address, init) {
+      if (outage) throw outage;
+      return oauthFetch(services)(address, init).catch((error) => Promise.reject((outage = error)));
+    },
   });
   const resource = server.resourceMetadata?.resource;
   if (

@@ -112,6 +112,9 @@ async function authorize(
   const { issuer, server } = await until(discover(transport, challenge, account, services), signal);
   const metadata = server.authorizationServerMetadata;
   if (!metadata && !provoked && !account.challenge) throw noLoginNeeded();
+  if (metadata && !metadata.code_challenge_methods_supported) {
+    services.warn(`${issuer} does not say that it checks PKCE, so a stolen login code might work there.`);
+  }
   const earlier = account.authority?.issuer === issuer ? account.authority : undefined;
   const scopes = scopesOf(
     ...scopeToAsk(transport.oauth?.scope, server, challenge),
