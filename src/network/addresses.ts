@@ -13,7 +13,7 @@ export interface Allowance {
 }
 
 /** Where a connection would go. `host` is as the URL gave it, and `address` what that stands for. */
-export interface Destination {
+interface Destination {
   host: string;
   address: string;
   port: number;

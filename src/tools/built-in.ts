@@ -5,7 +5,7 @@ import type { ToolDefinition } from './source.ts';
 const NAMESPACE = 'compere';
 const NO_TOOLS: ToolDefinition[] = [];
 
-export interface BuiltInTool<Args> {
+interface BuiltInTool<Args> {
   name: string;
   description: string;
   parameters: z.ZodMiniType<Args>;

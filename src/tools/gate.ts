@@ -20,7 +20,7 @@ import { misfit } from './validation.ts';
 const LONGEST_CALL: Ms = 3_600_000;
 const UNKNOWN_OUTCOME = 'It is not known whether it took effect.';
 
-export type CallRequest = Omit<FactOf<'tool_requested'>, 'type'> & { fault?: string };
+type CallRequest = Omit<FactOf<'tool_requested'>, 'type'> & { fault?: string };
 export type Outcome = FactOf<'tool_settled'> & {
   /** The call named no tool or had wrong arguments. */
   misused?: boolean;

@@ -22,7 +22,7 @@ export function bound(text: string, budget: number): { text: string; blob?: Blob
   return { text: page(text, blob.id, 0, budget), blob };
 }
 
-export interface LongResults {
+interface LongResults {
   exist(): boolean;
   blob(handle: string): Promise<Blob | undefined>;
   budget: number;

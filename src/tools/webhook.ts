@@ -8,7 +8,7 @@ import { METADATA_KEY } from '../config/webhooks.ts';
 import { excerpt, networkFault, Undelivered } from './mcp/faults.ts';
 import type { ToolResult, ToolSource } from './source.ts';
 
-export interface WebhookContext {
+interface WebhookContext {
   fetch: Fetch;
   /** The conversation's id, which the webhook is told. */
   conversation: string;

@@ -16,7 +16,7 @@ import { ToolIndex } from './tool-index.ts';
 const NAME = 'search_tools';
 const DESCRIPTION_TOKENS = 50;
 
-export interface ShortlistOptions {
+interface ShortlistOptions {
   library: Library;
   limits: ToolLimits;
   /** The whole catalogue, as it now stands. */

@@ -8,13 +8,15 @@ import type { Entry, SearchIndex } from '../search-index.ts';
 const MOST_CHARACTERS = 2000;
 const MOST_MATCHES = 16;
 const REMEMBERED_SEARCHES = 16;
+/** The most new text that a turn waits for: some 500 tools, or a few seconds. */
+const AWAITED_BYTES = 60_000;
 
 export interface Match {
   tool: OfferedTool;
   isRelevant: boolean;
 }
 
-/** One state of a large catalogue. Indexing begins at once, and a search waits for it. */
+/** One state of a large catalogue. Indexing begins at once, and a search waits unless much is new. */
 export class ToolIndex {
   readonly #tools: readonly OfferedTool[];
   readonly #byName: Map<string, OfferedTool>;
@@ -24,7 +26,7 @@ export class ToolIndex {
   constructor(tools: readonly OfferedTool[], library: Library) {
     this.#tools = tools;
     this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
-    this.#index = library.index(tools.map(entryOf), `Indexing ${tools.length} tools`);
+    this.#index = library.index(tools.map(entryOf), `Indexing ${tools.length} tools`, AWAITED_BYTES);
     // A failure reaches whoever searches.
     this.#index.catch(() => {});
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { onAbort, until } from '../../base/abort.ts';
+import { Allowance } from '../../base/allowance.ts';
 import type { Ms } from '../../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
@@ -9,7 +10,6 @@ import type { Gate } from '../gate.ts';
 import { withDeadline } from '../mcp/deadline.ts';
 import { deeperThan } from '../mcp/tool-list.ts';
 import { redact } from '../redaction.ts';
-import { Allowance } from '../../base/allowance.ts';
 import { AppServer } from './app-server.ts';
 import { AppNotes, type NotesOptions } from './notes.ts';
 import { mayRead, readPage } from './resources.ts';

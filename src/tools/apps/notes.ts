@@ -1,10 +1,10 @@
 import { onAbort } from '../../base/abort.ts';
+import { Allowance } from '../../base/allowance.ts';
 import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Log } from '../../history/log.ts';
 import { clip } from '../clip.ts';
-import { Allowance } from '../../base/allowance.ts';
 
 const LONGEST_NOTE = 4000;
 const MESSAGES = { burst: 3, interval: 10_000 };
