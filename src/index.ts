@@ -27,9 +27,10 @@ export interface ServerOptions {
   port?: number;
   /** Where people reach the server, if a proxy or tunnel stands before it. */
   publicUrl?: string;
+  maxSessions?: number;
   maxVisitors?: number;
   maxVisitorsPerAddress?: number;
-  /** Where keys and `COMPERE_HOME` are read. `process.env` by default. */
+  /** Where keys, `COMPERE_HOME` and `COMPERE_DATABASE_URL` are read. `process.env` by default. */
   env?: Record<string, string | undefined>;
   onWarning?(message: string): void;
 }
@@ -80,7 +81,10 @@ export async function createServer(options: ServerOptions): Promise<Server> {
       return {
         id: conversation.id,
         url,
-        ended: conversation.ended,
+        // Such a session has no caps and cannot move, so it meets neither of the other endings.
+        ended: conversation.ended.then((ending) =>
+          ending === 'moved' || ending === 'limit' ? 'failed' : ending,
+        ),
         say: (text) => conversation.say(text),
         end: () => conversation.end('stopped'),
       };

@@ -1,26 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import type { AssetContext } from '../assets/types.ts';
 import { type Clock, systemClock } from '../base/clock.ts';
 import { usageError, type Warn } from '../base/errors.ts';
-import type { Fetch } from '../base/http.ts';
 import type { Agent } from '../config/agent.ts';
-import { type Environment, homeFolder } from '../config/home.ts';
+import { databaseUrl, type Environment, homeFolder } from '../config/home.ts';
 import { checkSpeech } from '../config/speech.ts';
-import { Conversation } from '../conversation/conversation.ts';
+import { Conversation, type ConversationOptions } from '../conversation/conversation.ts';
 import { findFace } from '../faces/library.ts';
 import { phrasebookFor } from '../language/index.ts';
 import type { Role } from '../protocol/events.ts';
+import type { Model } from '../reasoning/model.ts';
 import type { Library } from '../retrieval/library.ts';
 import { Recordings } from '../speech/recordings.ts';
 import type { Voice } from '../speech/voice.ts';
-import { openSqliteStore } from '../store/sqlite.ts';
-import type { Lease, Store } from '../store/store.ts';
+import type { Lease } from '../store/conversations.ts';
+import { openStore, type Store } from '../store/store.ts';
 import { Vault } from '../store/vault.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import { McpPool } from '../tools/mcp/pool.ts';
 import { webhookSource } from '../tools/webhook.ts';
 import { reasoningMind, speakingMind } from './mind.ts';
+import { createNetwork, type Network } from './network.ts';
 import { createProviders, type Providers } from './providers.ts';
 import { createLibrary } from './retrieval.ts';
 
@@ -30,14 +30,21 @@ export interface HostOptions {
   assets: AssetContext;
   clock?: Clock;
   providers?: Providers;
+  /** It outranks `COMPERE_DATABASE_URL`. */
+  databaseUrl?: string;
+  /** Private addresses that URLs from the network may reach, beside those in `COMPERE_ALLOW_ADDRESS`. */
+  allowedAddresses?: readonly string[];
 }
 
-export interface Seat {
+export interface Seat extends Pick<ConversationOptions, 'isMovable' | 'onFact'> {
   role: Role;
   /** Without speech, no hearing or voice is loaded. */
   speech: boolean;
   /** The id of an earlier conversation to go on with. */
   resume?: string;
+  /** Or the lease on one, if the caller has it already. */
+  lease?: Lease;
+  aroundModel?: (model: Model) => Model;
   /** Tools in place of the agent's own. */
   listings?: Listing[];
 }
@@ -48,21 +55,30 @@ export class Host {
   readonly store: Store;
   readonly vault: Vault;
   readonly clock: Clock;
-  readonly fetch: Fetch;
+  readonly assets: AssetContext;
+  readonly network: Network;
   readonly warn: Warn;
   readonly pool: McpPool;
   readonly library: Library;
-  readonly #providers: Providers;
+  readonly providers: Providers;
   readonly #recordings = new Map<Voice, Recordings>();
   readonly #conversations = new Set<Conversation>();
 
   static async open(options: HostOptions): Promise<Host> {
     const home = homeFolder(options.env);
-    return new Host(options, home, await openSqliteStore(join(home, 'compere.db')));
+    const store = await openStore(home, databaseUrl(options.env, options.databaseUrl));
+    try {
+      const host = new Host(options, home, store);
+      if (store.isShared) await host.vault.checkSharedKey();
+      return host;
+    } catch (error) {
+      await store.close();
+      throw error;
+    }
   }
 
   private constructor(
-    { env, assets, clock = systemClock, providers }: HostOptions,
+    { env, assets, clock = systemClock, providers, allowedAddresses = [] }: HostOptions,
     home: string,
     store: Store,
   ) {
@@ -70,28 +86,34 @@ export class Host {
     this.store = store;
     this.vault = new Vault(store.secrets, home, env);
     this.clock = clock;
-    this.fetch = assets.fetch;
+    this.assets = assets;
+    this.network = createNetwork(assets, [
+      ...allowedAddresses,
+      ...(env.COMPERE_ALLOW_ADDRESS?.match(/[^\s,]+/g) ?? []),
+    ]);
     this.warn = assets.warn;
     this.pool = new McpPool(this);
     this.library = createLibrary(assets);
-    this.#providers = providers ?? createProviders(assets, clock);
+    this.providers = providers ?? createProviders(assets, clock, this.network);
   }
 
-  async converse(agent: Agent, { role, speech, resume, ...seat }: Seat): Promise<Conversation> {
+  async converse(agent: Agent, seat: Seat): Promise<Conversation> {
     const { store, clock, warn } = this;
+    const { role, speech, resume, isMovable, onFact, aroundModel = (model) => model } = seat;
     if (speech) checkSpeech(agent);
-    const face = { ...(await findFace(this.home, agent.avatar)), colours: agent.colours };
-    const lease = await (resume ? this.#claim(resume, role) : this.begin(agent, role));
+    const face = { ...(await findFace(store.folders, agent.avatar)), colours: agent.colours };
+    const earlier = resume ? await this.#claim(resume, role) : seat.lease;
+    const lease = earlier ?? (await this.begin(agent, role));
     // The servers start while the models load.
     const listings = seat.listings ?? this.openTools(agent, lease.conversation);
     const [model, hearing, voice] = await Promise.all([
-      agent.mode === 'ttt' ? undefined : this.#providers.model(agent.model, agent.fallbackModel),
-      speech ? this.#providers.hearing(agent.hearing) : undefined,
-      speech ? this.#providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
+      agent.mode === 'ttt' ? undefined : this.providers.model(agent.model, agent.fallbackModel),
+      speech ? this.providers.hearing(agent.hearing) : undefined,
+      speech ? this.providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
       agent.mode !== 'ttt' && agent.documents?.length ? this.library.shelf(agent.documents) : undefined,
     ]).catch(async (error) => {
       await Promise.all(listings.map(({ source }) => source.close()));
-      if (!resume) await store.conversations.erase(lease.conversation);
+      if (!earlier) await store.conversations.erase(lease.conversation);
       throw error;
     });
     const conversation = await Conversation.open({
@@ -103,12 +125,14 @@ export class Host {
       clock,
       warn,
       listings,
+      isMovable,
+      onFact,
       hasStage: speech,
       hearing,
       voice,
       book: phrasebookFor(agent.language),
       mind: (workspace) =>
-        model ? reasoningMind(agent, model, warn, workspace, this.library) : speakingMind(),
+        model ? reasoningMind(agent, aroundModel(model), warn, workspace, this.library) : speakingMind(),
     });
     this.#conversations.add(conversation);
     void conversation.ended.then(() => this.#conversations.delete(conversation));
@@ -126,16 +150,19 @@ export class Host {
   }
 
   openTools(agent: Agent, conversation: string): Listing[] {
-    const context = { fetch: this.fetch, clock: this.clock, conversation, agent: agent.name };
+    const context = { clock: this.clock, conversation, agent: agent.name };
     return [
       ...agent.servers.map((entry) => ({ source: this.pool.open(entry), label: entry.name })),
-      ...agent.webhooks.map((entry) => ({ source: webhookSource(entry, context), label: 'webhook' })),
+      ...agent.webhooks.map((entry) => {
+        const fetch = this.network.fetchFor(entry.origin, entry.url);
+        return { source: webhookSource(entry, { ...context, fetch }), label: 'webhook' };
+      }),
     ];
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#conversations].map((conversation) => conversation.end('stopped')));
-    await Promise.all([this.pool.close(), this.#providers.close(), this.library.close()]);
+    await Promise.all([this.pool.close(), this.providers.close(), this.library.close()]);
     await this.store.close();
   }
 

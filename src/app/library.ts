@@ -4,8 +4,8 @@ import type { Agent } from '../config/agent.ts';
 import { assemble } from '../config/assemble.ts';
 import { Field } from '../config/field.ts';
 import type { Environment } from '../config/home.ts';
-import { checkPublishable } from '../config/load.ts';
 import { readConfig } from '../config/profiles.ts';
+import { checkPublishable } from '../config/served.ts';
 import { outboundFetch } from '../network/fetch.ts';
 import { outboundSocket } from '../network/socket.ts';
 import { Host } from './host.ts';
@@ -19,8 +19,9 @@ export async function readAgents(profiles: object, env: Environment, warn: Warn)
   const agents: Agent[] = [];
   for (const [name] of root.at('interactive_profiles').entries()) {
     const { layer } = await readConfig(root, name);
-    checkPublishable(name, layer);
-    agents.push(assemble(name, 'operator', [layer], context));
+    const agent = assemble(name, 'operator', [layer], context);
+    checkPublishable(agent, `The profile "${name}"`);
+    agents.push(agent);
   }
   return agents;
 }

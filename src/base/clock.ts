@@ -12,8 +12,15 @@ export interface Clock {
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER: Ms = 2 ** 31 - 1;
 
+let origin: Ms = performance.timeOrigin;
+
 export const systemClock: Clock = {
-  now: () => performance.timeOrigin + performance.now(),
+  now() {
+    // The steady clock stands still while a machine sleeps, and links must expire all the same.
+    const missed = Date.now() - origin - performance.now();
+    if (missed > 1000) origin += missed;
+    return origin + performance.now();
+  },
   after(delay, action) {
     const timer = setTimeout(action, Math.min(Math.max(delay, 0), LONGEST_TIMER));
     return () => clearTimeout(timer);

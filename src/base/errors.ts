@@ -1,6 +1,6 @@
 export type ErrorCode =
   /** Bad flags, config or input. The command exits 2. */
-  'usage' | 'unreachable' | 'unauthorized' | 'refused' | 'timeout' | 'failed';
+  'usage' | 'missing' | 'conflict' | 'unreachable' | 'unauthorized' | 'refused' | 'timeout' | 'failed';
 
 /** A failure that a person can act on: `message` names the cause and `remedy` what to do. */
 export class CompereError extends Error {
@@ -23,6 +23,11 @@ export class CompereError extends Error {
 
 export function usageError(message: string, remedy: string): CompereError {
   return new CompereError('usage', message, { remedy });
+}
+
+/** Nothing goes by an id that was asked for. */
+export function noSuch(kind: string, remedy: string): CompereError {
+  return new CompereError('missing', `There is no such ${kind}.`, { remedy });
 }
 
 export function messageOf(error: unknown): string {

@@ -3,7 +3,7 @@ import { BLOB_PATH, type Display } from '../protocol/display.ts';
 import type { ServerEvent } from '../protocol/events.ts';
 import type { Question } from '../protocol/questions.ts';
 import type { Source } from '../reasoning/engine.ts';
-import type { Blob } from '../store/store.ts';
+import type { Blob } from '../store/conversations.ts';
 
 const UNVERIFIED = 'This answer is unverified: the model reached a limit before it had finished.';
 

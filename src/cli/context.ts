@@ -1,7 +1,8 @@
-import type { Host } from '../app/host.ts';
+import type { Host, HostOptions } from '../app/host.ts';
 import { loadContext } from '../app/load-context.ts';
 import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
+import { onAbort } from '../base/abort.ts';
 import type { Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import { type AgentOptions, loadAgent } from '../config/load.ts';
@@ -18,6 +19,10 @@ const control = new AbortController();
 export const stopSignal: AbortSignal = control.signal;
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(name, () => (stopSignal.aborted ? process.exit(130) : control.abort()));
+}
+
+export function stopped(): Promise<void> {
+  return new Promise((resolve) => onAbort(stopSignal, resolve));
 }
 
 /** `needsModel: false` is for commands that ask no language model, and so need no key for one. */
@@ -41,9 +46,15 @@ export function cliAssets(warn: Warn = printWarning): AssetContext {
 }
 
 /** Whatever happens in `use`, every child process has ended by the time this returns. */
-export async function withHost<T>(use: (host: Host) => Promise<T>, warn: Warn = printWarning): Promise<T> {
+export async function withHost<T>(
+  use: (host: Host) => Promise<T>,
+  {
+    warn = printWarning,
+    ...options
+  }: { warn?: Warn } & Pick<HostOptions, 'databaseUrl' | 'allowedAddresses'> = {},
+): Promise<T> {
   const { Host } = await import('../app/host.ts');
-  const host = await Host.open({ env: process.env, assets: cliAssets(warn) });
+  const host = await Host.open({ ...options, env: process.env, assets: cliAssets(warn) });
   try {
     return await use(host);
   } finally {

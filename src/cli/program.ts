@@ -1,8 +1,25 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command } from 'commander';
 import { VERSION } from '../base/package.ts';
+import {
+  collect,
+  command,
+  toCount,
+  toShare,
+  withAddress,
+  withAgent,
+  withConfig,
+  withDatabase,
+  withHearing,
+  withHosting,
+  withLanguage,
+  withProfile,
+  withToolSources,
+  withVoice,
+} from './flags.ts';
 
 // Each command's code is imported only when it runs, which keeps `--help` quick.
 const interactive = () => import('./commands/interactive.ts');
+const serving = () => import('./commands/serve.ts');
 const tools = () => import('./commands/tools.ts');
 const approvals = () => import('./commands/approvals.ts');
 const mcpEdit = () => import('./commands/mcp-edit.ts');
@@ -18,6 +35,7 @@ export function program(): Command {
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
   addConversations(root);
+  addServer(root);
   addTools(root);
   addMcp(root.command('mcp').description("Manage a profile's MCP servers"));
   addFacesAndVoices(root);
@@ -47,12 +65,19 @@ function addConversations(root: Command): void {
   withAgent(command(root, 'chat [profile]', 'Talk in the terminal, as text'))
     .option('--resume <id>', 'go on with an earlier conversation')
     .action(async (profile, options) => (await import('./commands/chat.ts')).chat({ profile, ...options }));
-  withAddress(
-    withConfig(command(root, 'serve', 'Run the server, and publish the profiles that have origins')),
-  )
-    .option('--max-visitors <n>', 'live sessions of one agent (default: 20)')
-    .option('--max-visitors-per-address <n>', 'live sessions from one client address (default: 5)')
-    .action(async (options) => (await interactive()).serve(options));
+}
+
+function addServer(root: Command): void {
+  withHosting(command(root, 'serve', 'Run the server, with its API and console')).action(async (options) =>
+    (await serving()).serve(options),
+  );
+  withDatabase(
+    command(root, 'token', 'Make a new token for the API and console, in place of the old'),
+  ).action(async (options) => (await serving()).newToken(options));
+  const db = root.command('db').description('Manage the database');
+  withDatabase(command(db, 'copy', "Copy this home's SQLite database and files to PostgreSQL")).action(
+    async (options) => (await import('./commands/db.ts')).copy(options),
+  );
 }
 
 function addTools(root: Command): void {
@@ -135,86 +160,4 @@ function addFacesAndVoices(root: Command): void {
 
   const voices = root.command('voice').description('Voices');
   command(voices, 'list', 'List the voices').action(async (options) => (await lists()).listVoices(options));
-}
-
-function command(parent: Command, spec: string, summary: string): Command {
-  return parent.command(spec).description(summary).option('-j, --json', 'print JSON');
-}
-
-function withConfig(target: Command): Command {
-  return target.option('--config <file>', "a YAML config, such as Mirako's");
-}
-
-function withProfile(target: Command): Command {
-  return target.option('-p, --profile <name>', 'the profile in the config');
-}
-
-function withToolSources(target: Command): Command {
-  return withConfig(target)
-    .option('--settings <file>', "UNITH's conversationSettings JSON")
-    .option('--mcp-config <file>', 'an mcpServers (Claude Desktop, Cursor) or servers (VS Code) file')
-    .option('--tools <json>', 'MCP servers, as a JSON array');
-}
-
-function withLanguage(target: Command): Command {
-  return target.option('--language <tag>', 'the language to hear and speak, such as de or pt-BR');
-}
-
-function withHearing(target: Command): Command {
-  return target
-    .option('--stt-model <name>', 'the recogniser, such as deepgram/nova-3')
-    .option('--stt-base-url <url>', 'an OpenAI-compatible transcription server');
-}
-
-function withVoice(target: Command): Command {
-  return target
-    .option('-v, --voice <id>', 'the voice')
-    .option('--tts-model <name>', 'the voice model, such as elevenlabs/eleven_flash_v2_5')
-    .option('--tts-base-url <url>', 'an OpenAI-compatible speech server');
-}
-
-function withAgent(target: Command): Command {
-  return withVoice(withHearing(withLanguage(withToolSources(target))))
-    .option('-a, --avatar <id>', 'the face')
-    .option('-l, --llm-model <name>', 'the language model, as provider/model or a well-known name')
-    .option('-i, --instruction <text>', 'what the avatar is for')
-    .option('-t, --idle-timeout <minutes>', 'end after this long idle; -1 for never')
-    .option('--engine <name>', 'the reasoning engine: native or rlm')
-    .option('--document <path>', 'a file or folder to answer from; repeatable', collect)
-    .option('--llm-base-url <url>', 'an OpenAI-compatible chat server')
-    .option('--fallback-llm-model <name>', 'the model that answers when the first one fails')
-    .addOption(new Option('-m, --model <name>', "Mirako's face model, which has no effect").hideHelp());
-}
-
-function withAddress(target: Command): Command {
-  return target
-    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
-    .option('--port <number>', 'the port; 0 picks one (default: 4747 if it is free)', toPort)
-    .option('--public-url <url>', 'where people reach the server, behind a proxy or tunnel', toOrigin);
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function toPort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) < 65_536) return Number(value);
-  throw new InvalidArgumentError('Give a number from 0 to 65535.');
-}
-
-function toCount(value: string): number {
-  if (/^[1-9]\d{0,2}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a whole number from 1 to 999.');
-}
-
-function toShare(value: string): number {
-  const share = Number.parseFloat(value) / (value.endsWith('%') || Number(value) > 1 ? 100 : 1);
-  if (/^[\d.]+%?$/.test(value) && share <= 1) return share;
-  throw new InvalidArgumentError('Give a share such as 0.9 or 90%.');
-}
-
-function toOrigin(value: string): URL {
-  const url = URL.parse(value);
-  if (url && /^https?:$/.test(url.protocol) && url.pathname === '/') return url;
-  throw new InvalidArgumentError('Give an address with no path, such as https://avatar.example.com.');
 }

@@ -2,7 +2,7 @@ import type { JsonObject } from '../base/json.ts';
 import type { EngineName } from '../protocol/events.ts';
 import type { Colours } from '../protocol/faces.ts';
 
-/** `operator` is the operator's own files and flags. Only they may run a command or read the environment. */
+/** `operator` is the operator's own files and flags. Only they may run a command, or name an address that is private or gets their keys. */
 export type Origin = 'operator' | 'network';
 
 /** What every outside format becomes. It is plain JSON, whole: nothing later reads files or variables. */
@@ -14,6 +14,8 @@ export interface Agent {
   colours?: Colours;
   /** Sites that may embed it. Naming any publishes the agent. */
   origins?: string[];
+  /** What its visitors may spend in a day, where that is not the default. */
+  caps?: Caps;
   instruction: string;
   /** A BCP 47 tag. Without it, Compere's own lines are English and the model is left to choose. */
   language?: string;
@@ -38,6 +40,10 @@ export interface Agent {
   servers: ServerEntry[];
   webhooks: WebhookEntry[];
 }
+
+/** -1 is no cap. */
+export type Cap = Partial<Record<'sessions' | 'minutes' | 'turns' | 'tokens', number>>;
+export type Caps = Partial<Record<'agent' | 'address', Cap>>;
 
 export type ModelChoice = EmbeddedModelChoice | RemoteModelChoice;
 

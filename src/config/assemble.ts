@@ -57,6 +57,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     avatar: face.id,
     colours: first('colours'),
     origins: first('origins'),
+    caps: first('caps'),
     instruction: first('instruction') ?? `You are ${face.name}, a friendly and helpful presenter.`,
     language,
     greeting: first('greeting'),

@@ -3,8 +3,12 @@ import type { ServerEntry } from './agent.ts';
 import type { Layer } from './layer.ts';
 import { DEFAULT_TIMEOUT } from './tool-entry.ts';
 
-/** What an agent has when no source of tools is named. */
-export function demoLayer(): Layer {
+/** Adds the demo tools when no layer names a source of tools. */
+export function withDemo(layers: Layer[]): Layer[] {
+  return layers.some((layer) => layer.servers || layer.webhooks) ? layers : [...layers, demoLayer()];
+}
+
+function demoLayer(): Layer {
   return {
     servers: ['video', 'calculator'].map(demoServer),
     suggestions: [
@@ -31,4 +35,8 @@ function demoServer(name: string): ServerEntry {
       cwd: packageFile(`examples/servers/${name}`),
     },
   };
+}
+
+export function isDemoServer({ name = '', transport }: ServerEntry): boolean {
+  return JSON.stringify(transport) === JSON.stringify(demoServer(name).transport);
 }

@@ -6,7 +6,7 @@ import { resolvePath } from './home.ts';
 import { numeric, oneOf } from './values.ts';
 
 /** What one source says of an agent. Choices that are checked only if they win keep their place. */
-export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'documents' | 'contextTokens'> {
+export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'documents' | 'contextTokens'> {
   engine?: Agent['engine'];
   mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;
@@ -60,7 +60,10 @@ export const mode = oneOf('oc', 'doc_qa', 'ttt').describe(
 /** Files and folders, made absolute. */
 export function documentsAt(field: Field, paths: string[] | undefined): string[] | undefined {
   if (paths?.length && field.source.origin !== 'operator') {
-    throw field.error('names files, which cannot be done over the network.', 'Leave it out.');
+    throw field.error(
+      'names files, which cannot be done over the network.',
+      'Upload them to the agent instead.',
+    );
   }
   // A blank path would be the whole folder.
   if (paths?.some((path) => path.trim() === '')) throw field.error('has a blank path.', 'Remove it.');

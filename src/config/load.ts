@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
-import { usageError } from '../base/errors.ts';
 import type { Agent } from './agent.ts';
 import { type AssemblyContext, assemble } from './assemble.ts';
-import { demoLayer } from './demo.ts';
+import { withDemo } from './demo.ts';
 import { Field } from './field.ts';
 import { configFile, type FileFlag, fileSource, ofKind, readText, type Surroundings } from './files.ts';
 import { type AgentOptions, readFlags } from './flags.ts';
 import { resolvePath } from './home.ts';
 import { readJson } from './json.ts';
 import type { Layer } from './layer.ts';
-import { publishedProfiles, readConfig } from './profiles.ts';
+import { readConfig } from './profiles.ts';
 import { readServerFile } from './servers.ts';
 import { readSettings } from './settings.ts';
 import { withDistinctNames } from './tool-entry.ts';
@@ -23,38 +22,7 @@ export async function loadAgent(options: AgentOptions, context: LoadContext): Pr
   const flags = await readFlags(options, context);
   const files = await readJsonFiles(options, context);
   const profile = await readConfig(await openConfig(options.config, context), options.profile);
-  return withDemo(profile.name, [flags, files, profile.layer], context);
-}
-
-/** The agents of the profiles that have `origins`. */
-export async function loadPublishedAgents(
-  { config }: Pick<AgentOptions, 'config'>,
-  context: LoadContext,
-): Promise<Agent[]> {
-  const root = await openConfig(config, context);
-  const agents: Agent[] = [];
-  for (const name of publishedProfiles(root)) {
-    const { layer } = await readConfig(root, name);
-    checkPublishable(name, layer);
-    agents.push(withDemo(name, [layer], context));
-  }
-  return agents;
-}
-
-/** Strangers will use it, so a tool that a server adds later must not reach them unseen. */
-export function checkPublishable(name: string, { servers = [] }: Layer): void {
-  const index = servers.findIndex(({ allowedTools }) => !allowedTools);
-  if (index < 0) return;
-  const entry = servers[index]?.name ? `"${servers[index].name}"` : `number ${index + 1}`;
-  throw usageError(
-    `The profile "${name}" is for visitors, but its MCP server ${entry} has no allowed_tools.`,
-    'List there the tools that visitors may use. `compere tools list` shows them all.',
-  );
-}
-
-function withDemo(name: string, layers: Layer[], context: LoadContext): Agent {
-  const namesTools = layers.some((layer) => layer.servers || layer.webhooks);
-  return assemble(name, 'operator', namesTools ? layers : [...layers, demoLayer()], context);
+  return assemble(profile.name, 'operator', withDemo([flags, files, profile.layer]), context);
 }
 
 /** `--settings` and `--mcp-config` rank alike, so their servers are joined. */
@@ -70,7 +38,7 @@ async function readJsonFiles({ settings, mcpConfig }: AgentOptions, around: Surr
   return { ...layer, servers: servers && withDistinctNames(servers) };
 }
 
-async function openConfig(flag: string | undefined, around: Surroundings): Promise<Field> {
+export async function openConfig(flag: string | undefined, around: Surroundings): Promise<Field> {
   const file = configFile(flag, around);
   const source = fileSource(file, around);
   if (flag === undefined && !existsSync(file)) return Field.root({}, source);

@@ -57,9 +57,9 @@ export function isEmbedded({ value }: Field<string>): boolean {
   return EMBEDDED.test(value) || GGUF.test(value);
 }
 
-/** The environment is the operator's: nothing that came over the network may draw on it. */
-export function environmentFor(field: Field, env: Environment): Environment {
-  return field.source.origin === 'operator' ? env : {};
+/** The operator's keys never go to an address that came over the network. */
+export function environmentFor(address: Field, env: Environment): Environment {
+  return address.source.origin === 'operator' ? env : {};
 }
 
 function embedded(field: Field<string>): EmbeddedModelChoice {
@@ -105,8 +105,14 @@ function remote(account: Account, name: string | undefined, env: Environment): F
       `Add the name of a model that ${provider} serves.`,
     );
   }
-  const usual = settingsFrom(environmentFor(account.provider, env), provider);
-  const choice = { ...usual, provider, origin: source.origin, name };
+  // Some providers take the name as part of a path.
+  if (source.origin !== 'operator' && /[?#%\\\s]|\.\./.test(name ?? '')) {
+    throw account.provider.error('names a model in a way that no provider does.', 'Check its name.');
+  }
+  // A provider that is only named is reached at the operator's address for it, with the operator's key.
+  const origin = account.endpoint ? source.origin : 'operator';
+  const usual = settingsFrom(account.endpoint ? environmentFor(account.provider, env) : env, provider);
+  const choice = { ...usual, provider, origin, name };
   choice.apiKey = account.apiKey ?? usual.apiKey;
   choice.baseUrl = account.endpoint ?? usual.baseUrl;
   if (provider === 'azure') {
@@ -122,9 +128,11 @@ export function checkAccess(field: Field<ModelChoice>): void {
   const lack = whatIsLacking(model);
   if (!lack) return;
   const remedy =
-    model.origin === 'operator'
+    field.source.origin === 'operator'
       ? lack.remedy
-      : "Give it in chat_model_settings: the server's own is not used.";
+      : model.origin === 'operator'
+        ? `Give it in chat_model_settings, name another model, or tell the server. ${lack.remedy}`
+        : "Give it in chat_model_settings: the server's own is not sent to your base URL.";
   throw field.error(`asks for ${model.provider}, but there is no ${lack.what} for it.`, remedy);
 }
 

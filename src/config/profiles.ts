@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Limits, readCaps } from './caps.ts';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
 import { documentsAt, engine, idleMinutes, type Layer, mode, placed } from './layer.ts';
@@ -18,6 +19,7 @@ export const Profile = keys(
     origins: z
       .array(origin, 'a list, such as ["https://example.com"]')
       .describe('Sites that may embed it. Naming any lets `compere serve` publish it.'),
+    limits: nested(Limits.schema.describe('What visitors may spend in a UTC day.')),
     voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
     instruction: text.describe('The system prompt.'),
     greeting: text.describe('What the presenter says first.'),
@@ -86,7 +88,7 @@ export async function readConfig(
   };
 }
 
-async function readProfile(field: Field): Promise<Layer> {
+export async function readProfile(field: Field): Promise<Layer> {
   const values = Profile.read(field);
   return {
     avatar: placed(values.at('avatar_id'), values.avatar_id),
@@ -99,6 +101,7 @@ async function readProfile(field: Field): Promise<Layer> {
     idleMinutes: values.idle_timeout || undefined,
     colours: values.colours && readColours(values.colours),
     origins: values.origins && [...new Set(values.origins)],
+    caps: values.limits && readCaps(values.limits),
     engine: values.engine,
     mode: placed(values.at('mode'), values.mode),
     documents: documentsAt(values.at('documents'), values.documents),
@@ -128,10 +131,12 @@ function readColours(field: Field): Layer['colours'] {
   return colours;
 }
 
-/** The names of the profiles that list an origin. Nothing else of them is read. */
-export function publishedProfiles(root: Field): string[] {
+/** Every profile's name, and whether it lists an origin. Nothing else of them is read. */
+export function listProfiles(root: Field): { name: string; isPublished: boolean }[] {
   const profiles = ConfigFile.peek(root, 'interactive_profiles')?.[1];
-  const isPublished = (profile: Field) => String(Profile.peek(profile, 'origins')?.[1].value ?? '') !== '';
   const all = profiles?.value == null ? [] : profiles.entries();
-  return all.filter(([, profile]) => isPublished(profile)).map(([name]) => name);
+  return all.map(([name, profile]) => ({
+    name,
+    isPublished: String(Profile.peek(profile, 'origins')?.[1].value ?? '') !== '',
+  }));
 }

@@ -32,6 +32,8 @@ const SERVER_KEYS = {
   legacy: yesOrNo.describe('Skips the probe for the 2026 protocol, for a server that it upsets.'),
 };
 
+const NARROWING_KEYS = ['name', 'allowed_tools', 'require_approval', 'timeout', 'disabled'];
+
 export const Server = keys(SERVER_KEYS, {
   strict: true,
   aliases: { ...TOOL_ALIASES, server_url: 'url', serverUrl: 'url', server_label: 'name' },
@@ -79,6 +81,7 @@ export async function readServer(entry: Field, nameInFile?: string): Promise<Ser
     );
   }
   const values = Server.read(entry);
+  if (entry.source.servers && values.name && !values.url && !values.command) return readReference(values);
   return {
     // A slash is what parts the server from the tool.
     name: (nameInFile ?? values.name)?.replaceAll('/', '-'),
@@ -86,6 +89,32 @@ export async function readServer(entry: Field, nameInFile?: string): Promise<Ser
     shared: values.shared ?? false,
     legacy: values.legacy ?? false,
     transport: await readTransport(entry, values),
+  };
+}
+
+/** A request may use one of the operator's servers, and narrow it, but not change how it is run or reached. */
+function readReference(values: ServerValues): ServerEntry {
+  const field = values.at('name');
+  const { servers = [] } = field.source;
+  const defined = servers.find(({ name }) => name === values.name);
+  if (!defined) {
+    const known = servers.length > 0 ? `name one of ${servers.map(({ name }) => name).join(', ')}` : '';
+    throw field.error(
+      "is not a server in the operator's config.",
+      `Add its "url", or ${known || 'define it there with `compere mcp add`'}.`,
+    );
+  }
+  const fixed = (Object.keys(SERVER_KEYS) as (keyof typeof SERVER_KEYS)[]).find(
+    (key) => values[key] !== undefined && !NARROWING_KEYS.includes(key),
+  );
+  if (fixed) throw values.at(fixed).error("cannot be set on one of the operator's servers.", 'Remove it.');
+
+  const { allowedTools = defined.allowedTools } = readPolicy(values);
+  return {
+    ...defined,
+    allowedTools: allowedTools?.filter((tool) => defined.allowedTools?.includes(tool) ?? true),
+    approval: defined.approval === 'always' ? 'always' : (values.require_approval ?? defined.approval),
+    timeout: values.timeout ?? defined.timeout,
   };
 }
 
@@ -125,7 +154,7 @@ async function readStdio(command: string, values: ServerValues): Promise<StdioTr
       .at('command')
       .error(
         'cannot be given over the network.',
-        "Use a URL, or put the server in the operator's config.yml.",
+        "Use a URL, or put the server in the operator's config.yml and give only its name.",
       );
   }
   const fromFile = values.envFile && parseEnv(await readText(resolvePath(folder, values.envFile)));

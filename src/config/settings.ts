@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { JsonObject } from '../base/json.ts';
 import type { RemoteProvider, ServerEntry } from './agent.ts';
 import type { Field } from './field.ts';
 import { keys, nested, type Values } from './keys.ts';
@@ -26,7 +27,7 @@ const MODEL_ALIASES = {
   azure_endpoint: 'base_url',
 } as const;
 
-const ModelSettings = keys(MODEL_KEYS, { aliases: MODEL_ALIASES });
+export const ModelSettings = keys(MODEL_KEYS, { aliases: MODEL_ALIASES });
 
 const Settings = keys(
   {
@@ -48,6 +49,30 @@ export type SettingsLayer = Omit<Layer, 'servers'> & { servers?: Field<ServerEnt
 
 /** UNITH's `conversationSettings`, wrapped or not, with its model settings nested or flat. */
 export async function readSettings(root: Field): Promise<SettingsLayer> {
+  const { mode, body, flat, model } = unwrap(root);
+  if (!body) return { mode };
+  return {
+    mode,
+    model: readModel(model, flat.chat_model_settings ?? body),
+    maxTokens: model.max_llm_tokens,
+    servers: flat.mcp_servers && (await readServers(flat.mcp_servers)),
+    webhooks: flat.tools && readWebhooks(flat.tools),
+  };
+}
+
+/** The same settings under the keys that an API agent keeps them by. Their lists are not yet read. */
+export function settingsAsProfile(root: Field): JsonObject {
+  const { mode, flat, model } = unwrap(root);
+  const given = Object.entries(model ?? {}).filter(([key]) => Object.hasOwn(MODEL_KEYS, key));
+  return {
+    ...(mode && { mode: mode.value }),
+    chat_model_settings: given.length > 0 ? Object.fromEntries(given) : null,
+    tools: flat?.mcp_servers?.value ?? [],
+    webhooks: flat?.tools?.value ?? [],
+  };
+}
+
+function unwrap(root: Field) {
   const isWrapped = root.entries().some(([key]) => /^conversation.?s/i.test(key));
   const wrapper = isWrapped ? Wrapper.read(root) : undefined;
   const outerMode = wrapper && placed(wrapper.at('operationMode'), wrapper.operationMode);
@@ -55,14 +80,8 @@ export async function readSettings(root: Field): Promise<SettingsLayer> {
   if (!body) return { mode: outerMode };
   const flat = Settings.read(body);
   const inner = flat.chat_model_settings && ModelSettings.read(flat.chat_model_settings);
-  const model = { ...flat, ...inner };
-  return {
-    model: readModel(model, flat.chat_model_settings ?? body),
-    mode: placed(flat.at('operationMode'), flat.operationMode) ?? outerMode,
-    maxTokens: model.max_llm_tokens,
-    servers: flat.mcp_servers && (await readServers(flat.mcp_servers)),
-    webhooks: flat.tools && readWebhooks(flat.tools),
-  };
+  const mode = placed(flat.at('operationMode'), flat.operationMode) ?? outerMode;
+  return { mode, body, flat, model: { ...flat, ...inner } };
 }
 
 type ModelValues = Values<typeof MODEL_KEYS>;

@@ -10,7 +10,7 @@ export type SpeechStage = 'stt' | 'tts';
 
 type Service = Exclude<SpeechProvider, 'compatible'>;
 
-/** `path` is added to an address that has none. */
+/** `path` is added to an address that has none, and, as Groq's client does, to any of Groq's that has no version. */
 const SERVICES: Record<Service, { title: string; origin: string; path: string }> = {
   deepgram: { title: 'Deepgram', origin: 'https://api.deepgram.com', path: '/v1' },
   elevenlabs: { title: 'ElevenLabs', origin: 'https://api.elevenlabs.io', path: '/v1' },
@@ -48,7 +48,7 @@ export function chooseSpeech(
   }
   const name = given.find((layer) => layer.name)?.name;
   if (!name || name.value === 'embedded') return undefined;
-  return { ...atService(stage, name, environmentFor(name, env)), language };
+  return { ...atService(stage, name, env), language };
 }
 
 function serviceOf(name: string): Service | undefined {
@@ -70,9 +70,11 @@ function atService(stage: SpeechStage, name: Field<string>, env: Environment): S
   }
   const { origin, path } = SERVICES[provider];
   const url = new URL(addressIn(env, `${provider.toUpperCase()}_BASE_URL`) ?? origin);
-  if (url.pathname === '/') url.pathname = path;
+  if (!/\/v\d+\/?$/.test(url.pathname) && (url.pathname === '/' || provider === 'groq')) {
+    url.pathname = url.pathname.replace(/\/$/, '') + path;
+  }
   const apiKey = firstSet(env, keyVariable(stage, provider));
-  return { provider, origin: name.source.origin, baseUrl: url.href, apiKey, model };
+  return { provider, origin: 'operator', baseUrl: url.href, apiKey, model };
 }
 
 export function keyVariable(stage: SpeechStage, provider: SpeechProvider): string {

@@ -3,12 +3,15 @@ import { toEvent } from '../history/transcript.ts';
 import type { SpeechFrame } from '../protocol/audio.ts';
 import type { LiveEvent, ServerEvent } from '../protocol/events.ts';
 
+/** Why a client is sent away. After `moved` it should connect again. */
+export type Farewell = 'ended' | 'replaced' | 'moved';
+
 /** A page, a terminal or a test: whatever is following a conversation. */
 export interface Client {
   send(event: ServerEvent): void;
   sendSpeech(frame: SpeechFrame): void;
   /** Nothing more will be sent. */
-  close(reason: 'ended' | 'replaced'): void;
+  close(reason: Farewell): void;
 }
 
 /** Holds the one client of a conversation. There may be none for a while; the log loses nothing. */
@@ -43,7 +46,7 @@ export class Audience {
   }
 
   /** With a reason, the client is being sent away, and is told. */
-  leave(reason?: 'ended' | 'replaced'): void {
+  leave(reason?: Farewell): void {
     const client = this.#client;
     this.#client = this.#backlog = undefined;
     if (reason) client?.close(reason);

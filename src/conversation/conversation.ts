@@ -1,21 +1,23 @@
 import { setMaxListeners } from 'node:events';
 import { deferred, until } from '../base/abort.ts';
 import { type Clock, type Ms, sleep } from '../base/clock.ts';
-import { explain, type Warn } from '../base/errors.ts';
+import { CompereError, explain, type Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Hearing, Pcm } from '../hearing/types.ts';
 import { Context } from '../history/context.ts';
+import type { Fact } from '../history/facts.ts';
 import { Ledger } from '../history/ledger.ts';
 import { Log } from '../history/log.ts';
 import { toEvent } from '../history/transcript.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
-import type { Command } from '../protocol/commands.ts';
+import { type Command, hasWords } from '../protocol/commands.ts';
 import type { EndReason, Role } from '../protocol/events.ts';
 import type { Face } from '../protocol/faces.ts';
 import type { Offer } from '../reasoning/engine.ts';
 import { Playout } from '../speech/playout.ts';
 import type { Recordings } from '../speech/recordings.ts';
-import type { Blob, Lease, Store } from '../store/store.ts';
+import type { Blob, Lease } from '../store/conversations.ts';
+import type { Store } from '../store/store.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
@@ -25,10 +27,13 @@ import { Greeting } from './greeting.ts';
 import { IdleWatch } from './idle.ts';
 import type { Mind, Workspace } from './mind.ts';
 import { QuestionDesk } from './questions/desk.ts';
+import { Sequel } from './sequel.ts';
 import { Turns } from './turns.ts';
 
 /** How long after the start a reply will wait for servers that are still connecting. */
 const CONNECTING_GRACE: Ms = 3000;
+/** Time for a client that has just connected to say that it has sound. */
+const SOUND_GRACE: Ms = 400;
 
 export interface ConversationOptions {
   agent: Pick<Agent, 'greeting' | 'suggestions' | 'idleMinutes'>;
@@ -46,11 +51,20 @@ export interface ConversationOptions {
   voice?: Recordings;
   book: Phrasebook;
   warn: Warn;
+  /** Whether its client can come back to it under another owner. */
+  isMovable?: boolean;
+  /** Gets each new fact. */
+  onFact?(fact: Fact): void;
 }
+
+/** A conversation that has `moved` is not over: this owner has let go of it. */
+export type Ending = EndReason | 'moved';
 
 /** A client's hold on a conversation. It goes dead when another client takes its place. */
 export interface Connection {
   command(command: Command): void;
+  /** Obeys once however often the receipt comes, and resolves to whether that is now stored. */
+  deliver(command: Command, receipt: string): Promise<boolean>;
   hear(samples: Pcm): void;
   leave(): void;
 }
@@ -60,7 +74,7 @@ export class Conversation {
   readonly tools: Toolkit;
   readonly #options: ConversationOptions;
   readonly #control = new AbortController();
-  readonly #ended = deferred<EndReason>();
+  readonly #ended = deferred<Ending>();
   readonly #context = new Context();
   readonly #ledger = new Ledger();
   readonly #audience = new Audience();
@@ -71,13 +85,14 @@ export class Conversation {
   readonly #idle: IdleWatch;
   readonly #connected: Promise<unknown>;
   readonly #turns: Turns;
+  readonly #sequel: Sequel;
   #greeting: Greeting | undefined;
 
   /** Goes on from whatever the lease's log holds. */
   static async open(options: ConversationOptions): Promise<Conversation> {
     const conversation = new Conversation(options);
     await conversation.#begin().catch(async (error) => {
-      await conversation.end('failed');
+      await conversation.#fail();
       throw error;
     });
     return conversation;
@@ -89,23 +104,26 @@ export class Conversation {
     this.#options = options;
     // Each call under way listens to it.
     setMaxListeners(0, this.#control.signal);
+    this.#sequel = new Sequel(this, book);
     this.#log = new Log({
       store: store.conversations,
       lease,
       clock,
-      folds: [this.#context, this.#ledger],
+      folds: [this.#context, this.#ledger, this.#sequel],
       onAppended: (fact) => {
         // An app that polls must not keep a conversation alive.
         if (fact.type === 'reply_ended' || fact.type === 'question_asked') this.#idle.touch();
         this.#turns.follow(fact);
+        options.onFact?.(fact);
       },
       onStored: (entry) => {
         const event = toEvent(entry);
         if (event) send(event);
       },
       onFailure: (error) => {
-        if (!this.#control.signal.aborted) this.#report(error);
-        void this.end('failed');
+        const hasMoved = options.isMovable && error instanceof CompereError && error.code === 'refused';
+        if (!hasMoved && !this.isOver) this.#report(error);
+        void this.#fail();
       },
     });
     this.#playout = new Playout({
@@ -163,8 +181,18 @@ export class Conversation {
   }
 
   /** Resolves once it has ended and let go of everything. */
-  get ended(): Promise<EndReason> {
+  get ended(): Promise<Ending> {
     return this.#ended.promise;
+  }
+
+  /** Whether it has ended or moved, or is about to. */
+  get isOver(): boolean {
+    return this.#control.signal.aborted;
+  }
+
+  /** Whether letting go of it now would lose the outcome of a call. */
+  get isCalling(): boolean {
+    return this.#ledger.isCalling;
   }
 
   /** The tools, once every server has connected or failed. */
@@ -187,7 +215,7 @@ export class Conversation {
 
   /** `after` is the last sequence number that the client has seen. */
   connect(client: Client, after: number): Connection {
-    const { agent, face, role } = this.#options;
+    const { agent, face, role, clock } = this.#options;
     const { suggestions } = agent;
     const leave = () => {
       this.#playout.setSound(false);
@@ -196,7 +224,10 @@ export class Conversation {
     const hello = { type: 'hello', face, role, suggestions, replayTo: this.#log.storedSeq } as const;
     this.#audience.leave('replaced');
     leave();
-    this.#audience.seat(client, hello, this.#log, after).catch((error) => this.#report(error));
+    this.#audience.seat(client, hello, this.#log, after).catch((error) => {
+      this.#report(error);
+      if (this.#audience.has(client)) this.#audience.leave('moved');
+    });
     this.#audience.send(this.#turns.stateEvent());
     const controls = {
       role,
@@ -210,9 +241,19 @@ export class Conversation {
       ledger: this.#ledger,
       end: () => void this.end('left'),
     };
-    const isLive = () => this.#audience.has(client) && !this.#control.signal.aborted;
+    const isLive = () => this.#audience.has(client) && !this.isOver;
+    if (this.#sequel.unfinished) clock.after(SOUND_GRACE, () => isLive() && this.#sequel.begin());
     return {
       command: (command) => isLive() && obey(command, controls),
+      deliver: async (command, receipt) => {
+        if (!isLive()) return false;
+        if (!this.#ledger.hasReceipt(receipt)) {
+          if (hasWords(command)) this.#log.append({ type: 'received', receipt });
+          obey(command, controls);
+        }
+        const [{ status }] = await Promise.allSettled([this.#log.stored()]);
+        return status === 'fulfilled';
+      },
       hear: (samples) => isLive() && this.#turns.hear(samples),
       leave: () => {
         if (!isLive()) return;
@@ -229,7 +270,7 @@ export class Conversation {
 
   /** Tells the model something at its next reply, which is at once if `urgent`. It can never answer a question. */
   note(topic: string, text: string, urgent = false): void {
-    if (!this.#control.signal.aborted) this.#log.append({ type: 'noted', topic, text, urgent });
+    if (!this.isOver) this.#log.append({ type: 'noted', topic, text, urgent });
   }
 
   /** Resolves when nothing more will happen, or be sent, until the person speaks. */
@@ -253,17 +294,32 @@ export class Conversation {
   }
 
   /** Safe to call again. Calls under way are cancelled, and their outcomes logged. */
-  async end(reason: EndReason): Promise<void> {
-    if (!this.#control.signal.aborted) {
+  end(reason: EndReason): Promise<void> {
+    return this.#stop(reason);
+  }
+
+  /** Leaves it for another owner, who closes what is open as after a crash. Resolves once the log is stored. */
+  async release(): Promise<void> {
+    if (!this.isOver) this.#log.close();
+    void this.#stop('moved');
+    await Promise.allSettled([this.#log.stored()]);
+  }
+
+  #fail(): Promise<void> {
+    return this.#options.isMovable ? this.release() : this.end('failed');
+  }
+
+  async #stop(ending: Ending): Promise<void> {
+    if (!this.isOver) {
       this.#idle.stop();
       this.#turns.close();
       this.#control.abort();
       await this.tools.gate.drained();
-      this.#log.append({ type: 'ended', reason });
+      if (ending !== 'moved') this.#log.append({ type: 'ended', reason: ending });
       await Promise.allSettled([this.#log.stored()]);
-      this.#audience.leave('ended');
+      this.#audience.leave(ending === 'moved' ? 'moved' : 'ended');
       await Promise.allSettled([this.tools.catalogue.close()]);
-      this.#ended.resolve(reason);
+      this.#ended.resolve(ending);
     }
     await this.ended;
   }
@@ -271,8 +327,9 @@ export class Conversation {
   async #begin(): Promise<void> {
     const { agent, voice } = this.#options;
     await this.#log.replay();
+    if (this.#options.isMovable) this.#sequel.unfinished = this.#ledger.unfinished;
     for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
-    const isNew = this.#ledger.lastReply === 0;
+    const isNew = this.#ledger.lastReply === 0 && !this.#context.hasUserTurn;
     if (isNew && voice && agent.greeting)
       this.#greeting = new Greeting(agent.greeting, this.#log, this.#context);
     this.#turns.begin();

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { branch, DONE, deferred, until } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
+import { explain } from '../base/errors.ts';
 import type { Context } from '../history/context.ts';
 import type { FactOf } from '../history/facts.ts';
 import type { Ledger } from '../history/ledger.ts';
@@ -57,6 +58,7 @@ export class Reply {
   #unlogged: (TextPart | ReasoningPart)[] = [];
   /** What to say if the model adds nothing, so that a failure is never met with silence. */
   #fallback: string | undefined;
+  #error: string | undefined;
 
   /** `text` is what the person is taken to have said, until the commit puts it in the log. */
   constructor(id: number, text: string | undefined, parts: ReplyParts) {
@@ -111,6 +113,7 @@ export class Reply {
     } catch (error) {
       await this.#pauseWriting();
       outcome = 'failed';
+      this.#error = explain(error);
       this.#fallback = this.#parts.book.lines.modelFailed;
       onError(error);
     }
@@ -206,6 +209,13 @@ export class Reply {
   #end(outcome: FactOf<'reply_ended'>['outcome'], heard?: number): void {
     this.#logWritten();
     const measures = this.#cause && this.#meter.report(this.#cause);
-    this.#parts.log.append({ type: 'reply_ended', reply: this.#id, outcome, heard, ...measures });
+    this.#parts.log.append({
+      type: 'reply_ended',
+      reply: this.#id,
+      outcome,
+      heard,
+      error: this.#error,
+      ...measures,
+    });
   }
 }

@@ -3,8 +3,11 @@ import { usageError } from '../base/errors.ts';
 import { parseJson } from '../base/json.ts';
 
 const MAX_DESCRIPTION_MB = 16;
+/** Parsing costs memory by the value, not by the byte. */
+const MAX_VALUES = 500_000;
 /** The file's header, and then the header of its first chunk. */
 const HEADERS = 20;
+const MAX_CHUNKS = 16;
 
 const list = <T extends z.ZodMiniType>(item: T) => z._default(z.array(item), []);
 const Names = z.catch(z.array(z.string()), []);
@@ -17,7 +20,7 @@ const Gltf = z.object({
   extensionsUsed: list(z.string()),
   buffers: list(z.object({ uri: z.optional(z.string()), byteLength: z.int() })),
   images: list(z.object({ uri: z.optional(z.string()) })),
-  accessors: list(z.object({ count: z.int() })),
+  accessors: list(z.object({ count: z.int().check(z.nonnegative()) })),
   nodes: list(z.object({ mesh: z.optional(z.int()) })),
   meshes: list(
     z.object({
@@ -63,19 +66,40 @@ export function readGlb(file: Buffer): Gltf {
   const [version, length, described] = [file.readUInt32LE(4), file.readUInt32LE(8), file.readUInt32LE(12)];
   if (version !== 2) throw usageError(`This model is glTF ${version}.`, 'Export it as glTF 2.');
   if (length > file.length || HEADERS + described > length) throw damaged('it is cut short');
-  if (described > MAX_DESCRIPTION_MB * 1e6) {
+  if (file.toString('latin1', 16, HEADERS) !== 'JSON')
+    throw damaged('it does not start with its description');
+  checkChunks(file.subarray(HEADERS + described, length));
+  const description = file.subarray(HEADERS, HEADERS + described);
+  if (described > MAX_DESCRIPTION_MB * 1e6 || valuesIn(description) > MAX_VALUES) {
     throw usageError(
-      `This model's description is larger than ${MAX_DESCRIPTION_MB} MB.`,
+      `This model's description is larger than ${MAX_DESCRIPTION_MB} MB or ${MAX_VALUES} values.`,
       'Export it again as .glb, without its animations.',
     );
   }
-  const { data, error } = Gltf.safeParse(parseJson(file.toString('utf8', HEADERS, HEADERS + described)));
+  const { data, error } = Gltf.safeParse(parseJson(description.toString()));
   if (!data) throw damaged(`its ${error.issues[0]?.path.join('.') || 'description'} cannot be read`);
   const [own] = data.buffers;
   if (own && own.uri === undefined && own.byteLength > length - HEADERS - described) {
     throw damaged('some of its data is missing');
   }
   return data;
+}
+
+/** The page's loader takes the last description that it finds, so a second would escape every check. */
+function checkChunks(rest: Buffer): void {
+  for (let at = 0, count = 0; at + 8 <= rest.length; at += 8 + rest.readUInt32LE(at)) {
+    if (rest.toString('latin1', at + 4, at + 8) === 'JSON') throw damaged('it has two descriptions');
+    if (++count > MAX_CHUNKS) throw damaged('it has too many parts');
+  }
+}
+
+/** Roughly: each value follows one of these marks. */
+function valuesIn(json: Buffer): number {
+  const [comma, bracket, brace] = Buffer.from(',[{');
+  return json.reduce(
+    (count, byte) => count + Number(byte === comma || byte === bracket || byte === brace),
+    0,
+  );
 }
 
 const damaged = (why: string) => usageError(`This model is damaged: ${why}.`, 'Export or download it again.');

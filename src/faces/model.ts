@@ -1,13 +1,14 @@
 import type { AssetContext } from '../assets/types.ts';
-import { usageError } from '../base/errors.ts';
+import { usageError, type Warn } from '../base/errors.ts';
 import { FACE_FILES } from '../protocol/face-files.ts';
 import type { Face } from '../protocol/faces.ts';
 import { type Convention, conventionOf } from '../protocol/shape-names.ts';
+import type { Folders } from '../store/folders.ts';
 import { type Gltf, readGlb } from './glb.ts';
 import { freeId, saveFace } from './library.ts';
-import { readSource } from './source.ts';
+import { readSource, type Source } from './source.ts';
 
-const MAX_MEGABYTES = 100;
+export const MODEL_MEGABYTES = 100;
 const MAX_VERTICES = 1_000_000;
 /** Every visitor downloads the model. */
 const HEAVY_MEGABYTES = 20;
@@ -23,23 +24,27 @@ type Shapes = Convention | 'vrm';
 
 /** Checks a GLB or VRM model, from a file or a URL, and keeps a copy of it as a face. */
 export async function addModel(
-  home: string,
-  { source, name }: { source: string; name: string },
+  folders: Folders,
+  { source, name }: { source: Source; name: string },
   context: Pick<AssetContext, 'fetch' | 'signal' | 'warn'>,
 ): Promise<Face & { shapes: Shapes }> {
-  freeId(home, name);
-  const file = await readSource(source, MAX_MEGABYTES, context);
+  await freeId(folders, name);
+  const file = await readSource(source, MODEL_MEGABYTES, context);
+  const shapes = checkModel(file, context.warn);
+  return { ...(await saveFace(folders, { name, kind: 'model' }, { [FACE_FILES.model]: file })), shapes };
+}
+
+/** Throws unless the page can show the model from these bytes alone, and move its lips. */
+function checkModel(file: Buffer, warn: Warn): Shapes {
   const gltf = readGlb(file);
   checkSelfContained(gltf);
   checkExtensions(gltf);
   checkVertices(gltf);
   const shapes = mouthShapes(gltf);
   if (file.length > HEAVY_MEGABYTES * 1e6) {
-    context.warn(
-      `Each visitor will download ${Math.round(file.length / 1e6)} MB. Smaller textures would help.`,
-    );
+    warn(`Each visitor will download ${Math.round(file.length / 1e6)} MB. Smaller textures would help.`);
   }
-  return { ...(await saveFace(home, { name, kind: 'model' }, { [FACE_FILES.model]: file })), shapes };
+  return shapes;
 }
 
 function checkSelfContained({ buffers, images }: Gltf): void {

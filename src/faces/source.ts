@@ -8,8 +8,17 @@ type Context = Pick<AssetContext, 'fetch' | 'signal'>;
 
 export const isUrl = (source: string) => /^https?:\/\//i.test(source);
 
-/** The bytes of a file, or of an http or https URL. Reading stops as soon as there are too many. */
-export async function readSource(source: string, megabytes: number, context: Context): Promise<Buffer> {
+/** The operator's path or URL, or the bytes of an upload. */
+export type Source = string | Buffer;
+
+export async function readSource(source: Source, megabytes: number, context: Context): Promise<Buffer> {
+  if (typeof source === 'string') return readAt(source, megabytes, context);
+  if (source.length > megabytes * 1e6) throw tooLarge('The file', megabytes);
+  return source;
+}
+
+/** Reading stops as soon as there are too many bytes. */
+async function readAt(source: string, megabytes: number, context: Context): Promise<Buffer> {
   // A link's query and password may be secrets.
   const shown = isUrl(source) ? source.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//') : source;
   const chunks: Uint8Array[] = [];
@@ -30,10 +39,12 @@ export async function readSource(source: string, megabytes: number, context: Con
       cause,
     });
   }
-  if (size > megabytes * 1e6) {
-    throw usageError(`${shown} is larger than ${megabytes} MB.`, 'Make it smaller, and try again.');
-  }
+  if (size > megabytes * 1e6) throw tooLarge(shown, megabytes);
   return Buffer.concat(chunks);
+}
+
+function tooLarge(name: string, megabytes: number): Error {
+  return usageError(`${name} is larger than ${megabytes} MB.`, 'Make it smaller, and try again.');
 }
 
 async function download(url: string, { fetch, signal }: Context): Promise<AsyncIterable<Uint8Array>> {

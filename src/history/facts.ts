@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Ms } from '../base/clock.ts';
 import { Display } from '../protocol/display.ts';
 import { Annotation, EndReason, EngineName } from '../protocol/events.ts';
 import { Answer, Question } from '../protocol/questions.ts';
@@ -16,7 +17,10 @@ const call = z.string();
 const round = { reply: z.int(), step: z.int() };
 
 /** When each stage of a reply was first reached, in ms from the end of the person's turn. */
-const Timings = z.partialRecord(z.enum(['transcript', 'commit', 'token', 'phrase', 'sound']), z.number());
+const Timings = z.partialRecord(
+  z.enum(['transcript', 'verdict', 'commit', 'token', 'phrase', 'sound']),
+  z.number(),
+);
 export type Timings = z.infer<typeof Timings>;
 
 const Tokens = z.object({ input: z.number(), output: z.number() });
@@ -42,6 +46,8 @@ export const Fact = z.discriminatedUnion('type', [
     reply: z.int(),
     outcome: z.enum(['complete', 'interrupted', 'failed']),
     heard: z.optional(z.int()),
+    /** Why it failed, for the operator. */
+    error: z.optional(z.string()),
     timings: z.optional(Timings),
     tokens: z.optional(Tokens),
     /** An estimate of what went on drafts that were dropped before this reply. */
@@ -74,6 +80,8 @@ export const Fact = z.discriminatedUnion('type', [
     displays: z.array(Display),
     ms: z.number(),
   }),
+  /** Stored with what the command did, so that no node obeys it a second time. */
+  fact('received', { receipt: z.string() }),
   fact('ended', { reason: EndReason }),
 ]);
 export type Fact = z.infer<typeof Fact>;
@@ -81,6 +89,7 @@ export type FactOf<Type extends Fact['type']> = Extract<Fact, { type: Type }>;
 
 export interface Entry {
   seq: number;
+  at: Ms;
   fact: Fact;
 }
 

@@ -1,6 +1,9 @@
 import type { EngineName } from '../protocol/events.ts';
 import type { Fact, Fold } from './facts.ts';
 
+/** More than a client keeps waiting. */
+const RECEIPTS_KEPT = 64;
+
 /** What is open in a conversation, and which names are taken. */
 export class Ledger implements Fold {
   lastReply = 0;
@@ -13,7 +16,27 @@ export class Ledger implements Fold {
   /** The tool of each call that put something on the screen, until that is known to have failed. */
   readonly #shown = new Map<string, string>();
   readonly #openCalls = new Map<string, { tool: string; started: boolean; app?: string }>();
-  readonly #openQuestions = new Set<string>();
+  /** The call that each is about. */
+  readonly #openQuestions = new Map<string, string>();
+  #receipts: string[] = [];
+  #owesReply = false;
+
+  /** Whether a call has been sent, and is not waiting for the person. */
+  get isCalling(): boolean {
+    const asking = [...this.#openQuestions.values()];
+    return [...this.#openCalls].some(([call, { started }]) => started && !asking.includes(call));
+  }
+
+  /** What the person would be left waiting for if it stopped here. */
+  get unfinished(): 'call' | 'reply' | undefined {
+    const calls = this.runningCalls();
+    if (calls.some(({ started }) => started)) return 'call';
+    return this.#owesReply || calls.length > 0 ? 'reply' : undefined;
+  }
+
+  hasReceipt(receipt: string): boolean {
+    return this.#receipts.includes(receipt);
+  }
 
   hasCall(id: string): boolean {
     return this.#callIds.has(id);
@@ -32,12 +55,20 @@ export class Ledger implements Fold {
 
   apply(fact: Fact): void {
     switch (fact.type) {
+      case 'user_said':
+      case 'news_raised':
+        this.#owesReply = true;
+        return;
+      case 'received':
+        this.#receipts = [...this.#receipts, fact.receipt].slice(-RECEIPTS_KEPT);
+        return;
       case 'model_wrote':
         this.#openReply = this.lastReply = fact.reply;
         return;
       case 'reply_ended':
         this.lastReply = fact.reply;
         this.#openReply = undefined;
+        this.#owesReply = false;
         return;
       case 'tool_requested':
         if (fact.by) this.#openReply = this.lastReply = fact.by.reply;
@@ -61,7 +92,7 @@ export class Ledger implements Fold {
         this.#shown.delete(fact.topic);
         return;
       case 'question_asked':
-        this.#openQuestions.add(fact.id);
+        this.#openQuestions.set(fact.id, fact.call);
         return;
       case 'question_closed':
         this.#openQuestions.delete(fact.id);
@@ -71,7 +102,7 @@ export class Ledger implements Fold {
 
   /** The facts that close whatever an owner that died left open. No call is tried again. */
   looseEnds(): Fact[] {
-    const facts: Fact[] = [...this.#openQuestions].map((id) => ({ type: 'question_closed', id }));
+    const facts: Fact[] = [...this.#openQuestions.keys()].map((id) => ({ type: 'question_closed', id }));
     for (const [call, { tool, started }] of this.#openCalls) {
       const text = started
         ? 'Compere stopped while this call was running. It is not known whether it took effect.'

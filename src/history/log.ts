@@ -1,6 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import type { Flow } from '../base/flow.ts';
-import type { Blob, Conversations, Lease, StoredEntry } from '../store/store.ts';
+import type { Blob, Conversations, Digest, Lease, StoredEntry } from '../store/conversations.ts';
 import { type Entry, FACT_VERSION, Fact, type Fold } from './facts.ts';
 
 export interface LogOptions {
@@ -17,7 +17,7 @@ export interface LogOptions {
 }
 
 interface Batch {
-  entries: (StoredEntry & Entry)[];
+  entries: (StoredEntry & Entry & Digest)[];
   blobs: Blob[];
 }
 
@@ -27,6 +27,7 @@ export class Log {
   #lastSeq = 0;
   #storedSeq = 0;
   #batch: Batch | undefined;
+  #isClosed = false;
   #written: Promise<void> = Promise.resolve();
 
   constructor(options: LogOptions) {
@@ -51,10 +52,12 @@ export class Log {
 
   /** The folds see the fact at once. Facts appended together are stored in one transaction. */
   append(fact: Fact, blobs: readonly Blob[] = []): void {
+    if (this.#isClosed) return;
     const { folds, clock, onAppended } = this.#options;
     for (const fold of folds) fold.apply(fact);
     this.#batch ??= this.#nextBatch();
-    this.#batch.entries.push({ seq: ++this.#lastSeq, at: clock.now(), version: FACT_VERSION, fact });
+    const entry = { seq: ++this.#lastSeq, at: clock.now(), version: FACT_VERSION, fact };
+    this.#batch.entries.push({ ...entry, ...digestOf(fact) });
     this.#batch.blobs.push(...blobs);
     onAppended?.(fact);
   }
@@ -64,11 +67,13 @@ export class Log {
     return this.#written;
   }
 
-  async *read(after: number): Flow<Entry> {
-    const { store, lease } = this.#options;
-    for await (const { seq, fact } of store.read(lease.conversation, after)) {
-      yield { seq, fact: Fact.parse(fact) };
-    }
+  /** Later facts are dropped, which leaves the log as a crash would. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  read(after: number): Flow<Entry> {
+    return readLog(this.#options.store, this.#options.lease.conversation, after);
   }
 
   blob(id: string): Promise<Blob | undefined> {
@@ -91,4 +96,13 @@ export class Log {
     this.#written.catch((error) => onFailure?.(error));
     return batch;
   }
+}
+
+export async function* readLog(store: Conversations, id: string, after = 0): Flow<Entry> {
+  for await (const { seq, at, fact } of store.read(id, after)) yield { seq, at, fact: Fact.parse(fact) };
+}
+
+function digestOf(fact: Fact): Digest | undefined {
+  if (fact.type === 'user_said') return { turn: fact.text };
+  return fact.type === 'tool_settled' ? { call: fact } : undefined;
 }

@@ -50,6 +50,7 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
     case 'pruned':
     case 'summarised':
     case 'noted':
+    case 'received':
     case 'news_raised':
     case 'tool_started':
       return undefined;

@@ -13,6 +13,7 @@ export interface Phrasebook {
     field(label: string): string;
     choice(label: string, options: string[]): string;
     toolFailed: string;
+    outcomeUnknown: string;
     modelFailed: string;
     noAnswer: string;
   };

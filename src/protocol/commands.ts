@@ -32,3 +32,8 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('played'), reply: z.int(), samples: z.int() }),
 ]);
 export type Command = z.infer<typeof Command>;
+
+/** These cost the operator something, and do something new each time. The rest are safe to repeat. */
+export function hasWords({ type }: Command): boolean {
+  return type === 'text' || type === 'say';
+}

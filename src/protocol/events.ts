@@ -12,7 +12,7 @@ export const CLOSE = { ended: 4000, replaced: 4001, violation: 4002 } as const;
 export const Role = z.enum(['operator', 'visitor']);
 export type Role = z.infer<typeof Role>;
 
-export const EndReason = z.enum(['stopped', 'left', 'idle', 'failed']);
+export const EndReason = z.enum(['stopped', 'left', 'idle', 'limit', 'failed']);
 export type EndReason = z.infer<typeof EndReason>;
 
 export const EngineName = z.enum(['native', 'rlm']);

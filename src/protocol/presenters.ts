@@ -9,3 +9,8 @@ export type PresenterId = keyof typeof PRESENTERS;
 
 export const PRESENTER_IDS = Object.keys(PRESENTERS) as [PresenterId, ...PresenterId[]];
 export const DEFAULT_PRESENTER: PresenterId = 'maya';
+
+/** An imported face has the default presenter's. */
+export function usualVoiceOf(face: string): string {
+  return PRESENTERS[PRESENTER_IDS.find((id) => id === face) ?? DEFAULT_PRESENTER].voice;
+}

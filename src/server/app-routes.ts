@@ -1,8 +1,8 @@
-import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { CompereError } from '../base/errors.ts';
 import { parseJson } from '../base/json.ts';
+import type { Sessions } from '../hosting/sessions/sessions.ts';
 import {
   APPS_PATH,
   AppDomains,
@@ -12,9 +12,7 @@ import {
   SANDBOX_PATH,
 } from '../protocol/apps.ts';
 import { checkDomains, SANDBOX_PAGE, sandboxPolicy } from './app-sandbox.ts';
-import type { Sessions } from './sessions.ts';
-
-type Env = { Bindings: HttpBindings };
+import type { Env } from './site.ts';
 
 /** What the page needs to host MCP Apps. Mount it at the root. */
 export function appRoutes(sessions: Sessions) {
@@ -34,17 +32,17 @@ export function appRoutes(sessions: Sessions) {
       onError: (c) => c.json({ detail: `An app's request may have ${MAX_APP_REQUEST_BYTES} bytes.` }, 413),
     }),
     async (c) => {
-      const conversation = sessions.find(c.req.param('token'));
-      if (!conversation) return c.json({ detail: 'The conversation has ended.' }, 404);
+      const { session } = c.var;
+      if (!session) return c.json({ detail: 'The conversation has ended.' }, 404);
       const request = AppRequest.safeParse(parseJson(await c.req.text())).data;
       if (!request) return c.json({ detail: 'This is not a request that an app can make.' }, 400);
       try {
-        const answer = await conversation.tools.apps.answer(request, c.req.raw.signal);
+        const answer = await sessions.answerApp(session, request, c.req.raw.signal);
         if (request.type !== 'get_page') return c.json(answer);
         const page = AppPage.parse(answer);
         return c.json({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) });
       } catch (error) {
-        if (!(error instanceof CompereError)) throw error;
+        if (!(error instanceof CompereError) || error.retryable) throw error;
         return c.json({ detail: error.message }, error.code === 'usage' ? 400 : 409);
       }
     },

@@ -15,15 +15,34 @@ const POLICY = [
   "object-src 'none'",
 ];
 
+/** The console holds the operator's token, so it loads nothing from anywhere else. */
+const CONSOLE_POLICY = [
+  "default-src 'self'",
+  "img-src 'self' data: blob:",
+  "media-src 'self' data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "object-src 'none'",
+  "frame-ancestors 'none'",
+];
+
 /** The stage, which only `sites` may put in a frame. */
-export async function pageResponse(
+export function pageResponse(c: Context, status: 200 | 404, sites: readonly string[]): Promise<Response> {
+  return htmlResponse(c, 'index.html', status, [...POLICY, `frame-ancestors ${sites.join(' ') || "'none'"}`]);
+}
+
+export function consoleResponse(c: Context): Promise<Response> {
+  return htmlResponse(c, 'console.html', 200, CONSOLE_POLICY);
+}
+
+async function htmlResponse(
   c: Context,
+  file: string,
   status: 200 | 404,
-  sites: readonly string[],
+  policy: string[],
 ): Promise<Response> {
-  const policy = [...POLICY, `frame-ancestors ${sites.join(' ') || "'none'"}`].join('; ');
-  const page = await readFile(packageFile('dist/web/index.html'), 'utf8');
-  return c.html(page, status, { 'Content-Security-Policy': policy, 'Cache-Control': 'no-store' });
+  const page = await readFile(packageFile(`dist/web/${file}`), 'utf8');
+  return c.html(page, status, { 'Content-Security-Policy': policy.join('; '), 'Cache-Control': 'no-store' });
 }
 
 export function builtFiles(caching: string): MiddlewareHandler {

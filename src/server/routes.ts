@@ -1,45 +1,50 @@
-import type { HttpBindings } from '@hono/node-server';
-import { Hono } from 'hono';
-import type { Host } from '../app/host.ts';
+import { unescape as percentDecode } from 'node:querystring';
+import { type Context, Hono } from 'hono';
 import { explain } from '../base/errors.ts';
-import { BLOB_PATH } from '../protocol/display.ts';
+import { NoRoom } from '../hosting/reception.ts';
 import { appRoutes } from './app-routes.ts';
-import { blobResponse } from './blobs.ts';
 import { faceRoutes } from './face-routes.ts';
 import { refusal } from './guard.ts';
-import { builtFiles, pageResponse } from './page.ts';
-import { problem } from './problem.ts';
-import type { Reception } from './reception.ts';
-import type { Sessions } from './sessions.ts';
+import { builtFiles } from './page.ts';
+import { problem, publicProblem } from './problem.ts';
+import { sessionRoutes } from './session-routes.ts';
+import type { Env, Site } from './site.ts';
 import { visitorRoutes } from './visitor-routes.ts';
 
-interface Parts {
-  host: Host;
-  sessions: Sessions;
-  reception: Reception;
-  knownNames: readonly string[];
-  isProxied: boolean;
+/** The operator's side of a server. Routes that need the operator's token need no other guard. */
+export interface Admin {
+  first: Hono<Env>;
+  guarded: Hono<Env>;
 }
 
-export function routes({ host, sessions, reception, knownNames, isProxied }: Parts) {
-  const app = new Hono<{ Bindings: HttpBindings }>();
+export function routes(site: Site, admin?: Admin) {
+  const { hosting, knownNames } = site;
+  const { host, doors, sessions } = hosting;
+  const app = new Hono<Env>();
 
   /** The other sites whose pages may use a path. What belongs to no agent, such as a dead link, is open to all. */
-  const sitesFor = (path: string): readonly string[] => {
-    const [, area, key = ''] = path.split('/');
-    if (area === 'a') return reception.find(key)?.origins ?? reception.sites();
-    if (area === 'c' && sessions.find(key)) return sessions.sitesOf(key);
-    return area === 'c' || path.endsWith('.js') ? reception.sites() : [];
+  const sitesFor = async (c: Context<Env>): Promise<readonly string[]> => {
+    const [, area, key = ''] = c.req.path.split('/');
+    if (area === 'a') c.set('door', await doors.find(percentDecode(key)));
+    if (area === 'c') c.set('session', await sessions.byToken(key));
+    if (c.var.door) return c.var.door.agent.origins ?? [];
+    if (c.var.session) return c.var.session.sites;
+    return area === 'a' || area === 'c' || c.req.path.endsWith('.js') ? doors.sites() : [];
   };
 
   app.use(async (c, next) => {
-    const { headers } = c.env.incoming;
-    const sites = sitesFor(c.req.path);
-    const refused = refusal(headers, knownNames, sites);
-    if (refused) return problem(c, 403, refused);
     // The link is the secret, so it must not reach a site that hosts a tool's video.
     c.header('Referrer-Policy', 'no-referrer');
     c.header('X-Content-Type-Options', 'nosniff');
+    return c.req.url.includes('%00') ? problem(c, 400, 'The address holds a NUL character.') : next();
+  });
+  if (admin) app.route('/', admin.first);
+
+  app.use(async (c, next) => {
+    const { headers } = c.env.incoming;
+    const sites = await sitesFor(c);
+    const refused = refusal(headers, knownNames, sites);
+    if (refused) return problem(c, 403, refused);
     c.header('Vary', 'Origin');
     if (headers.origin && sites.includes(headers.origin))
       c.header('Access-Control-Allow-Origin', headers.origin);
@@ -47,31 +52,25 @@ export function routes({ host, sessions, reception, knownNames, isProxied }: Par
   });
 
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
-  app.get('/readyz', (c) => c.json({ status: 'ok' }));
-
-  app.get('/assets/*', builtFiles('public, max-age=31536000, immutable'));
-
-  app.get('/c/:token', (c) =>
-    pageResponse(c, sessions.find(c.req.param('token')) ? 200 : 404, sitesFor(c.req.path)),
-  );
-
-  app.get('/c/:token/status', (c) =>
-    c.body(null, sessions.find(c.req.param('token')) ? 204 : 404, { 'Cache-Control': 'no-store' }),
-  );
-
-  app.get(`/c/:token/${BLOB_PATH}:id`, async (c) => {
-    const blob = await sessions.find(c.req.param('token'))?.blob(c.req.param('id'));
-    return blob ? blobResponse(c, blob) : c.notFound();
+  app.get('/readyz', async (c) => {
+    if (hosting.isDraining()) return problem(c, 503, 'This node is stopping.');
+    await host.store.ping();
+    return c.json({ status: 'ok' });
   });
 
-  app.route('/', visitorRoutes(reception, isProxied));
+  app.get('/assets/*', builtFiles('public, max-age=31536000, immutable'));
+  app.route('/', visitorRoutes(site));
+  app.route('/', sessionRoutes(hosting));
   app.route('/', appRoutes(sessions));
-  app.route('/', faceRoutes(sessions, host.home));
+  app.route('/', faceRoutes(host.store.folders));
+  if (admin) app.route('/', admin.guarded);
 
   app.notFound((c) => problem(c, 404, 'Nothing is here. Run `compere interactive start` to get a link.'));
   app.onError((error, c) => {
-    host.warn(explain(error));
-    return problem(c, 500, "The request failed. The server's log says why.");
+    const response = publicProblem(c, error);
+    // The heartbeat reports an outage, once.
+    if (!(error instanceof NoRoom) && response.status !== 503) host.warn(explain(error));
+    return response;
   });
   return app;
 }

@@ -5,15 +5,20 @@ import { getRequestListener } from '@hono/node-server';
 import type { Host } from '../app/host.ts';
 import { CompereError, messageOf } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
+import type { Conversation } from '../conversation/conversation.ts';
+import { type Hosting, type HostingOptions, openHosting } from '../hosting/hosting.ts';
+import type { SessionInfo } from '../protocol/api/sessions.ts';
 import type { Role } from '../protocol/events.ts';
+import { trustIn } from './client-address.ts';
 import { serveControl } from './control/listen.ts';
-import { type Limits, Reception } from './reception.ts';
-import { routes } from './routes.ts';
-import { type Session, type SessionInfo, Sessions } from './sessions.ts';
+import { type Admin, routes } from './routes.ts';
+import type { Site } from './site.ts';
 import { sockets } from './socket.ts';
 
 /** Browsers remember the microphone permission by port, so a steady one is worth trying first. */
 const USUAL_PORT = 4747;
+/** Longer than a load balancer's, so that it never sends on a connection that we are closing. */
+const KEEP_ALIVE = 65_000;
 
 export interface Address {
   host?: string;
@@ -23,15 +28,21 @@ export interface Address {
   publicUrl?: URL;
 }
 
+export interface ServerOptions extends Address, HostingOptions {
+  trustProxy?: readonly string[];
+  /** Adds the API and the console. */
+  admin?(site: Site): Admin;
+}
+
 export interface StartedSession extends SessionInfo {
   url: string;
 }
 
 export interface RunningServer {
   url: string;
-  sessions: Sessions;
-  /** Resolves when the first turn can be answered at full speed. */
-  open(agent: Agent, role: Role): Promise<Session & { url: string }>;
+  hosting: Hosting;
+  /** A session that stays on this node and has no caps. Resolves when the first turn can be answered at full speed. */
+  open(agent: Agent, role: Role): Promise<{ url: string; info: SessionInfo; conversation: Conversation }>;
   /** The same, with the session as the CLI prints it. */
   start(agent: Agent, role: Role): Promise<StartedSession>;
   /** Opens the agent to visitors, and to the sites in its `origins`. Returns the link to its page. */
@@ -39,48 +50,59 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-export async function startServer(host: Host, address: Address & Limits): Promise<RunningServer> {
-  const { host: hostname = '127.0.0.1', publicUrl } = address;
+export async function startServer(host: Host, options: ServerOptions): Promise<RunningServer> {
+  const { host: hostname = '127.0.0.1', publicUrl } = options;
   const knownNames = [hostname.toLowerCase(), ...(publicUrl ? [publicUrl.hostname, publicUrl.origin] : [])];
-  const sessions = new Sessions(host);
-  const websockets = sockets(sessions, knownNames);
-  const reception = new Reception(host, sessions, address);
-  const app = routes({ host, sessions, reception, knownNames, isProxied: publicUrl !== undefined });
-  const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  http.on('upgrade', websockets.upgrade);
+  const trust = trustIn(options.trustProxy, publicUrl !== undefined);
+  const hosting = await openHosting(host, options);
+  const { sessions, holdings, agents, doors, peers } = hosting;
 
-  const port = await listen(http, hostname, address.port);
+  const http = createServer({ keepAliveTimeout: KEEP_ALIVE });
+  const port = await listen(http, hostname, options.port).catch(async (error) => {
+    await hosting.close();
+    throw error;
+  });
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+  const site = { hosting, url, knownNames, trust };
+  const websockets = sockets(site);
+  const app = routes(site, options.admin?.(site));
+  http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  http.on('upgrade', websockets.upgrade);
+
   const open = async (agent: Agent, role: Role) => {
-    const { token, session } = await sessions.open(agent, role);
-    await session.conversation.warmUp();
-    return { ...session, url: `${url}/c/${token}` };
+    const { token, session } = await sessions.open({ agent, role });
+    const conversation = holdings.get(session.id)?.conversation;
+    if (!conversation) throw new CompereError('failed', 'The session ended as soon as it began.');
+    await conversation.warmUp();
+    return { url: `${url}/c/${token}`, info: session.info, conversation };
   };
   const start = async (agent: Agent, role: Role) => {
     const { url, info } = await open(agent, role);
     return { url, ...info };
   };
+  /** Another process on this home answers for its own. */
+  const ours = async () => (await sessions.list()).filter(({ row }) => !row.node || row.node === peers.id);
   const control = await serveControl(host.home, {
     start: (agent) => start(agent, 'operator'),
-    list: async () => sessions.list(),
-    stop: (ids) => sessions.stop(ids),
+    list: async () => (await ours()).map(({ info }) => info),
+    stop: async (ids) => sessions.stop((await ours()).map(({ id }) => id).filter((id) => ids.includes(id))),
   });
 
   return {
     url,
-    sessions,
+    hosting,
     open,
     start,
     async publish(agent) {
-      await reception.publish(agent);
+      agents.addProfile(agent);
+      await doors.prepare(agent);
       return `${url}/a/${encodeURIComponent(agent.name)}`;
     },
     async close() {
       http.close();
-      reception.close();
       await control.close();
-      await sessions.stop(sessions.list().map(({ session_id }) => session_id));
+      await hosting.close();
       websockets.close();
       http.closeAllConnections();
     },

@@ -1,49 +1,55 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { CompereError, explain } from '../base/errors.ts';
 import { parseJson } from '../base/json.ts';
+import type { Held } from '../hosting/sessions/held.ts';
 import { encodeSpeech, toSamples } from '../protocol/audio.ts';
 import { Command } from '../protocol/commands.ts';
 import { CLOSE, PROTOCOL } from '../protocol/events.ts';
 import { type Receipt, Tracked } from '../protocol/receipts.ts';
 import { refusal } from './guard.ts';
-import type { Session, Sessions } from './sessions.ts';
+import type { Site } from './site.ts';
 
 const LARGEST_MESSAGE = 256 * 1024;
 /** A client this far behind is cut off. It can reconnect and resume. */
-const LARGEST_SEND_QUEUE = 16 * 1024 * 1024;
+const LARGEST_SEND_QUEUE = 4 * 1024 * 1024;
 const PING_INTERVAL = 20_000;
-/** More than a client keeps waiting. */
-const RECEIPTS_KEPT = 64;
-
-const receipts = new WeakMap<Session, string[]>();
+/** WebSocket's own code for "service restart", after which a client reconnects. */
+const CODES = { ...CLOSE, moved: 1012 };
 
 /** Carries conversations over WebSockets. */
-export function sockets(sessions: Sessions, knownNames: readonly string[]) {
+export function sockets({ hosting, knownNames }: Site) {
   const server = new WebSocketServer({
     noServer: true,
     maxPayload: LARGEST_MESSAGE,
     handleProtocols: () => PROTOCOL,
   });
+
+  /** The session on this node, or the HTTP status to refuse with. */
+  async function reach(request: IncomingMessage, token: string): Promise<Held | number> {
+    const session = await hosting.sessions.byToken(token);
+    if (refusal(request.headers, knownNames, session?.sites ?? [])) return 403;
+    if (!session) return 404;
+    if (!request.headers['sec-websocket-protocol']?.split(/\s*,\s*/).includes(PROTOCOL)) return 400;
+    return (await hosting.handover.join(session.id)) ?? 404;
+  }
+
   return {
-    upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-      const turnAway = (status: number) => {
-        socket.on('error', () => {});
-        socket.end(
-          `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`,
-        );
-      };
+    async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+      socket.on('error', () => {});
       const [, token = '', after = '0'] =
-        /^\/c\/([\w-]+)\/socket(?:\?after=(\d+))?$/.exec(request.url ?? '') ?? [];
-      const session = sessions.get(token);
-      const protocols = request.headers['sec-websocket-protocol']?.split(/\s*,\s*/);
-      if (refusal(request.headers, knownNames, session?.sites ?? [])) turnAway(403);
-      else if (!session) turnAway(404);
-      else if (!protocols?.includes(PROTOCOL)) turnAway(400);
-      else
-        server.handleUpgrade(request, socket, head, (opened) =>
-          attach(opened, socket, session, Number(after)),
-        );
+        /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9}))?$/.exec(request.url ?? '') ?? [];
+      const held = await reach(request, token).catch((error) => {
+        const isExpected = error instanceof CompereError && (error.retryable || error.code === 'refused');
+        if (!isExpected) hosting.host.warn(explain(error));
+        return 503;
+      });
+      if (typeof held !== 'number') {
+        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, held, +after));
+      }
+      const answer = `HTTP/1.1 ${held} ${STATUS_CODES[held]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
+      socket.end(answer, () => socket.destroy());
     },
     close(): void {
       for (const client of server.clients) client.terminate();
@@ -51,8 +57,11 @@ export function sockets(sessions: Sessions, knownNames: readonly string[]) {
   };
 }
 
-function attach(socket: WebSocket, wire: Duplex, session: Session, after: number): void {
-  const depart = session.presence.arrive();
+function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): void {
+  socket.on('error', () => {});
+  // It ended or moved just now. The client's next try finds out which.
+  if (held.conversation.isOver) return socket.close(CODES.moved);
+
   const send = (data: string | Uint8Array) => {
     // A burst of events leaves as one write.
     if (!wire.writableCorked) {
@@ -62,26 +71,31 @@ function attach(socket: WebSocket, wire: Duplex, session: Session, after: number
     if (socket.bufferedAmount > LARGEST_SEND_QUEUE) socket.terminate();
     else socket.send(data);
   };
-  const connection = session.conversation.connect(
+  const connection = held.connect(
     {
       send: (event) => send(JSON.stringify(event)),
       sendSpeech: (frame) => send(encodeSpeech(frame)),
-      close: (reason) => socket.close(CLOSE[reason], reason),
+      close: (reason) => socket.close(CODES[reason], reason),
     },
     after,
   );
 
-  socket.on('message', (data: Buffer, isBinary) => {
+  const isTooFast = (data: Buffer) => {
+    const isOver = !held.takeFrame(data.length);
+    if (isOver) socket.terminate();
+    return isOver;
+  };
+  socket.on('ping', isTooFast);
+  socket.on('message', async (data: Buffer, isBinary) => {
+    if (isTooFast(data) || socket.readyState !== socket.OPEN) return;
     if (isBinary) return connection.hear(toSamples(data));
     const message = parseJson(data.toString());
     const command = Command.safeParse(message).data;
     if (!command) return socket.close(CLOSE.violation, `Not a ${PROTOCOL} command`);
-    // A socket that has been replaced is not obeyed, so it must not use up a receipt.
-    if (socket.readyState !== socket.OPEN) return;
     const receipt = Tracked.safeParse(message).data?.receipt;
-    if (receipt === undefined) return connection.command(command);
-    send(JSON.stringify({ type: 'receipt', receipt } satisfies Receipt));
-    if (isFirstUse(session, receipt)) connection.command(command);
+    if (receipt === undefined) connection.command(command);
+    else if (await connection.deliver(command, receipt))
+      send(JSON.stringify({ type: 'receipt', receipt } satisfies Receipt));
   });
 
   // Pings keep proxies from dropping a quiet socket, and find one that has died without a word.
@@ -91,18 +105,9 @@ function attach(socket: WebSocket, wire: Duplex, session: Session, after: number
     else socket.terminate();
     answered = false;
   }, PING_INTERVAL);
-  socket.on('pong', () => (answered = true));
-  socket.on('error', () => {});
+  socket.on('pong', (data) => (answered = !isTooFast(data)));
   socket.on('close', () => {
     clearInterval(pings);
     connection.leave();
-    depart();
   });
-}
-
-function isFirstUse(session: Session, receipt: string): boolean {
-  const used = receipts.get(session) ?? [];
-  if (used.includes(receipt)) return false;
-  receipts.set(session, [...used, receipt].slice(-RECEIPTS_KEPT));
-  return true;
 }

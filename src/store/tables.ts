@@ -1,8 +1,10 @@
+import type { Generated } from 'kysely';
 import type { Role } from '../protocol/events.ts';
 
-/** The schema after the last migration. */
+/** The schema after the last migration. Times are Unix milliseconds, and `sealed` is the vault's work. */
 export interface Tables {
   format: { id: number; version: number };
+  turnstiles: { name: string };
   conversations: {
     id: string;
     agent: string;
@@ -10,9 +12,58 @@ export interface Tables {
     started_at: number;
     epoch: number;
     last_seq: number;
+    active_at: number;
+    turns: Generated<number>;
+    title: string | null;
   };
   entries: { conversation: string; seq: number; at: number; version: number; fact: string };
+  calls: { conversation: string; seq: number; at: number; tool: string; failed: number; ms: number };
   blobs: { conversation: string; id: string; media_type: string; data: Uint8Array };
   grants: { key: string; tool: string; definition: string; granted_at: number };
   secrets: { key: string; sealed: Uint8Array };
+  settings: { name: string; value: string };
+  folders: { kind: string; id: string; stamp: string };
+  files: { stamp: string; name: string; part: number; data: Uint8Array };
+  agents: { id: string; revision: number; created_at: number; updated_at: number; sealed: Uint8Array };
+  links: {
+    hash: string;
+    agent: string;
+    created_at: number;
+    expires_at: number | null;
+    revoked_at: number | null;
+    sealed: Uint8Array;
+  };
+  hooks: { id: string; agent: string | null; created_at: number; sealed: Uint8Array };
+  deliveries: {
+    hook: string;
+    id: string;
+    body: string;
+    attempts: number;
+    created_at: number;
+    due_at: number;
+  };
+  usage: {
+    day: number;
+    agent: string;
+    address: string;
+    sessions: number;
+    minutes: number;
+    turns: number;
+    tokens: number;
+  };
+  nodes: { id: string; seen_at: number; capacity: number };
+  mail: { node: string; at: number; body: string };
+  sessions: {
+    id: string;
+    hash: string;
+    agent: string;
+    node: string | null;
+    address: string | null;
+    link: string | null;
+    alone_since: number | null;
+    leaves_at: number | null;
+    patience: number | null;
+    terms: string;
+    sealed: Uint8Array | null;
+  };
 }

@@ -1,23 +1,17 @@
-import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CompereError, usageError } from '../base/errors.ts';
-import type { Secrets } from './store.ts';
+import type { Secrets } from './secrets.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 const SHORTEST_KEY = 32;
-
-/** A lock whose holder was killed is taken over after `stale`, well within the retries. */
-const LOCK_OPTIONS = {
-  realpath: false,
-  stale: 10_000,
-  retries: { retries: 400, factor: 1.5, minTimeout: 10, maxTimeout: 100 },
-  // The default throws from a timer. A holder that stalled so long can only finish its work.
-  onCompromised() {},
-};
+export const KEY_FILE = 'secret.key';
+const KEY_CHECK = 'key check';
+const SAME_KEY = 'Give every node the same COMPERE_SECRET_KEY';
 
 /** Keeps JSON values encrypted. Each is bound to its name, so rows cannot be swapped. */
 export class Vault {
@@ -34,7 +28,32 @@ export class Vault {
 
   async get(name: string): Promise<unknown> {
     const sealed = await this.#secrets.get(name);
-    if (!sealed) return undefined;
+    return sealed && this.unseal(name, sealed, 'Or run `compere mcp logout`, and log in again.');
+  }
+
+  async put(name: string, value: unknown): Promise<void> {
+    await this.#secrets.put(name, await this.seal(name, value));
+  }
+
+  delete(name: string): Promise<void> {
+    return this.#secrets.delete(name);
+  }
+
+  /** Runs `work` while nobody else with this database, in any process, holds the lock on `name`. */
+  locked<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.#secrets.locked(name, work);
+  }
+
+  /** For a value that is kept in a row of its own. */
+  async seal(name: string, value: unknown): Promise<Uint8Array> {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, await this.#loadKey(), nonce).setAAD(Buffer.from(name));
+    const body = [cipher.update(JSON.stringify(value)), cipher.final()];
+    return Buffer.concat([nonce, ...body, cipher.getAuthTag()]);
+  }
+
+  /** Only we could have sealed it under this name, so it is taken to be what was put there. */
+  async unseal<Value>(name: string, sealed: Uint8Array, otherwise = ''): Promise<Value> {
     const key = await this.#loadKey();
     try {
       const nonce = sealed.subarray(0, NONCE_BYTES);
@@ -44,34 +63,42 @@ export class Vault {
       return JSON.parse(Buffer.concat([decipher.update(body), decipher.final()]).toString());
     } catch (cause) {
       throw new CompereError('unauthorized', 'A stored secret cannot be decrypted with the present key.', {
-        remedy: 'Restore COMPERE_SECRET_KEY or secret.key, or run `compere mcp logout` and log in again.',
+        remedy: `Restore COMPERE_SECRET_KEY or secret.key. ${otherwise}`.trim(),
         cause,
       });
     }
   }
 
-  async put(name: string, value: unknown): Promise<void> {
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, await this.#loadKey(), nonce).setAAD(Buffer.from(name));
-    const body = [cipher.update(JSON.stringify(value)), cipher.final()];
-    await this.#secrets.put(name, Buffer.concat([nonce, ...body, cipher.getAuthTag()]));
+  /** Stands for a text that could be guessed from a plain hash, such as an IP address. */
+  async digest(text: string): Promise<string> {
+    const digest = hkdfSync('sha256', await this.#loadKey(), text, 'compere digest', 16);
+    return Buffer.from(digest).toString('base64url');
   }
 
-  delete(name: string): Promise<void> {
-    return this.#secrets.delete(name);
-  }
-
-  /** Runs `work` while nobody else with this home, in any process, holds the lock on `name`. */
-  async locked<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const { lock } = await import('proper-lockfile');
-    const folder = join(this.#home, 'locks');
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    const release = await lock(join(folder, createHash('sha256').update(name).digest('hex')), LOCK_OPTIONS);
-    try {
-      return await work();
-    } finally {
-      await release().catch(() => {});
+  /** For a database that nodes share, where a key made on first use would be a different one on each. */
+  async checkSharedKey(): Promise<void> {
+    if (!this.#givenKey && !existsSync(join(this.#home, KEY_FILE))) {
+      throw usageError(
+        'PostgreSQL needs a secret key.',
+        `${SAME_KEY}, such as \`openssl rand -base64 32\` prints.`,
+      );
     }
+    await this.vouchForKey();
+  }
+
+  /** Records that this is the database's key, or refuses it if another was recorded first. */
+  async vouchForKey(): Promise<void> {
+    await this.#loadKey();
+    await this.locked(KEY_CHECK, async () => {
+      const sealed = await this.#secrets.get(KEY_CHECK);
+      if (!sealed) return this.put(KEY_CHECK, true);
+      await this.unseal(KEY_CHECK, sealed).catch(() => {
+        throw usageError(
+          'The secrets in this database were sealed with another key.',
+          `${SAME_KEY}. After \`compere db copy\`, it is the text in the old home's ${KEY_FILE}.`,
+        );
+      });
+    });
   }
 
   async #loadKey(): Promise<Buffer> {
@@ -79,7 +106,7 @@ export class Vault {
     const text = this.#givenKey ?? (await this.#keyFile());
     if (text.length < SHORTEST_KEY) {
       throw usageError(
-        `${this.#givenKey ? 'COMPERE_SECRET_KEY' : 'secret.key'} has fewer than ${SHORTEST_KEY} characters.`,
+        `${this.#givenKey ? 'COMPERE_SECRET_KEY' : KEY_FILE} has fewer than ${SHORTEST_KEY} characters.`,
         'Make a key with `openssl rand -base64 32`.',
       );
     }
@@ -87,7 +114,7 @@ export class Vault {
   }
 
   async #keyFile(): Promise<string> {
-    const file = join(this.#home, 'secret.key');
+    const file = join(this.#home, KEY_FILE);
     if (!existsSync(file)) {
       await mkdir(this.#home, { recursive: true, mode: 0o700 });
       // Linking is atomic and never replaces, so processes that race agree on one whole key.

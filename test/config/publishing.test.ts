@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadAgent, loadPublishedAgents } from '../../src/config/load.ts';
+import { loadAgent } from '../../src/config/load.ts';
+import { loadServedConfig } from '../../src/config/served.ts';
 import { withProfile, workspace } from './support.ts';
 
 const SITE = ['https://example.com'];
 const TOOL = { name: 'orders', url: 'https://orders.test/mcp' };
 
-function published(interactive_profiles: object) {
-  return loadPublishedAgents({ config: 'c.yml' }, workspace({ 'c.yml': { interactive_profiles } }).context);
+async function published(interactive_profiles: object) {
+  const { agents } = await loadServedConfig('c.yml', workspace({ 'c.yml': { interactive_profiles } }).context);
+  return agents.filter(({ origins }) => origins?.length);
 }
 
-test('only profiles with origins are published, and the others are not read', async () => {
+test('only profiles with origins are published, and a fault in another stops nothing', async () => {
   const agents = await published({
     own: { instruction: '${UNSET}', tools: [TOOL] },
     none: { origins: [] },
@@ -21,7 +23,7 @@ test('only profiles with origins are published, and the others are not read', as
     ['demo', SITE, 2],
     ['shop', SITE, 1],
   ]);
-  expect(await loadPublishedAgents({}, workspace().context)).toEqual([]);
+  expect((await loadServedConfig(undefined, workspace().context)).agents).toEqual([]);
 });
 
 test('a published server must list its tools', async () => {

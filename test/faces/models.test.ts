@@ -9,13 +9,14 @@ import { readGlb } from '../../src/faces/glb.ts';
 import { deleteFace, findFace, importedFaces } from '../../src/faces/library.ts';
 import { addModel } from '../../src/faces/model.ts';
 import { readSource } from '../../src/faces/source.ts';
+import { diskFolders } from '../../src/store/folders.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchFolder, testServer } from '../support/host.ts';
 import { makeModel, scratchFile } from './support.ts';
 
 const add = (home: string, model: Uint8Array | string, name = 'Ada') =>
-  addModel(home, { source: scratchFile('model.glb', model), name }, testAssets());
+  addModel(diskFolders(home), { source: scratchFile('model.glb', model), name }, testAssets());
 
 describe('adding a model', () => {
   it.each([
@@ -41,6 +42,12 @@ describe('adding a model', () => {
     [/KTX2/, edited((g) => (g.extensionsRequired = ['KHR_texture_basisu']))],
     [/ACME_magic/, edited((g) => (g.extensionsRequired = ['ACME_magic']))],
     [/limit is 1000000/, edited((g) => (g.accessors[0].count = 2e6))],
+    [/damaged: its accessors/, edited((g) => (g.accessors[0].count = -1))],
+    [/500000 values/, edited((g) => (g.nodes = Array(500_000).fill(0)))],
+    [
+      /two descriptions/,
+      Buffer.from(makeModel('oculus').toString('latin1').replace('BIN\0', 'JSON'), 'latin1'),
+    ],
     [/cut short/, makeModel('oculus').subarray(0, -10)],
     [/damaged: its meshes/, edited((g) => (g.meshes = 3))],
     [/not a GLB/, '{"asset": {"version": "2.0"}}'],
@@ -87,11 +94,11 @@ describe('the library', () => {
     const home = scratchFolder();
     for (const name of ['Zoë O’Neil', '../../up', 'さくら', 'ひなた'])
       await add(home, makeModel('arkit'), name);
-    expect((await importedFaces(home)).map(({ id }) => id)).toEqual(
+    expect((await importedFaces(diskFolders(home))).map(({ id }) => id)).toEqual(
       expect.arrayContaining(['up', 'zoe-o-neil']),
     );
-    expect(await importedFaces(home)).toHaveLength(4);
-    await deleteFace(home, 'さくら');
+    expect(await importedFaces(diskFolders(home))).toHaveLength(4);
+    await deleteFace(diskFolders(home), 'さくら');
     expect(readdirSync(join(home, 'avatars'))).toHaveLength(3);
   });
 
@@ -104,8 +111,8 @@ describe('the library', () => {
     expect(readdirSync(join(home, 'avatars'))).toEqual(['ada']);
     await expect(add(home, makeModel('arkit'), 'Maya')).rejects.toThrow('built-in');
     await expect(add(home, makeModel('arkit'), ' ')).rejects.toThrow('A name must');
-    await expect(deleteFace(home, 'maya')).rejects.toThrow('built-in');
-    await expect(deleteFace(home, '..')).rejects.toThrow('no avatar');
+    await expect(deleteFace(diskFolders(home), 'maya')).rejects.toThrow('built-in');
+    await expect(deleteFace(diskFolders(home), '..')).rejects.toThrow('no avatar');
   });
 
   it('opens format 1, and passes over a newer or damaged face with a warning', async () => {
@@ -116,12 +123,12 @@ describe('the library', () => {
       writeFileSync(join(home, 'avatars', id, 'face.json'), manifest);
     }
     const warnings: string[] = [];
-    expect(await importedFaces(home, (text) => warnings.push(text))).toEqual([
+    expect(await importedFaces(diskFolders(home), (text) => warnings.push(text))).toEqual([
       { id: 'old', name: 'Old', kind: 'photo' },
     ]);
     expect(warnings).toHaveLength(2);
-    await expect(findFace(home, 'next')).rejects.toThrow('newer Compere');
-    expect(await deleteFace(home, 'torn')).toBe('torn');
+    await expect(findFace(diskFolders(home), 'next')).rejects.toThrow('newer Compere');
+    expect(await deleteFace(diskFolders(home), 'torn')).toBe('torn');
   });
 });
 

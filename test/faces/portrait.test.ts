@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { buildPortrait } from '../../src/faces/portrait/build.ts';
 import { isMouthOpen, PORTRAIT, spot } from '../../src/protocol/landmarks.ts';
+import { diskFolders } from '../../src/store/folders.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/host.ts';
@@ -18,7 +19,11 @@ beforeAll(async () => {
 async function build(photo: Uint8Array | string) {
   const warnings: string[] = [];
   const options = { name: 'Ada', image: scratchFile('photo', photo) };
-  await buildPortrait(scratchFolder(), options, testAssets({ warn: (text) => warnings.push(text) }));
+  await buildPortrait(
+    diskFolders(scratchFolder()),
+    options,
+    testAssets({ warn: (text) => warnings.push(text) }),
+  );
   return warnings;
 }
 
@@ -79,6 +84,12 @@ it('refuses a photo with no face, or with several', { timeout: 60_000 }, async (
     .png()
     .toBuffer();
   await expect(build(pair)).rejects.toThrow('has 2 faces');
+});
+
+it('refuses a small file of very many pixels before it is decoded', async () => {
+  const create = { width: 7200, height: 7200, channels: 3, background: '#fff' };
+  const photo = await sharp({ create }).png({ compressionLevel: 1 }).toBuffer();
+  await expect(build(photo)).rejects.toThrow('more than 50 megapixels');
 });
 
 it('refuses what is not a whole photo', async () => {

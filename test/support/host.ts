@@ -16,28 +16,40 @@ export function scratchFolder() {
   return folder;
 }
 
-/**
- * A real server on a new home, with one operator's session, closed when the running test ends. The
- * model, voice and hearing are scripted. `flags` are as the CLI takes them, so the demo tools are on
- * unless `tools` is given, and `agent` overrides fields of the result.
- */
-export async function testServer(options: any = {}) {
+/** A real host on a new home, closed when the running test ends. Its model, voice and hearing are scripted. */
+export async function testHost(options: any = {}) {
   const { model = scriptedModel([]), voice = scriptedVoice(), hearing = scriptedHearing() } = options;
-  const env = { COMPERE_HOME: scratchFolder() };
+  const { clock, databaseUrl, allowedAddresses } = options;
+  const env = { COMPERE_HOME: options.env?.COMPERE_HOME ?? scratchFolder(), ...options.env };
   const warnings: string[] = [];
   const warn = (message: string) => void warnings.push(message);
-  const providers = {
+  const scripted = {
     model: async () => model,
     voice: async () => voice,
     hearing: async () => hearing,
     async close() {},
   };
-  const host = await Host.open({ env, assets: testAssets({ warn }), providers });
-  const server = await startServer(host, { port: 0, ...options.address });
-  onTestFinished(async () => {
-    await server.close();
-    await host.close();
+  const providers = options.realProviders ? undefined : scripted;
+  const host = await Host.open({
+    env,
+    assets: testAssets({ warn }),
+    providers,
+    clock,
+    databaseUrl,
+    allowedAddresses,
   });
+  onTestFinished(() => host.close());
+  return { host, env, warn, warnings };
+}
+
+/**
+ * A real server on such a host, with one operator's session. `flags` are as the CLI takes them, so
+ * the demo tools are on unless `tools` is given, and `agent` overrides fields of the result.
+ */
+export async function testServer(options: any = {}) {
+  const { host, env, warn, warnings } = await testHost(options);
+  const server = await startServer(host, { port: 0, ...options.address });
+  onTestFinished(() => server.close());
   const loaded = await loadAgent(options.flags ?? {}, {
     env,
     cwd: process.cwd(),
@@ -45,7 +57,6 @@ export async function testServer(options: any = {}) {
     voices: Object.keys(VOICES),
   });
   const agent = { ...loaded, ...options.agent };
-  const { url } = await server.start(agent, options.role ?? 'operator');
-  const conversation = server.sessions.find(url.split('/').at(-1)!)!;
+  const { url, conversation } = await server.open(agent, options.role ?? 'operator');
   return { url, server, host, agent, conversation, warnings };
 }

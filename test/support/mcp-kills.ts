@@ -8,7 +8,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
-import { openSqliteStore } from '../../src/store/sqlite.ts';
+import { openStore } from '../../src/store/store.ts';
 import { startCli } from './cli.ts';
 import { eventually, isAlive, journalAt, MOCK, MODERN, temporaryFolder } from './mcp.ts';
 
@@ -160,7 +160,7 @@ export async function runKill(plan: ReturnType<typeof planFor>) {
   if (http) await kill(http.child);
   await eventually(() => expect([...journal.pids(), ...children].filter(isAlive)).toEqual([]));
 
-  const store = await openSqliteStore(join(home, 'compere.db'));
+  const store = await openStore(home);
   const facts = (await collect(store.conversations.read(conversation, 0))).map(({ fact }) => fact as any);
   await store.close();
   return checkOutcomes(

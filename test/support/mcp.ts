@@ -9,7 +9,7 @@ import { systemClock } from '../../src/base/clock.ts';
 import { packageFile } from '../../src/base/package.ts';
 import { outboundFetch } from '../../src/network/fetch.ts';
 import { outboundSocket } from '../../src/network/socket.ts';
-import { openSqliteStore } from '../../src/store/sqlite.ts';
+import { openStore } from '../../src/store/store.ts';
 import { Vault } from '../../src/store/vault.ts';
 import { McpPool } from '../../src/tools/mcp/pool.ts';
 import { serveHttp } from './mcp-mock.js';
@@ -34,7 +34,7 @@ export async function testPool({
   home = temporaryFolder(),
   allowed = ['127.0.0.1'],
 }: any = {}) {
-  const store = await openSqliteStore(join(home, 'compere.db'));
+  const store = await openStore(home);
   const warnings: string[] = [];
   const vault = new Vault(store.secrets, home, {});
   const network = createNetwork({ fetch: outboundFetch, openSocket: outboundSocket }, allowed);

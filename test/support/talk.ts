@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { reasoningMind } from '../../src/app/mind.ts';
 import { collect } from '../../src/base/flow.ts';
@@ -7,13 +6,13 @@ import { Conversation } from '../../src/conversation/conversation.ts';
 import { FRAME_DURATION, FRAME_SAMPLES } from '../../src/hearing/types.ts';
 import { phrasebookFor } from '../../src/language/index.ts';
 import { Recordings } from '../../src/speech/recordings.ts';
-import { openSqliteStore } from '../../src/store/sqlite.ts';
+import { openStore } from '../../src/store/store.ts';
 import { FakeClock } from './fake-clock.ts';
 import { scratchFolder } from './host.ts';
 import { scriptedHearing, scriptedModel, scriptedVoice } from './scripted.ts';
 
 export async function testStore() {
-  const store = await openSqliteStore(join(scratchFolder(), 'compere.db'));
+  const store = await openStore(scratchFolder());
   onTestFinished(() => store.close());
   return store;
 }

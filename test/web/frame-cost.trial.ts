@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { buildPortrait } from '../../src/faces/portrait/build.ts';
+import { diskFolders } from '../../src/store/folders.ts';
 import { presenterPicture, scratchFile } from '../faces/support.ts';
 import { testAssets } from '../support/assets.ts';
 import { launchBrowser } from '../support/browser.ts';
@@ -60,6 +61,6 @@ it('draws a built-in presenter 50 times a second without a GPU', async () => {
 
 it('draws a photo 24 times a second without a GPU', async () => {
   const image = scratchFile('photo.png', await presenterPicture('maya'));
-  const rate = await costOf((home) => buildPortrait(home, { name: 'Ada', image }, testAssets()));
+  const rate = await costOf((home) => buildPortrait(diskFolders(home), { name: 'Ada', image }, testAssets()));
   expect(rate).toBeGreaterThanOrEqual(24);
 });

@@ -2,6 +2,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { addModel } from '../../src/faces/model.ts';
 import { buildPortrait } from '../../src/faces/portrait/build.ts';
+import { diskFolders } from '../../src/store/folders.ts';
 import { loadSharp, type ModelKind, makeModel, presenterPicture, scratchFile } from '../faces/support.ts';
 import { testAssets } from '../support/assets.ts';
 import { launchBrowser } from '../support/browser.ts';
@@ -31,7 +32,7 @@ async function stage(add: (home: string) => Promise<{ id: string }>, { colours, 
 }
 
 const model = (kind: ModelKind) => (home: string) =>
-  addModel(home, { source: scratchFile('model', makeModel(kind)), name: 'Ada' }, testAssets());
+  addModel(diskFolders(home), { source: scratchFile('model', makeModel(kind)), name: 'Ada' }, testAssets());
 
 /** How many of the stage's pixels pass the test. */
 async function count(page: Page, test: (red: number, green: number, blue: number) => boolean) {
@@ -95,7 +96,9 @@ it('dresses a built-in presenter in the brand colour', async () => {
 
 it('opens the mouth of a photo', { timeout: 60_000 }, async () => {
   const image = scratchFile('photo.png', await presenterPicture('maya'));
-  const { page, type } = await stage((home) => buildPortrait(home, { name: 'Ada', image }, testAssets()));
+  const { page, type } = await stage((home) =>
+    buildPortrait(diskFolders(home), { name: 'Ada', image }, testAssets()),
+  );
   const darkAroundLips = () =>
     page
       .locator('.figure canvas')

@@ -16,7 +16,7 @@ const FINAL_STATUS = new Map<number, ConnectionStatus>([
 ]);
 
 const FIRST_RETRY_MS = 200;
-const LONGEST_RETRY_MS = 4000;
+const LONGEST_RETRY_MS = 2000;
 const PATIENCE_MS = 10_000;
 /** A socket that says nothing for this long after a delivery is taken for dead. */
 const RECEIPT_MS = 3000;

@@ -63,6 +63,7 @@ const ENDINGS = {
   stopped: 'This conversation has ended.',
   left: 'This conversation has ended.',
   idle: 'This conversation ended after a long silence.',
+  limit: 'Today’s limit has been reached. Please come back tomorrow.',
   failed: 'This conversation ended because of a fault on the server.',
   unknown: 'This link has ended, or is incomplete.',
 };

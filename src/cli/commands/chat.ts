@@ -15,16 +15,22 @@ export async function chat(options: CommandOptions & { resume?: string }): Promi
   const warn = options.json ? (message: string) => printJson({ type: 'warning', message }) : printWarning;
   try {
     const agent = await agentFrom(options, { warn });
-    await withHost(async (host) => {
-      const seat = { role: 'operator', speech: false, resume: options.resume } as const;
-      const conversation = await until(host.converse(agent, seat), stopSignal);
-      onAbort(stopSignal, () => void conversation.end('stopped'));
-      await converse(conversation, options.json ? jsonChat(conversation) : textChat(conversation.face.name));
-      await conversation.end('stopped');
-      const reason = await conversation.ended;
-      if (reason === 'idle') warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');
-      if (reason === 'failed') throw new CompereError('failed', 'The conversation could not be stored.');
-    }, warn);
+    await withHost(
+      async (host) => {
+        const seat = { role: 'operator', speech: false, resume: options.resume } as const;
+        const conversation = await until(host.converse(agent, seat), stopSignal);
+        onAbort(stopSignal, () => void conversation.end('stopped'));
+        await converse(
+          conversation,
+          options.json ? jsonChat(conversation) : textChat(conversation.face.name),
+        );
+        await conversation.end('stopped');
+        const reason = await conversation.ended;
+        if (reason === 'idle') warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');
+        if (reason === 'failed') throw new CompereError('failed', 'The conversation could not be stored.');
+      },
+      { warn },
+    );
   } catch (error) {
     if (options.json && !stopSignal.aborted) printJson({ type: 'error', message: explain(error) });
     throw error;

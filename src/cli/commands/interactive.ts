@@ -1,17 +1,13 @@
-import { loadContext } from '../../app/load-context.ts';
-import { onAbort, until } from '../../base/abort.ts';
-import { CompereError, usageError } from '../../base/errors.ts';
+import { until } from '../../base/abort.ts';
+import { CompereError } from '../../base/errors.ts';
 import { homeFolder } from '../../config/home.ts';
-import { loadPublishedAgents } from '../../config/load.ts';
 import { runningServers } from '../../server/control/connect.ts';
-import type { Limits } from '../../server/reception.ts';
 import type { Address, RunningServer, StartedSession } from '../../server/server.ts';
-import { agentFrom, type CommandOptions, cliAssets, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, cliAssets, stopped, stopSignal, withHost } from '../context.ts';
 import { openInBrowser } from '../open.ts';
-import { type OutputOptions, print, printNote, printWarning, table } from '../output.ts';
+import { type OutputOptions, print, printNote, table } from '../output.ts';
 
 type StartOptions = CommandOptions & Address & { open: boolean };
-type ServeOptions = OutputOptions & Address & { config?: string } & { [Flag in keyof Limits]?: string };
 
 export async function start(options: StartOptions): Promise<void> {
   const agent = await agentFrom(options);
@@ -27,39 +23,17 @@ export async function start(options: StartOptions): Promise<void> {
     printNote('Getting ready...');
     await announce(await until(server.start(agent, 'operator'), stopSignal), options);
     printNote('Press Ctrl-C to stop.');
-    await Promise.race([server.sessions.emptied(), stopped()]);
+    await Promise.race([server.hosting.holdings.emptied(), stopped()]);
     if (!stopSignal.aborted)
       printNote('The session was stopped, or was idle for too long (see --idle-timeout).');
   });
 }
 
-export async function serve(options: ServeOptions): Promise<void> {
-  const limits = {
-    maxVisitors: count('--max-visitors', options.maxVisitors),
-    maxVisitorsPerAddress: count('--max-visitors-per-address', options.maxVisitorsPerAddress),
-  };
-  const published = await loadPublishedAgents(options, await loadContext(process.env, printWarning));
-  await withServer({ ...options, ...limits }, async (server) => {
-    if (published.length > 0) printNote('Getting ready...');
-    const agents: { name: string; url: string }[] = [];
-    for (const agent of published) {
-      agents.push({ name: agent.name, url: await until(server.publish(agent), stopSignal) });
-    }
-    const lines = agents.map(({ name, url }) => `Published ${name} at ${url}`);
-    print(options, { url: server.url, agents }, [`Listening on ${server.url}`, ...lines].join('\n'));
-    await stopped();
-  });
-}
-
-function count(flag: string, typed: string | undefined): number | undefined {
-  if (typed === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(typed)) return Number(typed);
-  throw usageError(`${flag} is "${typed}", which is not a count.`, 'Give a whole number of 1 or more.');
-}
-
 export async function list(options: OutputOptions): Promise<void> {
   const servers = await runningServers(homeFolder(process.env));
-  const data = (await Promise.all(servers.map((server) => server.list(null)))).flat();
+  const all = (await Promise.all(servers.map((server) => server.list(null)))).flat();
+  // Every server reports those that none of them holds.
+  const data = [...new Map(all.map((session) => [session.session_id, session])).values()];
   const rows = data.map((session) => [
     session.session_id,
     session.metis_model,
@@ -83,12 +57,12 @@ export async function stop(ids: string[], options: OutputOptions): Promise<void>
 }
 
 async function withServer(
-  address: Address & Limits,
+  { host: hostname, port, publicUrl }: Address,
   use: (server: RunningServer) => Promise<void>,
 ): Promise<void> {
   const { startServer } = await import('../../server/server.ts');
   await withHost(async (host) => {
-    const server = await startServer(host, address);
+    const server = await startServer(host, { host: hostname, port, publicUrl });
     await use(server).finally(() => server.close());
   });
 }
@@ -100,8 +74,4 @@ async function announce(session: StartedSession, options: StartOptions): Promise
     `Session ${session.session_id}\n${session.avatar.name} is waiting at ${session.url}`,
   );
   if (options.open) await openInBrowser(session.url);
-}
-
-function stopped(): Promise<void> {
-  return new Promise((resolve) => onAbort(stopSignal, resolve));
 }

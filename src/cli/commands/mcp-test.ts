@@ -1,10 +1,9 @@
-import { until } from '../../base/abort.ts';
+import { checkServer } from '../../app/check-server.ts';
 import { usageError } from '../../base/errors.ts';
 import type { ServerEntry } from '../../config/agent.ts';
 import { type DescriptionProblem, reviewDescriptions } from '../../tools/mcp/descriptions.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
-import type { McpSource } from '../../tools/mcp/pool.ts';
-import { redact } from '../../tools/redaction.ts';
+import type { McpPool } from '../../tools/mcp/pool.ts';
 import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
 import { print } from '../output.ts';
 
@@ -16,7 +15,7 @@ export async function testServers(name: string | undefined, options: CommandOpti
   const named = servers.filter(isMeant);
   // An entry without a name goes by its server's own, which is known only once it has connected.
   const entries = named.length > 0 ? named : servers.filter((entry) => entry.name === undefined);
-  const all = await withHost(({ pool }) => Promise.all(entries.map((entry) => reportOn(pool.open(entry)))));
+  const all = await withHost(({ pool }) => Promise.all(entries.map((entry) => reportOn(pool, entry))));
   const reports = named.length > 0 ? all : all.filter((report) => report.name === name);
   if (name !== undefined && reports.length === 0) {
     throw usageError(`There is no MCP server named "${name}".`, 'See `compere mcp list`.');
@@ -32,23 +31,14 @@ export async function testServers(name: string | undefined, options: CommandOpti
   if (reports.some(({ ok }) => !ok)) process.exitCode = 1;
 }
 
-async function reportOn(source: McpSource) {
-  await until(source.settled, stopSignal);
-  const { name, fault, facts, timings, policy } = source;
-  const tools = (await source.tools())
-    .filter((tool) => policy.allowedTools?.includes(tool.name) ?? true)
-    .map((tool) => ({ name: `${name}/${tool.name}`, description: tool.description }));
-  const report = {
-    name,
-    ok: fault === undefined,
-    error: fault,
-    transport: facts?.transport,
-    revision: facts?.revision,
-    connect_ms: timings?.connectMs,
-    list_ms: timings?.listMs,
-    tools,
+/** With only the tools that the model would see, by their full names. */
+async function reportOn(pool: McpPool, entry: ServerEntry) {
+  const state = await checkServer(pool, entry, stopSignal);
+  const allowed = state.tools.filter((tool) => tool.allowed);
+  return {
+    ...state,
+    tools: allowed.map(({ name, description }) => ({ name: `${state.name}/${name}`, description })),
   };
-  return redact(report, source.secrets());
 }
 
 function describeServer({ name, error, transport, revision, connect_ms, list_ms, tools }: Report): string {

@@ -7,13 +7,14 @@ import { packageFile } from '../../base/package.ts';
 import { FACE_FILES } from '../../protocol/face-files.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { isMouthOpen, PORTRAIT, type Point, span, spot } from '../../protocol/landmarks.ts';
+import type { Folders } from '../../store/folders.ts';
 import { freeId, saveFace } from '../library.ts';
-import { readSource } from '../source.ts';
+import { readSource, type Source } from '../source.ts';
 import { tiltOf } from './find.ts';
 import { type Box, checkIsPhoto, Darkroom, type Picture } from './picture.ts';
 import { snapToSeam } from './seam.ts';
 
-const MAX_MEGABYTES = 50;
+export const PHOTO_MEGABYTES = 50;
 /** In degrees. The rig moves lips and lids straight up and down. */
 const MAX_TILT = 25;
 /** Pixels between the outer corners of the eyes. */
@@ -23,12 +24,17 @@ const FRAMING = { width: 3.5, eyeLevel: 0.34 };
 
 /** Makes a talking portrait of the one face in a photo, and keeps it. */
 export async function buildPortrait(
-  home: string,
-  { name, image }: { name: string; image: string },
+  folders: Folders,
+  { name, image }: { name: string; image: Source },
   context: AssetContext,
 ): Promise<Face> {
-  freeId(home, name);
-  const file = await readSource(image, MAX_MEGABYTES, context);
+  await freeId(folders, name);
+  const file = await readSource(image, PHOTO_MEGABYTES, context);
+  return saveFace(folders, { name, kind: 'photo' }, await makePortrait(file, context));
+}
+
+/** The files of a portrait, by name. */
+async function makePortrait(file: Buffer, context: AssetContext) {
   checkIsPhoto(file);
   const installed = await engine('portrait', context);
   const darkroom = new Darkroom(installed);
@@ -45,11 +51,10 @@ export async function buildPortrait(
     ],
   );
   const landmarks = isMouthOpen(moved) ? moved : snapToSeam(picture, moved);
-  const files = {
+  return {
     [FACE_FILES.photo]: await darkroom.toJpeg(picture),
     [FACE_FILES.landmarks]: JSON.stringify(landmarks.map((point) => point.map((value) => +value.toFixed(1)))),
   };
-  return saveFace(home, { name, kind: 'photo' }, files);
 }
 
 async function findInThread(engine: string, picture: Picture, signal: AbortSignal): Promise<Point[][]> {

@@ -22,11 +22,15 @@ interface Pipeline {
   extract(box: Box): Pipeline;
   flatten(options: object): Pipeline;
   raw(): Pipeline;
+  timeout(options: { seconds: number }): Pipeline;
+  metadata(): Promise<{ format: string; width: number; height: number; isProgressive: boolean }>;
   jpeg(options: object): Pipeline;
   toBuffer(options: { resolveWithObject: true }): Promise<{ data: Buffer; info: Omit<Picture, 'data'> }>;
 }
 
-const MAX_MEGAPIXELS = 210;
+/** A camera's JPEG is shrunk as it is read. Other pictures may have to be held whole. */
+const MAX_MEGAPIXELS = { plainJpeg: 210, other: 50 };
+const MAX_SECONDS = 30;
 const WORKING_SIZE = 3000;
 /** Other formats that sharp reads, such as SVG, are not photos and are not opened. */
 const PHOTO = /^(ffd8ff|89504e47|52494646.{8}57454250)/;
@@ -48,14 +52,19 @@ export class Darkroom {
 
   /** The photo's pixels, upright and in sRGB. Nothing else of the file is kept. */
   async develop(file: Uint8Array): Promise<Picture> {
-    const options = { autoOrient: true, failOn: 'error', limitInputPixels: MAX_MEGAPIXELS * 1e6 };
-    const size = { width: WORKING_SIZE, height: WORKING_SIZE, fit: 'inside', withoutEnlargement: true };
-    return pixels(this.#sharp(file, options).resize(size).flatten({ background: '#fff' })).catch((error) => {
+    const photo = this.#sharp(file, { autoOrient: true, failOn: 'error', limitInputPixels: false });
+    const { format, width, height, isProgressive } = await photo.metadata().catch(unreadable);
+    const most = format === 'jpeg' && !isProgressive ? MAX_MEGAPIXELS.plainJpeg : MAX_MEGAPIXELS.other;
+    if (width * height > most * 1e6) {
       throw usageError(
-        `The photo cannot be read: ${messageOf(error).split('\n')[0]}.`,
-        `Export it again as a JPEG of at most ${MAX_MEGAPIXELS} megapixels.`,
+        `This photo has more than ${most} megapixels.`,
+        `Make it ${WORKING_SIZE} pixels wide.`,
       );
-    });
+    }
+    const size = { width: WORKING_SIZE, height: WORKING_SIZE, fit: 'inside', withoutEnlargement: true };
+    return pixels(photo.resize(size).flatten({ background: '#fff' }).timeout({ seconds: MAX_SECONDS })).catch(
+      unreadable,
+    );
   }
 
   crop(picture: Picture, box: Box, size: Omit<Picture, 'data'>): Promise<Picture> {
@@ -74,6 +83,13 @@ export class Darkroom {
   #open({ data, width, height }: Picture): Pipeline {
     return this.#sharp(data, { raw: { width, height, channels: 3 } });
   }
+}
+
+function unreadable(error: unknown): never {
+  throw usageError(
+    `The photo cannot be read: ${messageOf(error).split('\n')[0]}.`,
+    'Export it again as a JPEG.',
+  );
 }
 
 async function pixels(pipeline: Pipeline): Promise<Picture> {

@@ -17,6 +17,7 @@ export const de: Phrasebook = {
     field: (label) => `Was soll ich bei ${label} eintragen?`,
     choice: (label, options) => `Was wählen Sie bei ${label}: ${either('de', options)}?`,
     toolFailed: 'Das hat leider nicht funktioniert.',
+    outcomeUnknown: 'Entschuldigung, die Verbindung war weg, und ich weiß nicht, ob das geklappt hat.',
     modelFailed: 'Mein Sprachmodell hat leider nicht geantwortet. Bitte versuchen Sie es erneut.',
     noAnswer: 'Darauf habe ich leider keine Antwort.',
   },

@@ -21,6 +21,7 @@ export const en: Phrasebook = {
     field: (label) => `What is the ${label}?`,
     choice: (label, options) => `Which ${label}: ${either('en', options)}?`,
     toolFailed: 'Sorry, that did not work.',
+    outcomeUnknown: 'Sorry, I lost the connection, and I do not know whether that went through.',
     modelFailed: 'Sorry, my language model did not answer. Please try again.',
     noAnswer: 'Sorry, I have no answer to that.',
   },

@@ -17,6 +17,7 @@ export const es: Phrasebook = {
     field: (label) => `¿Qué pongo en ${label}?`,
     choice: (label, options) => `¿Qué elige en ${label}: ${either('es', options)}?`,
     toolFailed: 'Lo siento, no ha funcionado.',
+    outcomeUnknown: 'Lo siento, perdí la conexión y no sé si se completó.',
     modelFailed: 'Lo siento, mi modelo de lenguaje no ha respondido. Inténtelo de nuevo.',
     noAnswer: 'Lo siento, no tengo respuesta para eso.',
   },

@@ -17,6 +17,7 @@ export const fr: Phrasebook = {
     field: (label) => `Que dois-je indiquer pour ${label} ?`,
     choice: (label, options) => `Que choisissez-vous pour ${label} : ${either('fr', options)} ?`,
     toolFailed: 'Pardon, cela n’a pas fonctionné.',
+    outcomeUnknown: 'Désolé, j’ai perdu la connexion et je ne sais pas si cela a abouti.',
     modelFailed: 'Pardon, mon modèle de langage n’a pas répondu. Veuillez réessayer.',
     noAnswer: 'Pardon, je n’ai pas de réponse à cela.',
   },

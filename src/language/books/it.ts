@@ -10,6 +10,7 @@ export const it: Phrasebook = {
     field: (label) => `Che cosa indico per ${label}?`,
     choice: (label, options) => `Che cosa sceglie per ${label}: ${either('it', options)}?`,
     toolFailed: 'Mi dispiace, non ha funzionato.',
+    outcomeUnknown: 'Mi dispiace, ho perso la connessione e non so se è andato a buon fine.',
     modelFailed: 'Mi dispiace, il mio modello linguistico non ha risposto. Riprovi.',
     noAnswer: 'Mi dispiace, non ho una risposta.',
   },

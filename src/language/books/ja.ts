@@ -18,6 +18,7 @@ export const ja: Phrasebook = {
     field: (label) => `${label}は何ですか？`,
     choice: (label, options) => `${label}は、${either('ja', options)}のどれにしますか？`,
     toolFailed: 'すみません、うまくいきませんでした。',
+    outcomeUnknown: 'すみません、接続が切れたため、完了したかどうか分かりません。',
     modelFailed: 'すみません、言語モデルから応答がありませんでした。もう一度お試しください。',
     noAnswer: 'すみません、それにはお答えできません。',
   },

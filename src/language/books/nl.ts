@@ -17,6 +17,7 @@ export const nl: Phrasebook = {
     field: (label) => `Wat vul ik in bij ${label}?`,
     choice: (label, options) => `Wat kiest u bij ${label}: ${either('nl', options)}?`,
     toolFailed: 'Sorry, dat is niet gelukt.',
+    outcomeUnknown: 'Sorry, de verbinding viel weg en ik weet niet of dat gelukt is.',
     modelFailed: 'Sorry, mijn taalmodel gaf geen antwoord. Probeer het opnieuw.',
     noAnswer: 'Sorry, daar heb ik geen antwoord op.',
   },

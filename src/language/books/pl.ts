@@ -10,6 +10,7 @@ export const pl: Phrasebook = {
     field: (label) => `Co wpisać w polu ${label}?`,
     choice: (label, options) => `Co wybrać w polu ${label}: ${either('pl', options)}?`,
     toolFailed: 'Przepraszam, to się nie udało.',
+    outcomeUnknown: 'Przepraszam, połączenie zostało przerwane i nie wiem, czy to się udało.',
     modelFailed: 'Przepraszam, mój model językowy nie odpowiedział. Proszę spróbować ponownie.',
     noAnswer: 'Przepraszam, nie mam na to odpowiedzi.',
   },

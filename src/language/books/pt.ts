@@ -17,6 +17,7 @@ export const pt: Phrasebook = {
     field: (label) => `O que devo colocar em ${label}?`,
     choice: (label, options) => `O que escolhe em ${label}: ${either('pt', options)}?`,
     toolFailed: 'Desculpe, não funcionou.',
+    outcomeUnknown: 'Desculpe, perdi a conexão e não sei se isso foi concluído.',
     modelFailed: 'Desculpe, o meu modelo de linguagem não respondeu. Tente novamente.',
     noAnswer: 'Desculpe, não tenho resposta para isso.',
   },

@@ -11,6 +11,7 @@ export const zh: Phrasebook = {
     field: (label) => `${label}是什么？`,
     choice: (label, options) => `${label}选哪一个：${either('zh', options)}？`,
     toolFailed: '抱歉，操作没有成功。',
+    outcomeUnknown: '抱歉，连接中断了，我不确定刚才的操作是否成功。',
     modelFailed: '抱歉，我的语言模型没有响应。请再试一次。',
     noAnswer: '抱歉，这个问题我答不上来。',
   },

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { ErrorCode } from '../../base/errors.ts';
 import type { Agent } from '../../config/agent.ts';
+import type { SessionInfo } from '../../protocol/api/sessions.ts';
 import type { StartedSession } from '../server.ts';
-import type { SessionInfo } from '../sessions.ts';
 
 /**
  * What the CLI may ask of a running server. An agent holds commands and keys, so this never touches

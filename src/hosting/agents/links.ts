@@ -1,0 +1,62 @@
+import type { Host } from '../../app/host.ts';
+import type { Ms } from '../../base/clock.ts';
+import type { LinkRow } from '../../store/links.ts';
+import { hashOf, newToken } from '../tokens.ts';
+
+export interface Link extends Omit<LinkRow, 'sealed'> {
+  /** Whoever knows it may start a conversation, at `/a/TOKEN`. */
+  token: string;
+  label: string | undefined;
+  status: 'active' | 'expired' | 'revoked';
+}
+
+/** Share links. A token is found by its hash, and kept sealed so that the operator can be shown it again. */
+export class Links {
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  async create(agent: string, label: string | undefined, lifetime: Ms | undefined): Promise<Link> {
+    const { store, vault, clock } = this.#host;
+    const token = newToken();
+    const hash = hashOf(token);
+    const now = Math.floor(clock.now());
+    const row = {
+      hash,
+      agent,
+      created_at: now,
+      expires_at: lifetime === undefined ? null : now + lifetime,
+      revoked_at: null,
+      sealed: await vault.seal(`link ${hash}`, { token, label }),
+    };
+    await store.links.add(row);
+    return this.#read(row);
+  }
+
+  async find(token: string): Promise<Link | undefined> {
+    const row = await this.#host.store.links.find(hashOf(token));
+    return row && this.#read(row);
+  }
+
+  async list(agent?: string): Promise<Link[]> {
+    return Promise.all((await this.#host.store.links.list(agent)).map((row) => this.#read(row)));
+  }
+
+  /** The ids of the agents that have an active link. */
+  async shared(agent?: string): Promise<Set<string>> {
+    const rows = await this.#host.store.links.list(agent);
+    return new Set(rows.filter((row) => this.#statusOf(row) === 'active').map((row) => row.agent));
+  }
+
+  async #read({ sealed, ...row }: LinkRow): Promise<Link> {
+    const kept = await this.#host.vault.unseal<Pick<Link, 'token' | 'label'>>(`link ${row.hash}`, sealed);
+    return { ...row, ...kept, status: this.#statusOf(row) };
+  }
+
+  #statusOf({ revoked_at, expires_at }: Omit<LinkRow, 'sealed'>): Link['status'] {
+    if (revoked_at !== null) return 'revoked';
+    return expires_at !== null && expires_at <= this.#host.clock.now() ? 'expired' : 'active';
+  }
+}

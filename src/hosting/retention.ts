@@ -1,0 +1,29 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Host } from '../app/host.ts';
+
+const DAY = 86_400_000;
+
+/** How long conversations are kept after their last word. Null is for ever. */
+export class Retention {
+  readonly #host: Host;
+  /** The server's flag, which outranks what the API has set. */
+  readonly fixed: number | undefined;
+
+  constructor(host: Host, fixed: number | undefined) {
+    this.#host = host;
+    this.fixed = fixed;
+  }
+
+  async days(): Promise<number | null> {
+    return this.fixed ?? (await this.#host.store.settings.get('retention_days')) ?? null;
+  }
+
+  async enforce(signal: AbortSignal): Promise<void> {
+    const { store, clock } = this.#host;
+    await store.usage.forgetPastDays(clock.now());
+    const days = await this.days();
+    if (days === null) return;
+    while (!signal.aborted && (await store.archive.eraseBefore(clock.now() - days * DAY))) await breathe();
+    store.scrub();
+  }
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { Display } from '../display.ts';
+import { Role } from '../events.ts';
+import { Time } from './common.ts';
+
+export const ConversationView = z.object({
+  id: z.string(),
+  agent_id: z.string(),
+  role: Role,
+  title: z.string().nullable().describe('How the first turn began.'),
+  turns: z.int(),
+  live: z.boolean(),
+  started_at: Time,
+  active_at: Time.describe('When its log last grew.'),
+});
+export type ConversationView = z.infer<typeof ConversationView>;
+
+const Offset = z.number().describe("Milliseconds from the end of the person's turn.");
+
+export const TimedCall = z.object({
+  id: z.string(),
+  tool: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  requested: Offset,
+  started: Offset.optional(),
+  settled: Offset.optional(),
+  ok: z.boolean().optional(),
+  result: z.string().optional().describe('What the model read.'),
+  displays: z.array(Display),
+  questions: z.array(
+    z.object({
+      kind: z.enum(['approval', 'form', 'url']),
+      asked: Offset,
+      closed: Offset.optional(),
+      answer: z.string().optional().describe('The choice or action. A question that was withdrawn has none.'),
+    }),
+  ),
+});
+export type TimedCall = z.infer<typeof TimedCall>;
+
+export const Turn = z.object({
+  seq: z.int(),
+  at: Time,
+  cause: z
+    .enum(['speech', 'text', 'news', 'other'])
+    .describe('`other` is a greeting, or a call made by hand.'),
+  said: z.string().optional(),
+  reply: z.string(),
+  outcome: z.enum(['complete', 'interrupted', 'failed']).optional(),
+  heard: z.int().optional().describe('After an interruption, how many characters of the reply were played.'),
+  error: z.string().optional(),
+  timings: z
+    .partialRecord(z.enum(['transcript', 'verdict', 'commit', 'token', 'phrase', 'sound']), Offset)
+    .describe('When each stage was first reached.'),
+  tokens: z.object({ input: z.number(), output: z.number() }).optional(),
+  calls: z.array(TimedCall),
+});
+export type Turn = z.infer<typeof Turn>;
+
+export const CallView = z.object({
+  conversation_id: z.string(),
+  id: z.string(),
+  tool: z.string(),
+  at: Time,
+  ok: z.boolean(),
+  ms: z.number(),
+  error: z.string().optional(),
+});
+export type CallView = z.infer<typeof CallView>;
+
+export const ToolFigures = z.object({
+  tool: z.string(),
+  calls: z.int(),
+  failures: z.int().describe('Refusals and cancellations too.'),
+  median_ms: z.number().nullable().describe('Of the calls that worked.'),
+  p95_ms: z.number().nullable(),
+});
+export type ToolFigures = z.infer<typeof ToolFigures>;
+
+export const GrantView = z.object({ id: z.string(), tool: z.string(), granted_at: Time });
+export type GrantView = z.infer<typeof GrantView>;

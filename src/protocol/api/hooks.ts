@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { EndReason } from '../events.ts';
+import { Time } from './common.ts';
+
+export const HookEvent = z.object({
+  id: z.string().describe('The same on every attempt.'),
+  event_type: z.enum(['start_conversation', 'end_conversation']),
+  timestamp: Time,
+  session_id: z.string(),
+  head_id: z.string().describe("The agent's id."),
+  reason: z.optional(EndReason),
+});
+export type HookEvent = z.infer<typeof HookEvent>;
+
+export const Hook = z.object({
+  id: z.string(),
+  url: z.string().describe('With the values in its query masked.'),
+  agent_id: z.string().nullable().describe('Null hears of every agent.'),
+  created_at: Time,
+  waiting: z.int().describe('Events that it has not yet taken.'),
+  secret: z.string().optional().describe('Given only once, when it is made.'),
+});
+export type Hook = z.infer<typeof Hook>;

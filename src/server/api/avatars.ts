@@ -1,0 +1,93 @@
+import { stat } from 'node:fs/promises';
+import { z } from 'zod';
+import { noSuch } from '../../base/errors.ts';
+import { deleteFace, listFaces } from '../../faces/library.ts';
+import { addModel, MODEL_MEGABYTES } from '../../faces/model.ts';
+import { buildPortrait, PHOTO_MEGABYTES } from '../../faces/portrait/build.ts';
+import { AvatarView } from '../../protocol/api/presenters.ts';
+import { FACE_FILES } from '../../protocol/face-files.ts';
+import type { Face } from '../../protocol/faces.ts';
+import { usualVoiceOf } from '../../protocol/presenters.ts';
+import { faceResponse } from '../face-routes.ts';
+import { Base64, type Call, endpoint, iso } from './endpoint.ts';
+
+/** Mirako's clients ask for this face model by name. Any of our faces will do. */
+export const FACE_MODELS = ['metis-2.5'];
+
+const Added = z.object({ avatar_id: z.string(), warnings: z.array(z.string()) });
+
+export const avatarEndpoints = [
+  endpoint({
+    route: 'GET /v1/avatar/list',
+    summary: 'List the faces',
+    data: z.array(AvatarView),
+    handle: async (call) =>
+      Promise.all((await listFaces(call.host.store.folders)).map((face) => viewOf(face, call))),
+  }),
+  endpoint({
+    route: 'GET /v1/avatar/{id}',
+    summary: 'Read a face',
+    data: AvatarView,
+    async handle(call) {
+      const face = (await listFaces(call.host.store.folders)).find(({ id }) => id === call.id);
+      if (!face) throw missing();
+      return viewOf(face, call);
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/avatar/{id}/photo',
+    summary: "Download a portrait's photo",
+    gives: 'image/jpeg',
+    async handle({ c, host, id }) {
+      const response = await faceResponse(c, host.store.folders, id, FACE_FILES.photo);
+      if (!response) throw noSuch('photo', 'Only a face of the kind `photo` has one.');
+      return response;
+    },
+  }),
+  endpoint({
+    route: 'POST /v1/avatar/async_build',
+    summary: 'Make a talking portrait from one photo. It is ready when this answers',
+    body: z.object({ name: z.string(), image: Base64 }),
+    megabytes: PHOTO_MEGABYTES,
+    data: Added,
+    async handle({ host, body, warn, warnings }) {
+      const { id } = await buildPortrait(host.store.folders, body, { ...host.assets, warn });
+      return { avatar_id: id, warnings };
+    },
+  }),
+  endpoint({
+    route: 'POST /v1/avatar/add_model',
+    summary: 'Add a 3D model, as GLB or VRM',
+    body: z.object({ name: z.string(), model: Base64 }),
+    megabytes: MODEL_MEGABYTES,
+    data: Added,
+    async handle({ host, body: { name, model }, warn, warnings }) {
+      const { id } = await addModel(host.store.folders, { name, source: model }, { ...host.assets, warn });
+      return { avatar_id: id, warnings };
+    },
+  }),
+  endpoint({
+    route: 'DELETE /v1/avatar/{id}',
+    summary: 'Delete a face that was added. Agents that name it get the default one',
+    async handle({ host: { store }, id }) {
+      const isKnown =
+        (await store.folders.locate('avatars', id)) ??
+        (await listFaces(store.folders)).some((face) => face.id === id);
+      if (!isKnown) throw missing();
+      await deleteFace(store.folders, id);
+    },
+  }),
+];
+
+const missing = () => noSuch('avatar', 'GET /v1/avatar/list lists them.');
+
+async function viewOf({ id, name, kind }: Face, { host }: Call): Promise<AvatarView> {
+  const folder = await host.store.folders.locate('avatars', id);
+  return {
+    ...{ id, name, kind, voice: usualVoiceOf(id), themes: [] },
+    status: 'READY',
+    user_id: 'operator',
+    created_at: iso(folder ? (await stat(folder)).mtimeMs : performance.timeOrigin),
+    supported_interactive_models: FACE_MODELS,
+  };
+}

@@ -1,0 +1,120 @@
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import { noSuch } from '../../base/errors.ts';
+import type { Flow } from '../../base/flow.ts';
+import { readLog } from '../../history/log.ts';
+import { timeline } from '../../history/timeline.ts';
+import { pageOf } from '../../protocol/api/common.ts';
+import { ConversationView, Turn } from '../../protocol/api/conversations.ts';
+import type { ConversationSummary } from '../../store/archive.ts';
+import type { Conversations } from '../../store/conversations.ts';
+import { type Call, endpoint, Id, iso } from './endpoint.ts';
+import { cursor, limit, PERIOD, paged } from './paging.ts';
+
+export const conversationEndpoints = [
+  endpoint({
+    route: 'GET /v1/conversations',
+    summary: 'List conversations, newest first',
+    query: z.object({
+      agent_id: z.string().optional(),
+      ...PERIOD,
+      limit: limit(50),
+      after: cursor(z.object({ startedAt: z.number(), id: Id })),
+    }),
+    answer: pageOf(ConversationView),
+    async handle({ host, query: { agent_id: agent, limit, ...query } }) {
+      const rows = await host.store.archive.list({ ...query, agent, limit: limit + 1 });
+      return paged(rows, limit, viewOf, ({ startedAt, id }) => ({ startedAt, id }));
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/conversations/{id}',
+    summary: 'Read a conversation',
+    data: ConversationView,
+    handle: find,
+  }),
+  endpoint({
+    route: 'GET /v1/conversations/{id}/transcript',
+    summary: 'Read its turns, oldest first, with their tool calls and times',
+    query: z.object({ limit: limit(200), after: z.coerce.number().int().min(0).max(1e9).default(0) }),
+    answer: pageOf(Turn),
+    async handle(call) {
+      const { limit, after } = call.query;
+      const entries = readLog(call.host.store.conversations, (await find(call)).id, after);
+      const { turns, next } = await timeline(entries, limit, after === 0);
+      return { data: turns, next: next?.toString() };
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/conversations/{id}/export',
+    summary: 'Download all that is stored of it: `conversation`, `entries` and `blobs`',
+    gives: 'application/json',
+    async handle(call) {
+      const view = await find(call);
+      const bytes = Readable.from(exported(call.host.store.conversations, view), { objectMode: false });
+      return call.c.body(Readable.toWeb(bytes) as ReadableStream, 200, {
+        'Content-Type': 'application/json',
+        'Content-Disposition': `attachment; filename="conversation-${view.id}.json"`,
+      });
+    },
+  }),
+  endpoint({
+    route: 'DELETE /v1/conversations/{id}',
+    summary: 'Erase a conversation, and end it first if it is live',
+    async handle(call) {
+      const { id } = await find(call);
+      const { store } = call.host;
+      await call.sessions.stop([id]);
+      await store.conversations.erase(id);
+      store.scrub();
+    },
+  }),
+];
+
+async function find({ host, id }: Call): Promise<ConversationView> {
+  const summary = await host.store.archive.find(id);
+  if (!summary) throw noSuch('conversation', 'GET /v1/conversations lists them.');
+  return viewOf(summary);
+}
+
+function viewOf({
+  id,
+  agent,
+  role,
+  title,
+  turns,
+  session,
+  startedAt,
+  activeAt,
+}: ConversationSummary): ConversationView {
+  return {
+    id,
+    agent_id: agent,
+    role,
+    title,
+    turns,
+    live: session !== null,
+    started_at: iso(startedAt),
+    active_at: iso(activeAt),
+  };
+}
+
+/** It is written a piece at a time, since a log may not fit in memory. */
+async function* exported(store: Conversations, conversation: ConversationView): Flow<string> {
+  async function* list<Item>(items: Flow<Item>, viewOf: (item: Item) => unknown): Flow<string> {
+    let comma = '';
+    for await (const item of items) {
+      yield `${comma}\n${JSON.stringify(viewOf(item))}`;
+      comma = ',';
+    }
+  }
+  yield `{"conversation":${JSON.stringify(conversation)},\n"entries":[`;
+  yield* list(store.read(conversation.id, 0), (entry) => ({ ...entry, at: iso(entry.at) }));
+  yield '],\n"blobs":[';
+  yield* list(store.blobs(conversation.id), ({ id, mediaType, data }) => ({
+    id,
+    media_type: mediaType,
+    base64: Buffer.from(data).toString('base64'),
+  }));
+  yield ']}\n';
+}

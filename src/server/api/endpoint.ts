@@ -1,0 +1,67 @@
+import type { Context } from 'hono';
+import { z } from 'zod';
+import { usageError, type Warn } from '../../base/errors.ts';
+import type { Hosting } from '../../hosting/hosting.ts';
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+export interface Call<Query = unknown, Body = unknown> extends Hosting {
+  /** The server's own. */
+  url: string;
+  /** The `{id}` in the path, and the `{item}` within it. */
+  id: string;
+  item: string;
+  query: Query;
+  body: Body;
+  /** Collects `warnings`. */
+  warn: Warn;
+  warnings: string[];
+  /** Aborts if the client goes away. */
+  signal: AbortSignal;
+  c: Context;
+}
+
+/** One route of the API. The same schemas check its input and describe it in OpenAPI. */
+export interface Endpoint<Query = unknown, Body = unknown, Result = unknown> {
+  route: `${Method} /${string}`;
+  summary: string;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** The most that the body may be, where it holds a file. */
+  megabytes?: number;
+  /** What goes in Mirako's envelope, as `data`. */
+  data?: z.ZodType<Result>;
+  /** Or the whole answer, as JSON. With neither this nor `data`, the answer is 204 or the handler's own. */
+  answer?: z.ZodType<Result>;
+  /** The media type of the handler's own answer. */
+  gives?: string;
+  handle(call: Call<Query, Body>): Promise<NoInfer<Result> | Response>;
+}
+
+export function endpoint<Query, Body, Result = void>(spec: Endpoint<Query, Body, Result>): Endpoint {
+  return spec;
+}
+
+export function checked<Value>(schema: z.ZodType<Value>, value: unknown, part: string): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${z.core.toDotPath(path).slice(0, 80) || part}: ${message.slice(0, 200)}.`);
+  throw usageError(faults.join(' '), 'See /openapi.json.');
+}
+
+/** An id in a body. The database could not hold a NUL. */
+export const Id = z.string().regex(/^[^\0]{1,200}$/, 'Not an id');
+
+/** A file in a body. It may be a data: URL, and may be wrapped in lines. */
+export const Base64 = z
+  .string()
+  .transform((text) => text.replace(/^data:[^,]{0,200},/, ''))
+  .refine((text) => text !== '' && !/[^\w\s+/=-]/.test(text), 'Not base64')
+  .transform((text) => Buffer.from(text, 'base64'))
+  .describe('The file, in base64.');
+
+export function iso(time: number): string {
+  return new Date(time).toISOString();
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { noSuch } from '../../base/errors.ts';
+import { discreet } from '../../config/secrets.ts';
+import { baseUrl, webUrl } from '../../config/values.ts';
+import { addHook, targetOf } from '../../hosting/hooks/hooks.ts';
+import { Hook } from '../../protocol/api/hooks.ts';
+import type { HookRow } from '../../store/hooks.ts';
+import { endpoint, Id, iso } from './endpoint.ts';
+
+export const hookEndpoints = [
+  endpoint({
+    route: 'POST /v1/webhooks',
+    summary: "Be told of conversations' starts and ends",
+    body: z.strictObject({
+      url: webUrl.refine((url) => baseUrl.safeParse(url).success, 'a URL with no user name or password'),
+      agent_id: Id.nullish().describe('Without it, every agent.'),
+      secret: z.string().min(16).max(1000).optional().describe('Without it, one is made.'),
+    }),
+    data: Hook,
+    async handle({ host, agents, body: { url, agent_id: agent = null, secret } }) {
+      if (agent !== null && !agents.profile(agent)) await agents.definition(agent);
+      const hook = await addHook(host, url, agent, secret);
+      return { ...viewOf(hook, url, 0), secret: secret ? undefined : hook.secret };
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/webhooks',
+    summary: 'List the webhooks',
+    data: z.array(Hook),
+    async handle({ host }) {
+      const hooks = await host.store.hooks.list();
+      return Promise.all(
+        hooks.map(async (hook) => viewOf(hook, (await targetOf(host, hook)).url, hook.waiting)),
+      );
+    },
+  }),
+  endpoint({
+    route: 'DELETE /v1/webhooks/{id}',
+    summary: 'Delete a webhook, and the events that wait for it',
+    async handle({ host, id }) {
+      if (!(await host.store.hooks.remove(id))) throw noSuch('webhook', 'GET /v1/webhooks lists them.');
+    },
+  }),
+];
+
+function viewOf({ id, agent, created_at }: HookRow, url: string, waiting: number): Hook {
+  return { id, url: discreet(url), agent_id: agent, created_at: iso(created_at), waiting };
+}

@@ -1,0 +1,78 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { CompereError, type ErrorCode, explain } from '../../base/errors.ts';
+import { parseJson } from '../../base/json.ts';
+import { NoRoom } from '../../hosting/reception.ts';
+import { problem } from '../problem.ts';
+import type { Env, Site } from '../site.ts';
+import { checked, type Endpoint } from './endpoint.ts';
+import { isOperator } from './token.ts';
+
+const USUAL_MEGABYTES = 1;
+/** Base64 takes four bytes for three, and may be wrapped in lines. */
+const ENCODED = 1.4;
+const STATUSES = {
+  usage: 422,
+  missing: 404,
+  conflict: 409,
+  // These are a provider's word to us, which a client must not take for ours to it.
+  unreachable: 502,
+  unauthorized: 502,
+  refused: 502,
+  timeout: 504,
+  failed: 500,
+} as const satisfies Record<ErrorCode, number>;
+
+/** Serves the endpoints to the operator alone. */
+export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: string | undefined): Hono<Env> {
+  const app = new Hono<Env>();
+  for (const area of ['/v1/*', '/head/*', '/metrics']) {
+    app.use(area, async (c, next) => {
+      c.header('Cache-Control', 'no-store');
+      const token = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+      if (token && (await isOperator(site.hosting.host.store.settings, givenToken, token))) return next();
+      c.header('WWW-Authenticate', 'Bearer');
+      return problem(
+        c,
+        401,
+        "Send the operator's token as `Authorization: Bearer`. `compere token` makes a new one.",
+      );
+    });
+  }
+  for (const endpoint of endpoints) {
+    const [method = '', path = ''] = endpoint.route.split(' ');
+    const { megabytes } = endpoint;
+    const limit = bodyLimit({
+      maxSize: 1e6 * (megabytes ? megabytes * ENCODED : USUAL_MEGABYTES),
+      onError: (c) =>
+        problem(c, 413, `This may be ${megabytes ?? USUAL_MEGABYTES} MB. Send something smaller.`),
+    });
+    app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), limit, (c) => answer(endpoint, site, c));
+  }
+  for (const area of ['/v1/*', '/head/*']) {
+    app.all(area, (c) => problem(c, 404, 'Compere has no such route. /openapi.json lists them.'));
+  }
+  return app;
+}
+
+async function answer(endpoint: Endpoint, { hosting, url }: Site, c: Context): Promise<Response> {
+  const body = endpoint.body && parseJson((await c.req.text()) || '{}');
+  if (endpoint.body && body === undefined) return problem(c, 400, 'The body is not JSON.');
+  const { id = '', item = '' } = c.req.param();
+  const warnings: string[] = [];
+  try {
+    const result = await endpoint.handle({
+      ...hosting,
+      ...{ c, url, id, item, warnings, signal: c.req.raw.signal },
+      query: endpoint.query && checked(endpoint.query, c.req.query(), 'The query'),
+      body: endpoint.body && checked(endpoint.body, body, 'The body'),
+      warn: (message) => void warnings.push(message),
+    });
+    if (result instanceof Response) return result;
+    if (endpoint.data) return c.json({ data: result });
+    return endpoint.answer ? c.json(result) : c.body(null, 204);
+  } catch (error) {
+    if (!(error instanceof CompereError) || error instanceof NoRoom) throw error;
+    return problem(c, error.retryable ? 503 : STATUSES[error.code], explain(error));
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { checkServer } from '../../app/check-server.ts';
+import { noSuch } from '../../base/errors.ts';
+import { DefinedServer, ServerState } from '../../protocol/api/agents.ts';
+import { GrantView } from '../../protocol/api/conversations.ts';
+import { policyOf } from './agent-view.ts';
+import { endpoint, iso } from './endpoint.ts';
+
+export const serverEndpoints = [
+  endpoint({
+    route: 'GET /v1/servers',
+    summary: "List the MCP servers of the operator's config, which an agent may use by name",
+    data: z.array(DefinedServer),
+    handle: async ({ agents }) =>
+      agents.config.servers.map((entry) => ({
+        ...policyOf(entry),
+        name: entry.name ?? '',
+        kind: entry.transport.kind,
+      })),
+  }),
+  endpoint({
+    route: 'GET /v1/agents/{id}/servers',
+    summary: "Connect to an agent's MCP servers, and report on each in order",
+    data: z.array(ServerState),
+    async handle({ host, agents, id, signal }) {
+      const { servers } = await agents.get(id);
+      return Promise.all(servers.map((entry) => checkServer(host.pool, entry, signal)));
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/approvals',
+    summary: 'List the tools that the operator always allows',
+    data: z.array(GrantView),
+    async handle({ host }) {
+      const grants = await host.store.grants.list();
+      return grants.map(({ key, tool, grantedAt }) => ({ id: key, tool, granted_at: iso(grantedAt) }));
+    },
+  }),
+  endpoint({
+    route: 'DELETE /v1/approvals/{id}',
+    summary: 'Be asked about a tool again',
+    async handle({ host: { store }, id }) {
+      if (!(await store.grants.find(id))) throw noSuch('approval', 'GET /v1/approvals lists them.');
+      await store.grants.revoke(id);
+    },
+  }),
+];

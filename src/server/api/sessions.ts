@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { CompereError, noSuch, usageError } from '../../base/errors.ts';
+import { parseJson } from '../../base/json.ts';
+import type { Recipe, Session } from '../../hosting/sessions/session.ts';
+import { SessionInfo, SessionProfile, StartedSession } from '../../protocol/api/sessions.ts';
+import { MAX_SAID_LENGTH } from '../../protocol/commands.ts';
+import { tidied, withProfile } from './agent-bodies.ts';
+import { FACE_MODELS } from './avatars.ts';
+import { type Call, endpoint, Id } from './endpoint.ts';
+
+const Start = withProfile({
+  agent_id: Id.optional().describe('An agent to use as it is, in place of all the other keys.'),
+  tools: z
+    .union([z.string(), z.array(z.unknown())])
+    .nullish()
+    .describe('MCP servers: a JSON array, or a string that holds one.'),
+});
+
+export const sessionEndpoints = [
+  endpoint({
+    route: 'POST /v1/interactive/start_session',
+    summary: "Start a visitor's session. What is left out comes from the default profile",
+    body: Start,
+    data: StartedSession,
+    async handle({ agents, reception, body, url, warn, warnings }) {
+      const recipe = recipeIn(body);
+      const { token, session } = await reception.invite(await agents.cook(recipe, warn), recipe);
+      return { session: session.info, session_token: token, url: `${url}/c/${token}`, warnings };
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/interactive/list',
+    summary: 'List the live sessions of all nodes',
+    data: z.array(SessionInfo),
+    handle: async ({ sessions }) => (await sessions.list()).map(({ info }) => info),
+  }),
+  endpoint({
+    route: 'POST /v1/interactive/stop_sessions',
+    summary: 'End sessions',
+    body: z.object({ session_ids: z.array(Id).max(1000).nullable() }),
+    data: z.object({ stopped_sessions: z.array(z.string()) }),
+    handle: async ({ sessions, body }) => ({ stopped_sessions: await sessions.stop(body.session_ids ?? []) }),
+  }),
+  endpoint({
+    route: 'GET /v1/interactive/session/{id}/profile',
+    summary: 'Get the link of a session that the API started',
+    data: SessionProfile,
+    async handle(call) {
+      const session = await find(call);
+      const token = (await call.sessions.keptOf(session))?.token;
+      if (!token)
+        throw new CompereError('conflict', 'The API did not start this session, so its token is not kept.');
+      const avatar = { ...session.info.avatar, supported_interactive_models: FACE_MODELS };
+      return { session_id: session.id, session_token: token, url: `${call.url}/c/${token}`, avatar };
+    },
+  }),
+  endpoint({
+    route: 'POST /v1/interactive/session/{id}/say',
+    summary: 'Have the presenter say these words. The model is not told of them',
+    body: z.object({ text: z.string().trim().min(1).max(MAX_SAID_LENGTH) }),
+    async handle(call) {
+      if (await call.sessions.say(await find(call), call.body.text)) return;
+      throw new CompereError('conflict', 'Nobody is connected to this session.', {
+        remedy: 'Open its link first.',
+      });
+    },
+  }),
+];
+
+function recipeIn({ agent_id, tools, ...rest }: z.infer<typeof Start>): Recipe {
+  const list = typeof tools === 'string' && tools.trim() ? parseJson(tools) : tools || null;
+  if (list !== null && !Array.isArray(list)) {
+    throw usageError(
+      'tools does not hold a JSON array.',
+      'Write it like [{"url": "https://example.com/mcp"}].',
+    );
+  }
+  const request = tidied({ ...rest, tools: list });
+  if (agent_id === undefined) return { request };
+  if (Object.keys(request).length === 0) return { agent: agent_id };
+  throw usageError(
+    'agent_id comes with other keys, which would have no effect.',
+    'Give it alone, or leave it out.',
+  );
+}
+
+async function find({ sessions, id }: Call): Promise<Session> {
+  const session = await sessions.byId(id);
+  if (!session) throw noSuch('live session', 'GET /v1/interactive/list lists them.');
+  return session;
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { Fact, type FactOf } from '../../history/facts.ts';
+import { pageOf } from '../../protocol/api/common.ts';
+import { CallView, ToolFigures } from '../../protocol/api/conversations.ts';
+import { endpoint, Id, iso } from './endpoint.ts';
+import { cursor, limit, PERIOD, paged } from './paging.ts';
+
+/** SQLite sorts them on the thread that live conversations use. */
+const CALLS_COUNTED = 20_000;
+const LONGEST_ERROR = 500;
+
+export const toolCallEndpoints = [
+  endpoint({
+    route: 'GET /v1/tool-calls',
+    summary: 'List finished tool calls, newest first. A transcript has their arguments and results',
+    query: z.object({
+      tool: z.string().optional().describe('As `server/tool`.'),
+      failed: z.stringbool().optional(),
+      ...PERIOD,
+      limit: limit(50),
+      after: cursor(z.object({ at: z.number(), conversation: Id, seq: z.int32() })),
+    }),
+    answer: pageOf(CallView),
+    async handle({ host, query }) {
+      const rows = await host.store.archive.calls({ ...query, limit: query.limit + 1 });
+      return paged(rows, query.limit, viewOf, ({ fact: _, ...place }) => place);
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/tools',
+    summary: `Each tool's calls, failures and times, over the period's latest ${CALLS_COUNTED} calls`,
+    query: z.object(PERIOD),
+    data: z.array(ToolFigures),
+    async handle({ host, query }) {
+      const rows = await host.store.archive.toolFigures(query, CALLS_COUNTED);
+      return rows.map(({ median, p95, ...row }) => ({ ...row, median_ms: median, p95_ms: p95 }));
+    },
+  }),
+];
+
+function viewOf({ conversation, at, fact }: { conversation: string; at: number; fact: unknown }): CallView {
+  const { call, tool, ok, ms, text } = Fact.parse(fact) as FactOf<'tool_settled'>;
+  const error = ok ? undefined : text.slice(0, LONGEST_ERROR);
+  return { conversation_id: conversation, id: call, tool, at: iso(at), ok, ms, error };
+}

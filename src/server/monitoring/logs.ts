@@ -1,0 +1,37 @@
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import type { Hosting } from '../../hosting/hosting.ts';
+import type { Session } from '../../hosting/sessions/session.ts';
+import type { Served } from './requests.ts';
+
+/** What pollers and pages ask for all day. */
+const ROUTINE = /^\/(healthz|readyz|metrics|assets|c\/|\w+\.js)/;
+
+/** One JSON object a line, on stderr. */
+export function createLogger(level: string): Logger {
+  const formatters = { level: (label: string) => ({ level: label }) };
+  return pino({ level, formatters, base: null, timestamp: stdTimeFunctions.isoTime }, destination(2));
+}
+
+/** Logs what happens, and never what was said, a token or a client's address. Returns the way to log a request. */
+export function logActivity({ holdings: { events }, peers }: Hosting, logger: Logger) {
+  logger.setBindings({ node: peers.id });
+  const about = ({ id, row }: Session) => ({ session: id, agent: row.agent });
+  events.on('opened', (session) => logger.info(about(session), 'session started'));
+  events.on('refused', (limit) => logger.info({ limit }, 'session refused'));
+  events.on('closed', (session, reason) =>
+    logger.info({ ...about(session), reason }, reason === 'moved' ? 'session released' : 'session ended'),
+  );
+  events.on('fact', (session, fact) => {
+    if (fact.type === 'tool_settled') {
+      logger.info({ ...about(session), tool: fact.tool, ok: fact.ok, ms: fact.ms }, 'tool call');
+    } else if (fact.type === 'reply_ended' && fact.timings) {
+      const { outcome, timings, tokens } = fact;
+      logger.info({ ...about(session), outcome, timings, tokens }, 'reply');
+    }
+  });
+  return (request: Served) =>
+    logger[ROUTINE.test(request.route) ? 'debug' : 'info'](
+      { ...request, ms: Math.round(request.ms) },
+      'request',
+    );
+}

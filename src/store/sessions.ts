@@ -1,0 +1,169 @@
+import { type Selectable, sql } from 'kysely';
+import type { Ms } from '../base/clock.ts';
+import type { Role } from '../protocol/events.ts';
+import type { Conversations, Lease } from './conversations.ts';
+import { type Db, inTurn, persistently } from './database.ts';
+import type { Happening, Hooks } from './hooks.ts';
+import type { Tables } from './tables.ts';
+
+/** A conversation that can be reached by a link. With no `node` it is parked, and any node may take it. */
+export type SessionRow = Selectable<Tables['sessions']>;
+
+/** The sessions that count against one limit. With an `agent`, only those that visitors started. */
+export interface Crowd {
+  agent?: string;
+  address?: string;
+}
+
+/** Runs in the transaction that opens a session, one at a time on all nodes. It throws to refuse. */
+export type Admission = (seats: Seats, trx: Db) => Promise<void>;
+
+export interface Seats {
+  taken(crowd: Crowd): Promise<number>;
+  /** Gives up the seat of whoever has been gone longest, if that is since before `time`. */
+  free(crowd: Crowd, time: Ms): Promise<boolean>;
+}
+
+export class SessionRows {
+  readonly #db: Db;
+  readonly #conversations: Conversations;
+  readonly #hooks: Hooks;
+
+  constructor(db: Db, conversations: Conversations, hooks: Hooks) {
+    this.#db = db;
+    this.#conversations = conversations;
+    this.#hooks = hooks;
+  }
+
+  /** Makes the session and its empty log, and queues the news of it. */
+  open(row: SessionRow, role: Role, started: Happening, admit?: Admission): Promise<Lease> {
+    return inTurn(this.#db, 'admission', async (trx) => {
+      await admit?.(seats(trx, started.at), trx);
+      const record = { id: row.id, agent: row.agent, role, startedAt: started.at };
+      const lease = await this.#conversations.create(record, trx);
+      await trx.insertInto('sessions').values(row).execute();
+      await this.#hooks.announce(started, trx);
+      return lease;
+    });
+  }
+
+  find(column: 'id' | 'hash', value: string): Promise<SessionRow | undefined> {
+    return this.#db.selectFrom('sessions').selectAll().where(column, '=', value).executeTakeFirst();
+  }
+
+  list(where: Partial<Pick<SessionRow, 'agent' | 'link' | 'node'>> = {}): Promise<SessionRow[]> {
+    return this.#db
+      .selectFrom('sessions')
+      .selectAll()
+      .where((eb) => eb.and(where))
+      .execute();
+  }
+
+  async heldBy(node: string): Promise<string[]> {
+    const rows = await this.#db.selectFrom('sessions').select('id').where('node', '=', node).execute();
+    return rows.map(({ id }) => id);
+  }
+
+  /** Those whose visitor has been waited for long enough, and parked ones that no node could resume. */
+  overdue(now: Ms): Promise<SessionRow[]> {
+    return this.#db
+      .selectFrom('sessions')
+      .selectAll()
+      .where(({ or, and, eb }) =>
+        or([eb('leaves_at', '<=', now), and([eb('node', 'is', null), eb('sealed', 'is', null)])]),
+      )
+      .execute();
+  }
+
+  /** Fences out its holder. Undefined if the session has ended, or changed hands since `row` was read. */
+  take(row: SessionRow, role: Role, node: string, now: Ms): Promise<Lease | undefined> {
+    return this.#db.transaction().execute(async (trx) => {
+      const { numUpdatedRows } = await trx
+        .updateTable('sessions')
+        .set({ ...parked(now), node })
+        .where('id', '=', row.id)
+        .where('node', row.node === null ? 'is' : '=', row.node)
+        .executeTakeFirstOrThrow();
+      return numUpdatedRows ? this.#conversations.claim(row.id, role, trx) : undefined;
+    });
+  }
+
+  /** Records that the visitor is connected, or with a time, since when they are not. */
+  async setAlone(id: string, node: string, since: Ms | null): Promise<void> {
+    const leavesAt = since === null ? null : sql<Ms>`patience + ${since}`;
+    await persistently(() => this.#held(id, node).set({ alone_since: since, leaves_at: leavesAt }).execute());
+  }
+
+  async park(id: string, node: string, now: Ms): Promise<void> {
+    await this.#held(id, node).set(parked(now)).execute();
+  }
+
+  /** Parks the sessions of the nodes that have left or been forgotten. */
+  async parkOrphans(now: Ms): Promise<void> {
+    await this.#db
+      .updateTable('sessions')
+      .set(parked(now))
+      .where('node', 'is not', null)
+      .where('node', 'not in', this.#db.selectFrom('nodes').select('id'))
+      .execute();
+  }
+
+  /** Only the holder can close a session, so its end is announced once. `forget` erases the log too. */
+  close(id: string, node: string, ended: Happening, forget: boolean): Promise<void> {
+    return persistently(() =>
+      this.#db.transaction().execute(async (trx) => {
+        const { numDeletedRows } = await trx
+          .deleteFrom('sessions')
+          .where('id', '=', id)
+          .where('node', '=', node)
+          .executeTakeFirstOrThrow();
+        if (!numDeletedRows) return;
+        if (forget) await this.#conversations.erase(id, trx);
+        await this.#hooks.announce(ended, trx);
+      }),
+    );
+  }
+
+  #held(id: string, node: string) {
+    return this.#db.updateTable('sessions').where('id', '=', id).where('node', '=', node);
+  }
+}
+
+/** The wait for a visitor who was connected starts now. */
+function parked(now: Ms) {
+  return {
+    node: null,
+    alone_since: sql<Ms>`coalesce(alone_since, ${now})`,
+    leaves_at: sql<Ms>`coalesce(leaves_at, patience + ${now})`,
+  };
+}
+
+function seats(db: Db, now: Ms): Seats {
+  const among = ({ agent, address }: Crowd) => {
+    const all = db
+      .selectFrom('sessions')
+      .where(({ or, eb }) => or([eb('leaves_at', 'is', null), eb('leaves_at', '>', now)]));
+    if (agent === undefined) return all;
+    return all.where('agent', '=', agent).where('address', address ? '=' : 'is not', address ?? null);
+  };
+  return {
+    async taken(crowd) {
+      const query = among(crowd).select(sql<number>`count(*)`.as('count'));
+      return (await query.executeTakeFirstOrThrow()).count;
+    },
+    async free(crowd, time) {
+      const longestGone = among(crowd)
+        .select('id')
+        .where('address', 'is not', null)
+        .where('alone_since', '<=', time)
+        .orderBy('alone_since')
+        .limit(1);
+      const { numUpdatedRows } = await db
+        .updateTable('sessions')
+        .set({ leaves_at: now })
+        .where('id', 'in', longestGone)
+        .executeTakeFirstOrThrow();
+      return numUpdatedRows > 0;
+    },
+  };
+}
