@@ -4,7 +4,7 @@ import { connect } from './providers.ts';
 import { RemoteModel } from './remote-model.ts';
 import type { ModelContext } from './types.ts';
 
-/** Imports only the chosen provider's SDK, if it needs one. It makes no request, unless it must ask for a model's name. */
+/** It makes no request, unless it must ask for a model's name. */
 export async function loadRemoteModel(choice: RemoteModelChoice, context: ModelContext): Promise<Model> {
   return new RemoteModel(choice, await connect(choice, context), context);
 }

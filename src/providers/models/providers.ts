@@ -45,9 +45,13 @@ export async function connect(choice: RemoteModelChoice, context: ModelContext):
     const wire = chatWire(name, { url, headers: { 'api-key': apiKey }, fetch });
     return { name, wire, baseUrl, quirks: datedAzureQuirks(name) };
   }
+  const common = { name, baseUrl, quirks: QUIRKS[provider](name) };
   const create = SDKS[provider];
-  const wire = create
-    ? sdkWire(await create(name, { baseURL: baseUrl, apiKey, fetch }, choice))
-    : chatWire(name, { url: `${baseUrl}/chat/completions`, headers: bearer(apiKey), fetch });
-  return { name, wire, baseUrl, quirks: QUIRKS[provider](name) };
+  if (!create) {
+    const url = `${baseUrl}/chat/completions`;
+    return { ...common, wire: chatWire(name, { url, headers: bearer(apiKey), fetch }) };
+  }
+  let model: Promise<LanguageModelV3> | undefined;
+  const load = () => (model ??= create(name, { baseURL: baseUrl, apiKey, fetch }, choice));
+  return { ...common, wire: sdkWire(load), load };
 }

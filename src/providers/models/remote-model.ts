@@ -47,9 +47,10 @@ export class RemoteModel implements Model {
     this.#quirks = { ...quirks, cap };
   }
 
-  /** Has a connection ready. It makes no request. */
+  /** Has a connection and the provider's SDK ready. It makes no request. */
   async preload(): Promise<void> {
     this.#fetch.preconnect?.(this.#connection.baseUrl);
+    await this.#connection.load?.();
   }
 
   async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {

@@ -11,9 +11,10 @@ import { chunksOf } from './streams.ts';
 import type { Ending, Piece, Wire } from './types.ts';
 
 /** Speaks a provider's own API, through the low-level stream of its AI SDK package. */
-export function sdkWire(model: LanguageModelV3): Wire {
+export function sdkWire(load: () => Promise<LanguageModelV3>): Wire {
   return async function* ({ messages, tools, mayCall, quirks }, abortSignal) {
     const { namespace, options, leastThinking, cap } = quirks;
+    const model = await until(load(), abortSignal);
     const started = model.doStream({
       abortSignal,
       prompt: messages,

@@ -107,6 +107,8 @@ export interface Connection {
   /** The model's name at its provider. */
   name: string;
   wire: Wire;
+  /** Loads the wire's SDK ahead of the first request. Start-up does not wait for that. */
+  load?(): Promise<unknown>;
   baseUrl: string;
   quirks: Quirks;
 }

@@ -25,12 +25,10 @@ export async function loadHearing(
   choice: HearingChoice,
   assets: AssetContext,
   clock = systemClock,
-  /** For reaching a service, where that differs from downloading models. */
-  remote = assets,
 ): Promise<Hearing & Closable> {
   const loading = [
     sileroFiles(assets).then(sileroDetector),
-    loadRecognizer(choice, remote, clock),
+    loadRecognizer(choice, assets, clock),
     optional(smartTurnFiles(assets).then(smartTurnJudge), NO_JUDGE, assets),
   ] as const;
   const close = async () => {
