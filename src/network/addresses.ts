@@ -60,7 +60,7 @@ export function parseAllowance(entry: string): Allowance {
     if (isIP(host) && ipaddr.isValidCIDR(range)) return { range: ipaddr.parseCIDR(range), port };
   }
   throw usageError(
-    `--allow-address "${entry}" is not an address, a range or a host name.`,
+    `"${entry}" in --allow-address or COMPERE_ALLOW_ADDRESS is not an address, a range or a host name.`,
     'Write it like 10.0.0.5, 10.0.0.0/8, tools.internal:8080 or [::1]:8080.',
   );
 }

@@ -54,6 +54,6 @@ function refused(url: URL): AddressRefused {
   return new AddressRefused(
     'refused',
     `${url.host} is not a public address, and its URL came over the network. ` +
-      `The operator can permit it with \`--allow-address ${url.hostname}:${portOf(url)}\`.`,
+      `The operator can list ${url.hostname}:${portOf(url)} in --allow-address or COMPERE_ALLOW_ADDRESS.`,
   );
 }
