@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/base/errors.ts';
 import { startScript } from './base/program.ts';
 import { now } from './base/time.ts';
-import { Bench } from './measures/bench.ts';
+import { Bench, type Options } from './measures/bench.ts';
 import { MEASURES } from './measures/index.ts';
 import { asJson, asText, type Row, rowOf } from './report.ts';
 import { loadCorpus } from './script/corpus.ts';
@@ -21,6 +21,8 @@ function toCount(value: string): number {
   if (/^[1-9]\d*$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number above 0.');
 }
+
+const toCounts = (list: string) => list.split(',').map(toCount);
 
 async function measure(bench: Bench, name: string): Promise<Row> {
   const [start, { unit, run }] = [now(), MEASURES[name]!];
@@ -41,16 +43,18 @@ const options = new Command('npm run bench --')
   .option('--only <measures>', 'the measures to take, separated by commas', toNames, NAMES)
   .option('--turns <count>', 'turns for each side in each measure', toCount, 30)
   .option('--at-once <count>', 'conversations that share those turns', toCount, 10)
+  .option('--sessions <counts>', 'the rising sizes at which to try capacity', toCounts, [200, 250, 300, 350])
+  .option('--database-url <url>', 'a spare PostgreSQL database for Compere, in place of SQLite')
   .option('--profile', "save CPU profiles of Compere's process")
   .parse()
-  .opts<{ json?: true; only: string[]; turns: number; atOnce: number; profile?: true }>();
+  .opts<Options & { json?: true; only: string[]; profile?: true }>();
 
 // Leaving by `exit` ends the servers too.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 const corpus = await loadCorpus();
 const providers = await startScript('providers/main.ts');
-const bench = new Bench({ ...options, profiles: options.profile && PROFILES }, corpus, providers.url);
+const bench = new Bench({ ...options, profiles: options.profile && PROFILES }, corpus, providers);
 const rows: Row[] = [];
 for (const name of options.only) rows.push(await measure(bench, name));
 await bench.stopServers();

@@ -1,6 +1,6 @@
 import { table } from '../src/cli/output.ts';
 import type { Measure } from './measures/index.ts';
-import type { Figure, Result } from './measures/row.ts';
+import type { Figure, Goal, Result } from './measures/row.ts';
 
 /** In percent. Silence would cut nobody off and cost nothing, so it must not meet a goal. */
 const MOST_UNANSWERED = 10;
@@ -11,8 +11,9 @@ export interface Row {
   unit: string;
   compere: number | null;
   peer: number | null;
-  /** The most that Compere's figure may be. */
+  /** The most that Compere's figure may be, or with `atLeast` the least. */
   goal?: number;
+  atLeast?: true;
   met?: boolean;
   /** Compere's first, then the judged peer's, then those that are only shown. */
   figures: Figure[];
@@ -20,11 +21,15 @@ export interface Row {
 }
 
 export function rowOf(measure: string, { unit, goal }: Measure, { compere, peer, others = [] }: Result): Row {
-  const most = goal && ('most' in goal ? goal.most : goal.ratio * peer!.value);
-  const isSound = (compere.unanswered ?? 0) <= MOST_UNANSWERED;
-  const judgement = most === undefined ? {} : { goal: most, met: isSound && compere.value <= most };
+  const judgement = goal && judge(goal, compere, peer);
   const figures = [compere, ...(peer ? [peer] : []), ...others];
   return { measure, unit, compere: compere.value, peer: peer?.value ?? null, ...judgement, figures };
+}
+
+function judge(goal: Goal, { value, unanswered = 0 }: Figure, peer?: Figure): Partial<Row> {
+  if ('least' in goal) return { goal: goal.least, atLeast: true, met: value >= goal.least };
+  const most = 'most' in goal ? goal.most : goal.ratio * peer!.value;
+  return { goal: most, met: unanswered <= MOST_UNANSWERED && value <= most };
 }
 
 export function asJson(value: unknown): string {
@@ -45,8 +50,10 @@ export function asText(rows: Row[]): string {
   return `${table(details)}\n\n${table([heading, ...rows.map(summary)])}`;
 }
 
-function summary({ measure, unit, goal, met, figures: [compere, peer], error }: Row): string[] {
-  const judgement = goal === undefined ? ['', ''] : [`<= ${rounded(goal)}`, met ? 'met' : 'MISSED'];
+function summary({ measure, unit, goal, atLeast, met, figures, error, ...row }: Row): string[] {
+  const [compere, peer] = row.peer === null ? figures.slice(0, 1) : figures;
+  const sign = atLeast ? '>=' : '<=';
+  const judgement = goal === undefined ? ['', ''] : [`${sign} ${rounded(goal)}`, met ? 'met' : 'MISSED'];
   return [
     measure,
     unit,

@@ -25,7 +25,12 @@ export interface Program {
 
 /** Runs Node with these arguments, and waits for a line of JSON that holds `url`. */
 export async function startProgram(args: string[], env: NodeJS.ProcessEnv): Promise<Program> {
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  // Compere pays for its usual log, but only what is out of the ordinary is shown.
+  createInterface(child.stderr).on(
+    'line',
+    (line) => line.startsWith('{"level":"info"') || console.error(line),
+  );
   running.add(child);
   const exited = once(child, 'exit').then(() => running.delete(child));
   const url = await new Promise<string>((resolve, reject) => {

@@ -47,6 +47,12 @@ export class Microphone {
   #nextFrame(): Int16Array {
     const inRoom = this.#sent % ROOM.length;
     const inSpeech = this.#sent - this.#speech.from;
-    return ROOM.subarray(inRoom, inRoom + FRAME).map((room, i) => this.#speech.samples[inSpeech + i] ?? room);
+    const room = ROOM.subarray(inRoom, inRoom + FRAME);
+    const speech = this.#speech.samples.subarray(Math.max(0, inSpeech), Math.max(0, inSpeech + FRAME));
+    if (speech.length === 0) return room;
+    if (speech.length === FRAME) return speech;
+    const frame = room.slice();
+    frame.set(speech, Math.max(0, -inSpeech));
+    return frame;
   }
 }

@@ -3,7 +3,7 @@ import { WebSocket } from 'ws';
 import { decodeSpeech } from '../../src/protocol/audio.ts';
 import type { Command } from '../../src/protocol/commands.ts';
 import { PROTOCOL, type ServerEvent } from '../../src/protocol/events.ts';
-import { eventually, type Ms, now } from '../base/time.ts';
+import { eventually, type Ms, now, sleepUntil } from '../base/time.ts';
 import { opens } from '../script/lines.ts';
 import type { Session, Setup, Side } from '../sides/side.ts';
 import { Microphone, type Span } from './microphone.ts';
@@ -49,7 +49,8 @@ export class Visitor {
   }
 
   /** Waits for the sound of `reply`, begun after the end of `speech`. */
-  answerTo(speech: Span, reply: string): Promise<Sound | undefined> {
+  async answerTo(speech: Span, reply: string): Promise<Sound | undefined> {
+    await sleepUntil(speech.end);
     return eventually(speech.end + PATIENCE, () =>
       this.soundsSince(speech.end).find((sound) => opens(reply, this.#captions.get(sound.reply) ?? '')),
     );

@@ -1,35 +1,37 @@
 import { type Program, startScript } from '../base/program.ts';
 import { REPLIES } from '../script/lines.ts';
 import type { Utterance } from '../script/sound.ts';
-import { type Compere, startCompere } from '../sides/compere.ts';
+import { type Compere, type Launch, type Published, startCompere, startPublished } from '../sides/compere.ts';
 import type { Settings } from '../sides/livekit/session.ts';
 import { peerSide } from '../sides/peer.ts';
-import type { Side } from '../sides/side.ts';
+import type { Setup, Side } from '../sides/side.ts';
 
-export interface Options {
+export interface Options extends Launch {
   turns: number;
   /** How many conversations share a side's turns. */
   atOnce: number;
-  /** The folder for Compere's CPU profiles, if they are wanted. */
-  profiles?: string;
+  /** The numbers of live conversations at which capacity is tried. */
+  sessions: number[];
 }
 
 /** What the measures share: the script, and servers that start when first needed. */
 export class Bench {
   readonly turns: number;
   readonly atOnce: number;
-  readonly #profiles: string | undefined;
+  readonly sessions: number[];
+  readonly providers: Program;
+  readonly #launch: Launch;
   readonly #corpus: Utterance[];
-  readonly #providers: string;
   readonly #results = new Map<string, Promise<unknown>>();
   #servers = new Map<string, Promise<Compere | Program>>();
 
-  constructor({ turns, atOnce, profiles }: Options, corpus: Utterance[], providers: string) {
+  constructor({ turns, atOnce, sessions, ...launch }: Options, corpus: Utterance[], providers: Program) {
     this.turns = turns;
     this.atOnce = atOnce;
-    this.#profiles = profiles;
+    this.sessions = sessions;
+    this.providers = providers;
+    this.#launch = launch;
     this.#corpus = corpus;
-    this.#providers = providers;
   }
 
   /** What the visitor says in a turn, and the right answer. */
@@ -39,17 +41,22 @@ export class Bench {
   }
 
   compere(): Promise<Compere> {
-    return remember(this.#servers, 'compere', () => startCompere(this.#providers, this.#profiles));
+    return remember(this.#servers, 'compere', () => startCompere(this.providers.url, this.#launch));
+  }
+
+  published(setup: Setup, maxSessions: number): Promise<Published> {
+    const start = () => startPublished(this.providers.url, this.#launch, setup, maxSessions);
+    return remember(this.#servers, `published for ${maxSessions}`, start);
   }
 
   async liveKit(settings: Settings): Promise<Side> {
     const program = await remember(this.#servers, 'livekit', () => startScript('sides/livekit/main.ts'));
-    return peerSide(`LiveKit, ${settings}`, program, settings, this.#providers);
+    return peerSide(`LiveKit, ${settings}`, program, settings, this.providers.url);
   }
 
   async textPeer(name: string, file: string): Promise<Side> {
     const program = await remember(this.#servers, file, () => startScript('sides/text/main.ts', file));
-    return peerSide(name, program, file, this.#providers);
+    return peerSide(name, program, file, this.providers.url);
   }
 
   /** Runs something once, however many measures read it. */

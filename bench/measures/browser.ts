@@ -43,7 +43,7 @@ export async function embeddedDelay(bench: Bench, model?: Setup['model']): Promi
       return times;
     }),
   );
-  return { compere: figure(compere, delays, { stages: stagesOf(compere.timingsSince(began)) }) };
+  return { compere: figure(compere, delays, { stages: stagesOf(await compere.timingsSince(began)) }) };
 }
 
 function figure({ name }: Side, delays: (Ms | undefined)[], details?: Figure['details']): Figure {

@@ -1,77 +1,109 @@
-import { median } from '../base/statistics.ts';
+import { median, quantile, range } from '../base/statistics.ts';
 import { type Ms, now, sleep } from '../base/time.ts';
-import type { Visitor } from '../driver/visitor.ts';
-import type { Side } from '../sides/side.ts';
+import { PATIENCE } from '../driver/visitor.ts';
+import type { Published } from '../sides/compere.ts';
 import type { Bench } from './bench.ts';
-import { CONTESTANTS, inTurn, sideOf, WITH_TOOL } from './contestants.ts';
-import { arrive, leave } from './crowd.ts';
-import { againstBest, percentOf, type Result } from './row.ts';
+import { PLAIN } from './contestants.ts';
+import { takeTurns } from './crowd.ts';
+import { type Figure, percentOf, type Result, spread } from './row.ts';
+import { Throng } from './throng.ts';
 
-const FEW = 4;
-const MANY = 24;
-/** About one turn, heard to its end. Visitors start evenly over this time, and are then watched for as long. */
-const CYCLE: Ms = 9000;
-const SAMPLE_EVERY: Ms = 500;
+/** A size is held if its 95th percentile is within this many times that of one conversation. */
+const SLOWER = 1.25;
+const MOST_MEGABYTES = 1500;
+const WATCH: Ms = 25_000;
+const KNOCK_EVERY: Ms = 100;
 
-/** In percent of a core, and in MB. */
-interface Load {
-  cpu: number;
-  memory: number;
-}
+/** The most live conversations that one node holds. The first size is also tried as the node's limit. */
+export async function capacity(bench: Bench): Promise<Result> {
+  const [limit = 1, ...larger] = bench.sessions;
+  await bench.stopServers();
+  const full = await bench.published(PLAIN, limit);
+  const one = await alone(bench, full);
+  const bound = SLOWER * one.p95!;
 
-/** What each added live session costs, as the slope from few sessions to many. */
-export async function perSession(bench: Bench, cost: keyof Load): Promise<Result> {
-  const figures = await inTurn(CONTESTANTS, async (who) => {
-    const { name, few, many, answered } = await bench.once(`capacity of ${who}`, async () => {
-      // A heap that earlier measures had grown would hide what the sessions need.
-      await bench.stopServers();
-      return loadsOf(bench, await sideOf(bench, who));
-    });
-    const details = { [`at${FEW}`]: few[cost], [`at${MANY}`]: many[cost], turns: answered.length };
-    const unanswered = percentOf(answered, (isAnswered) => !isAnswered);
-    return { side: name, value: (many[cost] - few[cost]) / (MANY - FEW), n: MANY - FEW, unanswered, details };
+  const atLimit = await amid(bench, full, async (throng) => {
+    await throng.growTo(limit);
+    const quiet = await watch(`${limit} at once`, full, throng, bound);
+    const [besieged, refused] = await Promise.all([
+      watch(`${limit}, refusing more`, full, throng, bound),
+      knock(full),
+    ]);
+    const details = { ...besieged.details, refused, held: besieged.details.held && refused === 100 };
+    return [quiet, { ...besieged, details }];
   });
-  return againstBest(figures);
+
+  const figures: Figure[] = [one, ...atLimit];
+  let most = atLimit.every(({ details }) => details.held) ? limit : 0;
+  if (most > 0 && larger.length > 0) {
+    const roomy = await bench.published(PLAIN, Math.max(...larger));
+    await amid(bench, roomy, async (throng) => {
+      for (const size of larger) {
+        await throng.growTo(size);
+        const figure = await watch(`${size} at once`, roomy, throng, bound);
+        figures.push(figure);
+        if (!figure.details.held) break;
+        most = size;
+      }
+    });
+  }
+  return {
+    compere: { side: full.name, value: most, n: figures.length, details: { bound } },
+    others: figures,
+  };
 }
 
-async function loadsOf(bench: Bench, side: Side) {
-  const visitors: Visitor[] = [];
-  const answered: boolean[] = [];
-  let nextLine = 0;
-  let talking = true;
+/** One conversation, which stops each answer once it has begun, to get through the whole corpus soon. */
+async function alone(bench: Bench, node: Published): Promise<Figure> {
+  const options = { turns: bench.turns, atOnce: 1 };
+  const waits = await takeTurns(node, PLAIN, options, async ({ number, visitor, say }) => {
+    const { utterance, reply } = bench.line(number);
+    const speech = say(utterance.samples);
+    const answer = await visitor.answerTo(speech, reply);
+    await visitor.cutShort();
+    return answer && answer.start - speech.end;
+  });
+  if (waits.includes(undefined)) throw new Error('A turn of the single conversation went unanswered.');
+  return spread('1 alone', waits.map(Number), { megabytes: node.usage().megabytes });
+}
 
-  async function talk(visitor: Visitor, delay: Ms): Promise<void> {
-    visitor.goLive();
-    for (let start = now() + delay; talking; start = now()) {
-      const { utterance, reply } = bench.line(nextLine++);
-      const answer = await visitor.answerTo(visitor.say(utterance.samples, start), reply);
-      answered.push(answer !== undefined);
-      await visitor.heardOut();
-    }
-  }
-
-  async function loadAt(sessions: number): Promise<Load> {
-    const added = await arrive(side, WITH_TOOL, sessions - visitors.length);
-    visitors.push(...added);
-    for (const [i, visitor] of added.entries()) void talk(visitor, (i * CYCLE) / added.length);
-    await sleep(CYCLE);
-    return watch(side);
-  }
-
+async function amid<T>(bench: Bench, node: Published, work: (throng: Throng) => Promise<T>): Promise<T> {
+  const throng = new Throng(bench, node, PLAIN);
   try {
-    return { name: side.name, few: await loadAt(FEW), many: await loadAt(MANY), answered: [...answered] };
+    return await work(throng);
   } finally {
-    talking = false;
-    await leave(visitors);
+    await throng.disperse();
+    await bench.stopServers();
   }
 }
 
-async function watch(side: Side): Promise<Load> {
-  const [start, { cpu }] = [now(), side.usage()];
-  const megabytes: number[] = [];
-  while (now() < start + CYCLE) {
-    await sleep(SAMPLE_EVERY);
-    megabytes.push(side.usage().megabytes);
-  }
-  return { cpu: (100 * (side.usage().cpu - cpu)) / (now() - start), memory: median(megabytes) };
+/** CPU time is in percent of a core. `loadCpu` is that of the visitors and the providers. */
+async function watch(title: string, node: Published, throng: Throng, bound: Ms) {
+  const [start, date, before, loadBefore] = [now(), Date.now(), node.usage().cpu, throng.cpu()];
+  const sizes: number[] = [];
+  for (const _ of range(WATCH / 1000)) sizes.push(await sleep(1000).then(() => node.usage().megabytes));
+  const end = now();
+  const [cpu, loadCpu] = [node.usage().cpu - before, throng.cpu() - loadBefore].map(
+    (ms) => (100 * ms) / (end - start),
+  );
+  const answers = await throng.waitsBetween(start, end);
+  const waits = answers.map((wait) => wait ?? PATIENCE);
+  const judged = percentOf(await node.timingsSince(date), (timings) => 'verdict' in timings);
+  const unanswered = percentOf(answers, (wait) => wait === undefined);
+  const [p95, megabytes] = [quantile(waits, 0.95), Math.max(...sizes)];
+  const held = p95 <= bound && megabytes < MOST_MEGABYTES && unanswered === 0;
+  const details = { held, megabytes, cpu, loadCpu, judged };
+  console.error(`${title}: ${Math.round(median(waits))} ms (${Math.round(p95)}), ${held ? '' : 'not '}held.`);
+  return { ...spread(title, waits), unanswered, details };
+}
+
+/** Newcomers ask a full node for a session. Gives the percentage that were refused with an apology. */
+async function knock(node: Published): Promise<number> {
+  const answers = range(WATCH / KNOCK_EVERY).map(async (i) => {
+    await sleep(i * KNOCK_EVERY);
+    const response = await node.ask();
+    const isPolite = /try again/i.test(await response.text());
+    return response.status === 429 && response.headers.has('retry-after') && isPolite;
+  });
+  return percentOf(await Promise.all(answers), Boolean);
 }

@@ -1,8 +1,9 @@
 import type { Bench } from './bench.ts';
 import { embeddedDelay, greetingDelay } from './browser.ts';
-import { perSession } from './capacity.ts';
+import { capacity } from './capacity.ts';
 import { PLAIN, WITH_TOOL } from './contestants.ts';
 import { answerDelay, phraseGaps, toolFirstSound } from './latency.ts';
+import { perSession } from './per-session.ts';
 import type { Goal, Result } from './row.ts';
 import { cpuPerToolTurn } from './text-turns.ts';
 import { bargeIn, cutOffs } from './turn-taking.ts';
@@ -29,6 +30,7 @@ export const MEASURES: Record<string, Measure> = {
   cpu_per_session: { unit: '% of a core', goal: HALF, run: (bench) => perSession(bench, 'cpu') },
   memory_per_session: { unit: 'MB', goal: HALF, run: (bench) => perSession(bench, 'memory') },
   cpu_per_tool_turn: { unit: 'ms', goal: HALF, run: cpuPerToolTurn },
+  capacity: { unit: 'conversations', goal: { least: 200 }, run: capacity },
   browser_greeting: { unit: 'ms', goal: { most: 700 }, run: greetingDelay },
   browser_scripted_model: { unit: 'ms', goal: { most: 900 }, run: (bench) => embeddedDelay(bench) },
   browser_embedded_model: { unit: 'ms', run: (bench) => embeddedDelay(bench, 'embedded') },

@@ -70,6 +70,6 @@ async function run(bench: Bench, who: Contestant, setup: Setup) {
       answer: answer && answer.start - speech.end,
     };
   });
-  const stages = who === 'compere' ? stagesOf((await bench.compere()).timingsSince(began)) : undefined;
+  const stages = who === 'compere' ? stagesOf(await (await bench.compere()).timingsSince(began)) : undefined;
   return { name: side.name, waits, stages };
 }

@@ -22,8 +22,8 @@ export interface Result {
   others?: Figure[];
 }
 
-/** At most this share of the peer's figure, or at most this figure. */
-export type Goal = { ratio: number } | { most: number };
+/** At most this share of the peer's figure, or at most or at least this figure. */
+export type Goal = { ratio: number } | { most: number } | { least: number };
 
 export function spread(side: string, values: number[], details?: Figure['details']): Figure {
   return { side, value: median(values), p95: quantile(values, 0.95), n: values.length, details };
@@ -33,7 +33,7 @@ export function percentOf<T>(all: T[], counts: (one: T) => boolean): number {
   return (100 * all.filter(counts).length) / all.length;
 }
 
-/** Judges Compere against the best of the peers. Lower is better in every measure. */
+/** Judges Compere against the best of the peers. Lower is better. */
 export function againstBest([compere, ...peers]: Figure[]): Result {
   const [peer, ...others] = peers.toSorted((a, b) => a.value - b.value);
   return { compere: compere!, peer, others };

@@ -1,5 +1,6 @@
-import { range } from '../base/statistics.ts';
-import { BLOCK, inRoom, levelOf, SAMPLES_PER_MS, type Utterance } from './sound.ts';
+import { levelOf } from '../../src/base/samples.ts';
+import { levels } from '../../src/speech/samples.ts';
+import { BLOCK, inRoom, SAMPLES_PER_MS, type Utterance } from './sound.ts';
 
 /** A block 18 dB below the sentence's mean level is no longer speech. */
 const QUIET = 10 ** (-18 / 20);
@@ -14,10 +15,10 @@ export interface Recording extends Omit<Utterance, 'wordEnds'> {
 export function toUtterance({ boundaries, samples, ...rest }: Recording, seed: number): Utterance {
   const [start = 0, ...ends] = boundaries.map((ms) => Math.round((ms * SAMPLES_PER_MS) / BLOCK));
   const blocks = Math.min(ends.at(-1)!, Math.floor(samples.length / BLOCK));
-  const levels = range(blocks).map((block) => levelOf(samples.subarray(block * BLOCK, (block + 1) * BLOCK)));
-  const least = QUIET * levelOf(samples.subarray(start * BLOCK, blocks * BLOCK));
-  const first = levels.findIndex((level, block) => block >= start && level > least);
-  const last = levels.findLastIndex((level) => level > least) + 1;
+  const loudness = levels(samples.subarray(0, blocks * BLOCK), BLOCK);
+  const least = QUIET * levelOf(samples, start * BLOCK, blocks * BLOCK);
+  const first = loudness.findIndex((level, block) => block >= start && level > least);
+  const last = loudness.findLastIndex((level) => level > least) + 1;
   return {
     ...rest,
     wordEnds: ends.map((end) => Math.min(end, last) - first),

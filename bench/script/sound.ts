@@ -1,4 +1,4 @@
-import { joinSamples } from '../../src/base/samples.ts';
+import { joinSamples, levelOf } from '../../src/base/samples.ts';
 import { MICROPHONE_RATE } from '../../src/protocol/audio.ts';
 import type { Ms } from '../base/time.ts';
 
@@ -28,10 +28,6 @@ export function noise(length: number, seed: number): Int16Array {
   let state = seed;
   const uniform = () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 31 - 1;
   return Int16Array.from({ length }, () => Math.round(NOISE_LEVEL * (uniform() + uniform() + uniform())));
-}
-
-export function levelOf(samples: Int16Array): number {
-  return Math.sqrt(samples.reduce((total, sample) => total + sample * sample, 0) / samples.length);
 }
 
 /** Speech at a usual loudness, over the room's noise. */

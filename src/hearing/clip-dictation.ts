@@ -1,9 +1,15 @@
 import { joinSamples } from '../base/samples.ts';
-import { type Dictation, frames, type JudgedFrame, type Pcm, type Recognizer } from './types.ts';
+import {
+  type Dictation,
+  frames,
+  type JudgedFrame,
+  type Pcm,
+  type Recognizer,
+  STILL_VOICED,
+} from './types.ts';
 
 const LONG_CLIP = frames(6000);
 const CLEAR_SILENCE = frames(288);
-const SILENT = 0.35;
 
 /**
  * Dictation on a recogniser that takes whole clips. Each pause has the utterance heard again from its
@@ -22,7 +28,7 @@ export class ClipDictation implements Dictation {
   }
 
   push({ samples, voice }: JudgedFrame): void {
-    if (voice >= SILENT) {
+    if (voice >= STILL_VOICED) {
       const text = this.#latest?.text;
       if (text && this.#silentFrames >= CLEAR_SILENCE && this.#clip.length > LONG_CLIP) {
         this.#earlier.push(text);
@@ -30,7 +36,7 @@ export class ClipDictation implements Dictation {
       }
       this.#latest = undefined;
     }
-    this.#silentFrames = voice >= SILENT ? 0 : this.#silentFrames + 1;
+    this.#silentFrames = voice >= STILL_VOICED ? 0 : this.#silentFrames + 1;
     this.#clip.push(samples);
   }
 

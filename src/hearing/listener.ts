@@ -13,12 +13,12 @@ import {
   type Hearing,
   type JudgedFrame,
   type Pcm,
+  STILL_VOICED,
   type TurnJudge,
 } from './types.ts';
 
-/** The gap between the two thresholds keeps a wavering voice from flickering. */
+/** Being above `STILL_VOICED`, this keeps a wavering voice from flickering. */
 const VOICE_ON = 0.5;
-const VOICE_OFF = 0.35;
 /** Kept from before the voice is noticed, for soft first sounds. */
 const LEAD_IN = frames(320);
 /** The first silence worth recognising at. The turn machine decides if it ends the turn. */
@@ -41,7 +41,7 @@ export type HearingEvent =
   | { type: 'unjudged' }
   | { type: 'voice_ended' };
 
-export interface ListenerOptions extends Hearing {
+interface ListenerOptions extends Hearing {
   clock: Clock;
   signal: AbortSignal;
   /** Whether the presenter's voice could be in the air. */
@@ -147,7 +147,7 @@ export class Listener {
 
     const speaking = this.#utterance !== undefined && !this.#utterance.pause;
     const isEcho = !this.#utterance && this.#options.mayEcho() && this.#echo.isEcho(frame.samples);
-    const voiced = !isEcho && frame.voice >= (speaking ? VOICE_OFF : VOICE_ON);
+    const voiced = !isEcho && frame.voice >= (speaking ? STILL_VOICED : VOICE_ON);
     if (voiced && !speaking) this.#start();
     this.#silentFrames = voiced ? 0 : this.#silentFrames + 1;
 

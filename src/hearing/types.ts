@@ -11,6 +11,9 @@ export function frames(duration: Ms): number {
   return Math.round(duration / FRAME_DURATION);
 }
 
+/** Once someone is speaking, a frame whose `voice` reaches this is still their speech. */
+export const STILL_VOICED = 0.35;
+
 export interface JudgedFrame {
   samples: Pcm;
   /** The probability that someone is speaking. */

@@ -14,7 +14,7 @@ const SILENT_CLIENT: Ms = 10_000;
 const ECHO_DELAY: Ms = 300;
 const RECENT_PHRASES = 16;
 
-export interface PlayoutOptions {
+interface PlayoutOptions {
   /** Without a voice, phrases are captions alone. */
   voice: Voice | undefined;
   clock: Clock;

@@ -14,12 +14,16 @@ const RANGE = 8;
 const transform = fourierTransform([4, 4, 5, 5]);
 const HANN = Float64Array.from({ length: WINDOW }, (_, i) => Math.sin((Math.PI * i) / WINDOW) ** 2);
 const FILTERS = melFilters();
+const EDGE = WINDOW / 2;
 
-/** Whisper's log-mel spectrogram of the last eight seconds, as `BANDS` rows of `FRAMES`. */
+// Made afresh for each clip, these would pile up by the dozen before a collection.
+const wave = new Float32Array(EDGE + SAMPLES + EDGE);
+const features = new Float32Array(BANDS * FRAMES);
+
+/** Whisper's log-mel spectrogram of the last eight seconds, as `BANDS` rows of `FRAMES`. Good until the next call. */
 export function logMel(clip: Pcm): Float32Array {
   const heard = clip.subarray(-SAMPLES);
-  const wave = normalised(heard);
-  const features = new Float32Array(BANDS * FRAMES);
+  writeWave(heard);
   // The frames that hold only padding are alike, so just the last of them is worked out.
   const first = 2 * Math.max(0, Math.floor((SAMPLES - heard.length - WINDOW) / (2 * HOP)));
   const pair = new Float64Array(2 * WINDOW);
@@ -32,8 +36,8 @@ export function logMel(clip: Pcm): Float32Array {
       pair[2 * i + 1] = (wave[(frame + 1) * HOP + i] ?? 0) * (HANN[i] ?? 0);
     }
     separate(transform(pair), ...powers);
-    writeBands(powers[0], features, frame);
-    writeBands(powers[1], features, frame + 1);
+    writeBands(powers[0], frame);
+    writeBands(powers[1], frame + 1);
   }
   for (let row = 0; row < features.length; row += FRAMES) {
     features.fill(features[row + first] ?? 0, row, row + first);
@@ -42,7 +46,7 @@ export function logMel(clip: Pcm): Float32Array {
 }
 
 /** Padded in front to full length, with mean 0 and variance 1, and mirrored for half a window at each end. */
-function normalised(heard: Pcm): Float32Array {
+function writeWave(heard: Pcm): void {
   let [sum, squares] = [0, 0];
   for (let i = 0; i < heard.length; i++) {
     const sample = heard[i] ?? 0;
@@ -52,15 +56,13 @@ function normalised(heard: Pcm): Float32Array {
   const mean = sum / SAMPLES;
   const gain = 1 / Math.sqrt(squares / SAMPLES - mean ** 2 + 1e-7 * 32_768 ** 2);
 
-  const edge = WINDOW / 2;
-  const end = edge + SAMPLES;
-  const wave = new Float32Array(end + edge).fill(-mean * gain);
+  const end = EDGE + SAMPLES;
+  wave.fill(-mean * gain);
   for (let i = 0; i < heard.length; i++) wave[end - heard.length + i] = ((heard[i] ?? 0) - mean) * gain;
-  for (let i = 1; i <= edge; i++) {
-    wave[edge - i] = wave[edge + i] ?? 0;
+  for (let i = 1; i <= EDGE; i++) {
+    wave[EDGE - i] = wave[EDGE + i] ?? 0;
     wave[end - 1 + i] = wave[end - 1 - i] ?? 0;
   }
-  return wave;
 }
 
 /** The power spectra of the two frames that were the real and the imaginary input. */
@@ -76,7 +78,7 @@ function separate(spectrum: Float64Array, first: Float64Array, second: Float64Ar
   }
 }
 
-function writeBands(power: Float64Array, features: Float32Array, frame: number): void {
+function writeBands(power: Float64Array, frame: number): void {
   let at = frame;
   for (const { firstBin, weights } of FILTERS) {
     let energy = 0;

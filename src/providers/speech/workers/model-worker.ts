@@ -18,6 +18,8 @@ interface Job<Request, Result> {
 const MAX_WAITING = 256;
 /** Ending a thread inside native code aborts the process, so `process.exit()` waits this long for its job. */
 const EXIT_PATIENCE = 15_000;
+/** A small nursery is collected often, which frees the large buffers of finished jobs. */
+const HEAP = { maxYoungGenerationSizeMb: 3 };
 
 /**
  * A model on a thread of its own, which `serve` runs. Jobs wait on this side and go over one at a time,
@@ -119,7 +121,7 @@ export class ModelWorker<Request extends object, Result> implements Closable {
   #spawn(): Worker {
     // ONNX Runtime reads the real environment, which only the main thread can change.
     process.env.ORT_DISABLE_TELEMETRY = '1';
-    const thread = new Worker(this.#script, { workerData: this.#data, execArgv: [] });
+    const thread = new Worker(this.#script, { workerData: this.#data, execArgv: [], resourceLimits: HEAP });
     const waitUntilIdle = () => Atomics.wait(this.#data.busy, 0, 1, EXIT_PATIENCE);
     process.once('exit', waitUntilIdle);
     let crash: unknown;
