@@ -85,9 +85,10 @@ export class Visitor {
 
   async leave(): Promise<void> {
     this.#microphone?.close();
+    if (!this.#session.end) this.send({ type: 'end' });
     this.#socket.removeAllListeners('message').close();
     this.speaker.close();
-    await this.#session.end();
+    await this.#session.end?.();
   }
 
   async #next<Type extends ServerEvent['type']>(type: Type): Promise<Extract<ServerEvent, { type: Type }>> {

@@ -63,6 +63,6 @@ async function visit<T>(browser: Browser, side: Side, setup: Setup, use: (page: 
     return await use(page);
   } finally {
     await page.close();
-    await session.end();
+    await session.end?.();
   }
 }

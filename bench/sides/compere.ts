@@ -69,7 +69,7 @@ export async function startPublished(
       const response = await ask();
       if (!response.ok) throw new Error(`A visitor was turned away: ${await response.text()}`);
       const { link } = (await response.json()) as { link: string };
-      return { link: new URL(link, server.url).href, end: async () => {} };
+      return { link: new URL(link, server.url).href };
     },
   };
 }

@@ -13,7 +13,8 @@ export interface Setup {
 export interface Session {
   /** Its socket, at `LINK/socket`, speaks Compere's protocol whichever side serves it. */
   link: string;
-  end(): Promise<void>;
+  /** Without this, the visitor ends it over the socket. */
+  end?(): Promise<void>;
 }
 
 /** One contestant on one set of settings. */

@@ -1,4 +1,4 @@
-import { branch, DONE, until } from '../base/abort.ts';
+import { branch, DONE } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
 import { joinSamples } from '../base/samples.ts';
 import { ClipDictation } from './clip-dictation.ts';
@@ -14,7 +14,6 @@ import {
   type JudgedFrame,
   type Pcm,
   STILL_VOICED,
-  type TurnJudge,
 } from './types.ts';
 
 /** Being above `STILL_VOICED`, this keeps a wavering voice from flickering. */
@@ -26,8 +25,6 @@ const SHORT_SILENCE = frames(96);
 /** The judge is costly, so it is spared the gaps between words. */
 const JUDGED_SILENCE = frames(224);
 const JUDGED_AUDIO = frames(8000);
-/** A verdict that takes longer than this would hold the answer up. */
-const JUDGE_PATIENCE: Ms = 320;
 const FINISHED = 0.5;
 const LONGEST_UTTERANCE = frames(120_000);
 const STALLED_MICROPHONE: Ms = 1500;
@@ -196,23 +193,13 @@ export class Listener {
     });
   }
 
-  async #judge(pause: AbortSignal): Promise<void> {
+  async #judge(signal: AbortSignal): Promise<void> {
     const { judge, onEvent } = this.#options;
-    const probability = judge && (await this.#verdictOf(judge, pause));
-    if (pause.aborted) return;
-    onEvent(
-      probability === undefined
-        ? { type: 'unjudged' }
-        : { type: 'judged', finished: probability >= FINISHED },
-    );
-  }
-
-  async #verdictOf(judge: TurnJudge, pause: AbortSignal): Promise<number | undefined> {
-    const asking = branch(pause);
-    const { signal } = asking;
-    const stopTiming = this.#options.clock.after(JUDGE_PATIENCE, () => asking.abort(DONE));
-    const clip = joinSamples(this.#recent.map(({ samples }) => samples));
-    return this.#orElse(undefined, until(judge.judge(clip, signal), signal), signal).finally(stopTiming);
+    const verdict = judge?.judge(joinSamples(this.#recent.map(({ samples }) => samples)), signal);
+    const probability = verdict && (await this.#orElse(undefined, verdict, signal));
+    if (signal.aborted) return;
+    if (probability === undefined) onEvent({ type: 'unjudged' });
+    else onEvent({ type: 'judged', finished: probability >= FINISHED });
   }
 
   /** A model that fails is reported, and the turn goes on without it. */

@@ -36,20 +36,11 @@ describe('the end of a turn', () => {
     ['the words trail off', 'Book a room for', 1, 1200],
     ['the question has not reached its point', 'Can you show me?', 1, 800],
     ['it sounds unfinished', 'Book a room.', 0, 800],
+    ['the judge is too busy to say', 'Book a room.', undefined, 400],
     ['both say that more is coming', 'Book a room for', 0, 1800],
   ])('the wait is longer the less sure it is: %s', async (_, words, verdict, wait) => {
     const t = await talk(['Fine.'], { hearing: { judge: { judge: async () => verdict } } });
     await t.speak(words, 640);
-    await t.pass(2000);
-    expect(t.frames[0].time - 640).toBe(wait);
-  });
-
-  test.each([
-    ['is too busy', async () => undefined, 400],
-    ['does not answer', () => new Promise(() => {}), 224 + 320],
-  ])('the turn goes by its words alone when the judge %s', async (_, judge, wait) => {
-    const t = await talk(['Fine.'], { hearing: { judge: { judge } } });
-    await t.speak('Book a room.', 640);
     await t.pass(2000);
     expect(t.frames[0].time - 640).toBe(wait);
   });
