@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { collect } from '../../src/base/flow.ts';
 import { PROTOCOL } from '../../src/protocol/events.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { testServer } from '../support/host.ts';
+import { freePort } from '../support/ports.ts';
 
 const SITE = 'https://museum.example';
 const OTHER_SITE = 'https://shop.example';
@@ -13,10 +13,10 @@ const OTHER_SITE = 'https://shop.example';
 async function published(address = {}) {
   const clock = new FakeClock();
   const { server, host, agent, url } = await testServer({
+    clock,
     address,
     agent: { servers: [], origins: [SITE] },
   });
-  Object.assign(host, { clock });
   await server.publish({ ...agent, name: 'guide', greeting: 'Hello.' });
   await server.publish({ ...agent, name: 'shop', origins: [OTHER_SITE] });
   const local = `http://127.0.0.1:${(address as any).port ?? new URL(url).port}`;
@@ -24,7 +24,7 @@ async function published(address = {}) {
     fetch(`${local}/a/${path}`, { method: 'POST', headers });
   const enter = async (path?: string) => local + ((await (await ask({}, path)).json()) as any).link;
   const isLive = async (link: string) => (await fetch(`${link}/status`)).ok;
-  const sessionOf = (link: string) => server.sessions.get(link.split('/').at(-1)!)!;
+  const sessionOf = async (link: string) => (await server.hosting.sessions.byToken(link.split('/').at(-1)!))!;
   return { server, host, clock, operatorLink: url, ask, enter, isLive, sessionOf };
 }
 
@@ -116,41 +116,31 @@ describe('limits', () => {
 
 describe('a session', () => {
   test('ends when its visitor never came, or has long gone', async () => {
-    const { clock, enter, isLive, sessionOf } = await published();
+    const { clock, server, enter, isLive, sessionOf } = await published();
     const [unused, used] = [await enter(), await enter()];
-    const [never, left] = [sessionOf(unused), sessionOf(used)];
+    const held = async (link: string) => server.hosting.holdings.get((await sessionOf(link)).id)!;
+    const [never, left] = [await held(unused), await held(used)];
     const { socket } = await connect(used);
-    await clock.advance(31_000);
-    await never.gone;
+    await clock.advance(32_000);
+    expect(await never.conversation.ended).toBe('left');
     socket.close();
-    await vi.waitUntil(async () => {
-      await clock.advance(1);
-      return left.presence.absentFor > 0;
-    }, 20_000);
+    await vi.waitUntil(() => !left.isAttended, 20_000);
     await clock.advance(200_000);
     expect(await isLive(used)).toBe(true);
-    await clock.advance(101_000);
-    await left.gone;
+    await clock.advance(102_000);
+    expect(await left.conversation.ended).toBe('left');
   });
 
   test('at a kiosk is idle after two minutes, and is then erased', async () => {
-    const { clock, host, enter, sessionOf } = await published();
+    const { clock, host, server, enter, sessionOf } = await published();
     const link = await enter('guide/sessions?kiosk');
-    const { conversation, gone } = sessionOf(link);
+    const { conversation } = server.hosting.holdings.get((await sessionOf(link)).id)!;
     const log = () => collect(host.store.conversations.read(conversation.id, 0));
     await connect(link);
     await conversation.waiting();
     expect(await log()).not.toEqual([]);
     await clock.advance(121_000);
-    await gone;
+    await server.hosting.holdings.gone(conversation.id);
     expect([await conversation.ended, await log()]).toEqual(['idle', []]);
   });
 });
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as any;
-  await once(probe.close(), 'close');
-  return port;
-}

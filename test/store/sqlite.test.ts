@@ -1,0 +1,35 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { openStore } from '../../src/store/store.ts';
+import { scratchFolder } from '../support/host.ts';
+
+test('what is erased is gone from the disk while the database is still open', async () => {
+  const home = scratchFolder();
+  const { conversations, scrub, close } = await openStore(home);
+  onTestFinished(close);
+  const lease = await conversations.create({ id: 'c', agent: 'a', role: 'visitor', startedAt: 0 });
+  const turn = 'a private matter';
+  await conversations.append(lease, [{ seq: 1, at: 0, version: 1, fact: turn, turn }]);
+  const isOnDisk = () => readdirSync(home).some((file) => readFileSync(join(home, file)).includes(turn));
+  expect(isOnDisk()).toBe(true);
+  await conversations.erase('c');
+  scrub();
+  expect(isOnDisk()).toBe(false);
+});
+
+test('the home and the database are for their owner alone', async () => {
+  const home = join(scratchFolder(), 'home');
+  const store = await openStore(home);
+  const modes = ['', 'compere.db', 'compere.db-wal'].map((name) => statSync(join(home, name)).mode & 0o077);
+  await store.close();
+  expect(modes).toEqual([0, 0, 0]);
+});
+
+test('a database from a newer release is left alone, with the remedy', async () => {
+  const home = scratchFolder();
+  await (await openStore(home)).close();
+  new Database(join(home, 'compere.db')).exec('update format set version = 99').close();
+  await expect(openStore(home)).rejects.toMatchObject({ remedy: expect.stringContaining('Upgrade') });
+});
