@@ -24,20 +24,21 @@ const AS_PEOPLE_WRITE = { allowTrailingComma: true };
 export function readJson(text: string, source: Source): Field {
   if (!text.trim())
     throw usageError(`${source.label} is empty.`, 'Check that it is the right file, and was saved.');
-  const spellings = scan(text, source.label);
+  const spotAt = spotsIn(text);
+  const spellings = scan(text, source.label, spotAt);
   const tree = parseTree(text, [], AS_PEOPLE_WRITE);
   return Field.root(tree && getNodeValue(tree), {
     ...source,
-    locate: (path) => tree && locate(text, tree, path),
+    locate: (path) => tree && spotAt(offsetOf(tree, path)),
     spelling: (path) => spellings.get(JSON.stringify(path)),
   });
 }
 
 /** Refuses bad syntax. Returns how each number was typed, by its path. */
-function scan(text: string, label: string): Map<string, string> {
+function scan(text: string, label: string, spotAt: (offset: number) => Spot): Map<string, string> {
   const spellings = new Map<string, string>();
   const refuse = (offset: number, problem: string, remedy: string) => {
-    throw usageError(`${position(label, spotAt(text, offset))}: ${problem}`, remedy);
+    throw usageError(`${position(label, spotAt(offset))}: ${problem}`, remedy);
   };
   const keysOfOpenLevels: Set<string>[] = [];
   const open = () => {
@@ -77,14 +78,17 @@ function scan(text: string, label: string): Map<string, string> {
   return spellings;
 }
 
-function locate(text: string, tree: Node, path: Path): Spot {
+function offsetOf(tree: Node, path: Path): number {
   const node = findNodeAtLocation(tree, [...path]);
-  if (!node) return locate(text, tree, path.slice(0, -1));
-  const start = node.parent?.type === 'property' ? node.parent : node;
-  return spotAt(text, start.offset);
+  if (!node) return offsetOf(tree, path.slice(0, -1));
+  return (node.parent?.type === 'property' ? node.parent : node).offset;
 }
 
-function spotAt(text: string, offset: number): Spot {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+function spotsIn(text: string): (offset: number) => Spot {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    const line = starts.findLastIndex((start) => start <= offset);
+    return { line: line + 1, column: offset - (starts[line] ?? 0) + 1 };
+  };
 }

@@ -6,6 +6,8 @@ import { expand } from './variables.ts';
 
 type Shape = Record<string, z.ZodType>;
 
+const MOST_UNKNOWN_KEYS = 100;
+
 interface Rules<Key> {
   /** Other spellings, and the key that each stands for. */
   aliases?: Record<string, Key>;
@@ -48,10 +50,17 @@ export function keys<S extends Shape>(shape: S, rules: Rules<keyof S & string> =
 
   function sort(field: Field): Map<string, Field> {
     const found = new Map<string, Field>();
+    let unknown = 0;
     for (const [spelling, child] of field.entries()) {
       if (spelling === '$schema' || rules.ignored?.includes(spelling)) continue;
       const key = known.get(spelling.toLowerCase());
       if (key === undefined) {
+        if (++unknown > MOST_UNKNOWN_KEYS) {
+          throw field.error(
+            `has more than ${MOST_UNKNOWN_KEYS} unknown keys.`,
+            'Check that it is the right file.',
+          );
+        }
         const nearest = known.get(closest(spelling.toLowerCase().slice(0, 80), [...known.keys()]));
         const hint = `Did you mean "${nearest}"?`;
         if (rules.strict) throw child.error('is not a known key.', `${hint} If not, remove it.`);

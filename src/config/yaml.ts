@@ -1,4 +1,5 @@
 import {
+  CST,
   type Document,
   type ErrorCode,
   isAlias,
@@ -6,11 +7,13 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Pair,
   parseDocument,
   type Scalar,
   visit,
+  type YAMLMap,
 } from 'yaml';
 import { usageError } from '../base/errors.ts';
 import { Field, type Path, position, type Source, type Spot } from './field.ts';
@@ -18,7 +21,6 @@ import { pastingRemedy, STRAIGHTEN_QUOTES } from './pasted.ts';
 
 /** The parser's own messages can quote the text, which may be a secret. */
 const REMEDIES: Partial<Record<ErrorCode, string>> = {
-  DUPLICATE_KEY: 'This key is given twice: remove one of the two.',
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
   MULTIPLE_DOCS: 'Keep one document in the file: remove the --- line.',
   BAD_DQ_ESCAPE: 'Put text that holds a backslash in single quotes.',
@@ -27,10 +29,14 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
 const USUAL_REMEDY =
   'Indent with ordinary spaces, and put quotes around a value that holds ": " or braces, or starts with a symbol.';
 
+/** The parser takes about a kilobyte for each. */
+const MOST_VALUES = 100_000;
+const STARTS_VALUE = /scalar$|-start$|^(alias|seq-item-ind|explicit-key-ind)$/;
+
 /** A line's indentation, dashes and key, where a no-break space from a web page stands for a plain one. */
 const LAYOUT = /^[ \u00a0-]*([\w-]+:[ \u00a0]+)?/gm;
 const CURLY_QUOTED = /^(?:[“”]([^“”]*)[“”]|„([^„“”]*)[“”]|‘([^‘]*)’)$/;
-const CURLY_UNCLOSED = /^([“„][^“”]*|‘[^’]*)$/;
+const CURLY_UNCLOSED = /^[“„][^“”]*$/;
 /** What follows the # in "#1" or "#1a73e8". */
 const NOT_MEANT_AS_COMMENT = /^(\d|[\da-f]{6}\b)/i;
 
@@ -45,16 +51,32 @@ export function readYaml(typed: string, source: Source): { root: Field; document
   const refuse = (offset: number, remedy = pastingRemedy(text, offset) ?? USUAL_REMEDY) =>
     usageError(`${position(source.label, spotAt(offset))}: this is not valid YAML.`, remedy);
 
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  checkSize(text, source.label);
+  // The parser's own search for a repeated key takes a time that grows with the square of their number.
+  const document = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   // An unknown tag is only a warning to the parser, but it would silently empty a value such as `!abc`.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (fault) throw refuse(fault.pos[0], REMEDIES[fault.code]);
 
   visit(document, {
+    Pair(_, pair, path) {
+      if (!isScalar(pair.key)) return;
+      const map = path.at(-1);
+      const isMerge = pair.key.source === '<<';
+      if (isMap(map) && !isMerge && pairOf(map, unquoted(pair.key)) !== pair) {
+        throw refuse(pair.key.range?.[0] ?? 0, 'This key is given twice: remove one of the two.');
+      }
+    },
     Scalar(_, scalar) {
       if (scalar.type !== 'PLAIN') return;
       if (CURLY_UNCLOSED.test(String(scalar.value))) throw refuse(scalar.range?.[0] ?? 0, STRAIGHTEN_QUOTES);
-      unquote(scalar);
+      if (typeof scalar.value === 'string') scalar.value = unquoted(scalar);
       if (!NOT_MEANT_AS_COMMENT.test(scalar.comment ?? '')) return;
       const place = position(source.label, spotAt(scalar.range?.[1] ?? 0));
       source.warn(`${place}: the # starts a comment. If it belongs to the value, put the value in quotes.`);
@@ -78,10 +100,22 @@ export function readYaml(typed: string, source: Source): { root: Field; document
   return { root: Field.root(value ?? {}, { ...source, locate, spelling }), document };
 }
 
-/** To YAML, the curly quotes that a word processor makes of straight ones are part of the value. */
-function unquote(scalar: Scalar): void {
-  const quoted = CURLY_QUOTED.exec(String(scalar.value));
-  if (quoted) scalar.value = quoted.slice(1).join('');
+function checkSize(text: string, label: string): void {
+  let values = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (STARTS_VALUE.test(CST.tokenType(token) ?? '') && ++values > MOST_VALUES) {
+      throw usageError(
+        `${label} has more than ${MOST_VALUES} keys and values.`,
+        'Split it into several files.',
+      );
+    }
+  }
+}
+
+/** To YAML, the curly quotes that a word processor makes of straight ones are part of the text. */
+function unquoted({ type, value }: Scalar): string {
+  const quoted = type === 'PLAIN' && CURLY_QUOTED.exec(String(value));
+  return quoted ? quoted.slice(1).join('') : String(value);
 }
 
 /** The offset of the first alias that has no anchor, or else 0. */
@@ -112,6 +146,14 @@ function follow(document: Document, path: Path): { node: unknown; offset: number
   return { node, offset };
 }
 
+const pairsByName = new WeakMap<YAMLMap, Map<string, Pair>>();
+
+/** The first, if there are several of that name. */
 export function pairOf(node: unknown, name: string): Pair | undefined {
-  return isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === name) : undefined;
+  if (!isMap(node)) return undefined;
+  const named = () =>
+    node.items.flatMap((pair) => (isScalar(pair.key) ? [[unquoted(pair.key), pair] as const] : []));
+  const pairs = pairsByName.get(node) ?? new Map(named().reverse());
+  pairsByName.set(node, pairs);
+  return pairs.get(name);
 }

@@ -9,8 +9,18 @@ const MAX_VALUES = 500_000;
 const HEADERS = 20;
 const MAX_CHUNKS = 16;
 
-const list = <T extends z.ZodMiniType>(item: T) => z._default(z.array(item), []);
-const Names = z.catch(z.array(z.string()), []);
+/** Each fault costs memory, so the items after the first bad one are not looked at. */
+function upToFault<T extends z.ZodMiniType>(item: T) {
+  const cut = (items: unknown[]) =>
+    items.slice(0, items.findIndex((one) => !item.safeParse(one).success) + 1 || undefined);
+  return z.pipe(
+    z.transform((value: unknown) => (Array.isArray(value) ? cut(value) : value)),
+    z.array(item),
+  );
+}
+
+const list = <T extends z.ZodMiniType>(item: T) => z._default(upToFault(item), []);
+const Names = z.catch(upToFault(z.string()), []);
 const Named = z.catch(z.object({ targetNames: Names }), { targetNames: [] });
 const Binds = list(z.unknown());
 
@@ -25,7 +35,7 @@ const Gltf = z.object({
   meshes: list(
     z.object({
       extras: Named,
-      primitives: z.array(
+      primitives: upToFault(
         z.object({ attributes: z.object({ POSITION: z.optional(z.int()) }), targets: list(z.unknown()) }),
       ),
     }),

@@ -103,13 +103,19 @@ export function parseWav(bytes: Uint8Array): Wav {
   if (!isWav(bytes)) throw unreadable(`it is ${describeOtherFile(headOf(bytes))}`);
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   let format: Buffer | undefined;
+  let longLength: number | undefined;
   for (let start = 20, chunks = 0; start <= file.length && chunks < MOST_CHUNKS; chunks++) {
     const name = file.toString('latin1', start - 8, start - 4);
     const length = file.readUInt32LE(start - 4);
     if (name === 'fmt ') format = file.subarray(start, start + length);
+    // RF64 keeps the length of its sound here, in 64 bits.
+    if (name === 'ds64' && start + 16 <= file.length) longLength = Number(file.readBigUInt64LE(start + 8));
     // A writer that streams cannot know the length, and leaves zero or far too much.
     if (name === 'data')
-      return { ...parseFormat(format), sound: file.subarray(start, length ? start + length : undefined) };
+      return {
+        ...parseFormat(format),
+        sound: file.subarray(start, start + ((longLength ?? length) || Infinity)),
+      };
     start += length + (length % 2) + 8;
   }
   throw unreadable('its header is damaged');

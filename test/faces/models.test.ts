@@ -43,6 +43,7 @@ describe('adding a model', () => {
     [/ACME_magic/, edited((g) => (g.extensionsRequired = ['ACME_magic']))],
     [/limit is 1000000/, edited((g) => (g.accessors[0].count = 2e6))],
     [/damaged: its accessors/, edited((g) => (g.accessors[0].count = -1))],
+    [/damaged: its nodes.0/, edited((g) => (g.nodes = Array(200_000).fill(0)))],
     [/500000 values/, edited((g) => (g.nodes = Array(500_000).fill(0)))],
     [
       /two descriptions/,

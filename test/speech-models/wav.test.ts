@@ -114,6 +114,14 @@ it.each([0, 0xffffffff])('reads a recording whose writer left %i as its length',
   expect(readWav(bytes)).toHaveLength(3200);
 });
 
+it('takes the length of an RF64 file from its own chunk', () => {
+  const [plain, sizes] = [wav({}), Buffer.alloc(36)];
+  plain.writeUInt32LE(0xffffffff, plain.indexOf('data') + 4);
+  sizes.write('ds64\x1c');
+  sizes.writeUInt32LE(6000, 16);
+  expect(readWav(Buffer.concat([Buffer.from('RF64....WAVE'), sizes, plain.subarray(12)]))).toHaveLength(3000);
+});
+
 it('reads as much as there is of a file cut short', () => {
   expect(readWav(wav({}).subarray(0, -1001))).toHaveLength(2699);
 });

@@ -9,7 +9,7 @@ import type { Passage } from './passages.ts';
 import { Reader } from './reader.ts';
 import type { Reading } from './thread.ts';
 
-const MOST_PASSAGES = 20_000;
+export const MOST_PASSAGES = 20_000;
 const MOST_BYTES = DOCUMENT_MEGABYTES * 1e6;
 
 /** `load` gives undefined for a file that is too large. */

@@ -1,10 +1,17 @@
 import { convert, type HtmlToTextOptions } from 'html-to-text';
+import { usageError } from '../../../base/errors.ts';
 import type { Section } from '../passages.ts';
 import { outlined } from './outline.ts';
 
 /** A character that Unicode reserves for a program's own use. A heading comes out between two. */
 const MARK = '\uFDD0';
 const SKIPPED = ['img', 'nav', 'script', 'style', 'svg', 'template', 'title', '[hidden]'];
+
+/** The parser's time grows with the square of the depth. */
+const DEEPEST_NESTING = 5000;
+/** Any tag but those that need no closing. */
+const NESTING_TAG =
+  /<(\/?)(?!(?:p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|col|area|source)\b)[a-z][^<>]*(?<!\/)>/gi;
 
 const OPTIONS: HtmlToTextOptions = {
   wordwrap: false,
@@ -33,7 +40,17 @@ const OPTIONS: HtmlToTextOptions = {
   ],
 };
 
+function checkDepth(html: string): void {
+  let depth = 0;
+  for (const [, slash] of html.matchAll(NESTING_TAG)) {
+    depth = Math.max(0, depth + (slash ? -1 : 1));
+    if (depth > DEEPEST_NESTING)
+      throw usageError(`it is nested over ${DEEPEST_NESTING} deep.`, 'Close its tags, or save it as text.');
+  }
+}
+
 export function readHtml(html: string): Section[] {
+  checkDepth(html);
   const parts = convert(html.replaceAll(MARK, ''), OPTIONS).split(MARK);
   return outlined(
     parts.map((part, at) =>
