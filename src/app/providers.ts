@@ -1,6 +1,6 @@
 import type { AssetContext } from '../assets/types.ts';
 import type { Clock } from '../base/clock.ts';
-import type { HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts';
+import type { EmbeddedModelChoice, HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts';
 import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
@@ -41,9 +41,14 @@ export function createProviders(assets: AssetContext, clock: Clock, network: Net
   const assetsFor = (choice: ModelChoice | HearingChoice | VoiceChoice): AssetContext =>
     choice.provider === 'embedded' ? assets : { ...assets, ...network.reach(choice.origin) };
   const speech = () => import('../providers/speech/index.ts');
+  const embedded = once(
+    async (choice: EmbeddedModelChoice) =>
+      (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets),
+    ({ name }) => name,
+  );
   const model = once(async (choice: ModelChoice) =>
     choice.provider === 'embedded'
-      ? (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets)
+      ? (await embedded(choice)).capped(choice.maxTokens)
       : (await import('../providers/models/index.ts')).loadRemoteModel(choice, {
           ...assetsFor(choice),
           clock,

@@ -13,7 +13,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { createNetwork } from '../../src/app/network.ts';
+import { createProviders } from '../../src/app/providers.ts';
 import { engine } from '../../src/assets/engines.ts';
+import { systemClock } from '../../src/base/clock.ts';
 import { collect } from '../../src/base/flow.ts';
 import { packageFile } from '../../src/base/package.ts';
 import { convertSmolLM } from '../../src/providers/embedded/convert/smollm.ts';
@@ -43,9 +46,9 @@ beforeAll(async () => {
 afterAll(() => rmSync(folder, { recursive: true }));
 
 async function load(name = FILE) {
-  const model = await loadEmbeddedModel({ provider: 'embedded', name, maxTokens: 8 }, assets);
+  const model = await loadEmbeddedModel({ name }, assets);
   onTestFinished(() => model.close());
-  return model;
+  return { ...model, ...model.capped(8) };
 }
 
 /** The processes that have this test's model file among their arguments. */
@@ -75,6 +78,19 @@ test('replies wait their turn, within a bound, and one that is aborted leaves th
   expect(order).toEqual([1, 2, 3]);
   expect(replies.map(({ usage }) => usage.outputTokens <= 8)).toEqual([true, true, true]);
   expect(replies[0].text).not.toBe('');
+});
+
+test('agents with different caps on a reply share one process', async () => {
+  const providers = createProviders(assets, systemClock, createNetwork(assets, []));
+  onTestFinished(() => providers.close());
+  const spoken = async (maxTokens: number) => {
+    const model = await providers.model({ provider: 'embedded', name: FILE, maxTokens });
+    return (await ask(model, PROMPT)).usage.outputTokens;
+  };
+  const [short, long] = await Promise.all([2, 8].map(spoken));
+  expect(short).toBeLessThanOrEqual(2);
+  expect(long).toBeGreaterThan(2);
+  expect(runners()).toHaveLength(1);
 });
 
 test("control tokens in a user's words stay text", async () => {

@@ -12,7 +12,8 @@ let model: EmbeddedModel;
 beforeAll(async () => {
   const name = process.env.TRIAL_MODEL ?? 'smollm2-1.7b';
   // The first tokens of speech show that no tool was chosen. Calls are not cut short.
-  model = await loadEmbeddedModel({ provider: 'embedded', name, maxTokens: 1 }, testAssets());
+  const loaded = await loadEmbeddedModel({ name }, testAssets());
+  model = { ...loaded, ...loaded.capped(1) };
 });
 afterAll(() => model?.close());
 

@@ -13,38 +13,39 @@ import { ModelProcess } from './model-process.ts';
 /** About 250 tokens. On a CPU, every one of them delays the answer. */
 const RESULT_BUDGET = 1000;
 
+type Named = Pick<EmbeddedModelChoice, 'name'>;
+
 export interface EmbeddedModel extends Model {
+  /** The same model, in the same process, with shorter replies. */
+  capped(maxTokens: number | undefined): Model;
   close(): Promise<void>;
 }
 
-export async function loadEmbeddedModel(
-  choice: EmbeddedModelChoice,
-  assets: AssetContext,
-): Promise<EmbeddedModel> {
+export async function loadEmbeddedModel(choice: Named, assets: AssetContext): Promise<EmbeddedModel> {
   const { name, path, chatTemplate } = await modelFile(wishOf(choice), assets, false);
   const engineUrl = await engine('llama', assets);
   const stateFile = join(assets.cache, 'prompts', await fingerprint(path, engineUrl));
-  const runner = new ModelProcess({ engineUrl, path, chatTemplate, stateFile, maxTokens: choice.maxTokens });
+  const runner = new ModelProcess({ engineUrl, path, chatTemplate, stateFile });
   try {
     await collect(runner.run({ type: 'load' }, assets.signal));
   } catch (error) {
     await runner.close();
     throw error;
   }
-  return {
+  const capped = (maxTokens?: number): Model => ({
     name: `embedded/${name}`,
     resultBudget: RESULT_BUDGET,
-    generate: (prompt, signal) => runner.run({ type: 'generate', prompt }, signal),
+    generate: (prompt, signal) => runner.run({ type: 'generate', prompt, maxTokens }, signal),
     async preload(prompt, signal) {
       await collect(runner.run({ type: 'preload', prompt }, signal));
     },
-    close: () => runner.close(),
-  };
+  });
+  return { ...capped(), capped, close: () => runner.close() };
 }
 
 /** Gets all that `loadEmbeddedModel` needs from the network, and loads nothing. */
 export async function pullEmbeddedModel(
-  choice: EmbeddedModelChoice,
+  choice: Named,
   assets: AssetContext,
   { retryPreferred }: { retryPreferred: boolean },
 ): Promise<{ name: string }> {
@@ -55,7 +56,7 @@ export async function pullEmbeddedModel(
 
 /** The model that `loadEmbeddedModel` would use without a download, if there is one. Uses no network. */
 export async function cachedEmbeddedModel(
-  choice: EmbeddedModelChoice,
+  choice: Named,
   assets: AssetContext,
 ): Promise<{ name: string } | undefined> {
   const name = await localModelName(wishOf(choice), assets);
@@ -68,6 +69,6 @@ async function fingerprint(path: string, engineUrl: string): Promise<string> {
   return createHash('sha256').update([path, size, mtimeMs, engineUrl].join('\n')).digest('hex').slice(0, 16);
 }
 
-function wishOf({ name }: EmbeddedModelChoice): Wish {
+function wishOf({ name }: Named): Wish {
   return { name, builtIn: BUILT_IN_MODELS };
 }

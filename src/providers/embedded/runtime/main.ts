@@ -22,7 +22,7 @@ let queue: Promise<unknown> = loading.catch(() => {});
 
 async function run(id: number, job: Job, signal: AbortSignal, giveWay: AbortSignal): Promise<void> {
   try {
-    const model = new Replier(await loading, setup.maxTokens);
+    const model = new Replier(await loading);
     signal.throwIfAborted();
     const first = !used;
     used ||= job.type !== 'load';
@@ -33,7 +33,8 @@ async function run(id: number, job: Job, signal: AbortSignal, giveWay: AbortSign
       });
     }
     if (job.type === 'generate') {
-      for await (const event of model.generate(job.prompt, signal)) report({ id, type: 'event', event });
+      const events = model.generate(job.prompt, signal, job.maxTokens);
+      for await (const event of events) report({ id, type: 'event', event });
     }
     report({ id, type: 'done' });
   } catch (error) {

@@ -7,11 +7,13 @@ export interface Setup {
   path: string;
   chatTemplate?: string;
   stateFile: string;
-  maxTokens?: number;
 }
 
 /** `load` does nothing, but like every job it ends only once the model has loaded. */
-export type Job = { type: 'load' } | { type: 'preload' | 'generate'; prompt: Prompt };
+export type Job =
+  | { type: 'load' }
+  | { type: 'preload'; prompt: Prompt }
+  | { type: 'generate'; prompt: Prompt; maxTokens?: number };
 
 export type Request = { id: number } & (Job | { type: 'abort' });
 

@@ -27,11 +27,9 @@ type Chosen = Written & { tool: ListedTool };
 /** Answers prompts with either one call or speech. */
 export class Replier {
   readonly #decoder: Decoder;
-  readonly #speechTokens: number;
 
-  constructor(decoder: Decoder, maxTokens = REPLY_TOKENS) {
+  constructor(decoder: Decoder) {
     this.#decoder = decoder;
-    this.#speechTokens = Math.min(maxTokens, REPLY_TOKENS);
   }
 
   /** Reads what comes before the conversation and keeps it for the next run. Nothing that was said is kept. */
@@ -46,7 +44,8 @@ export class Replier {
     await this.#decoder.predict(this.#render({ ...prompt, messages }, listTools(prompt.tools)), signal);
   }
 
-  async *generate(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+  /** `maxTokens` shortens only speech, since half a call is of no use. */
+  async *generate(prompt: Prompt, signal: AbortSignal, maxTokens = REPLY_TOKENS): AsyncGenerator<ModelEvent> {
     const decoder = this.#decoder;
     const tools = listTools(prompt.tools);
     const input = this.#render(prompt, tools);
@@ -60,12 +59,9 @@ export class Replier {
 
     const before = [...input, ...decoder.tokenize(tools.length > 0 ? SPEECH_OPENING : '')];
     const start = decoder.tokenize(chosen ? ASKING : '');
+    const most = Math.min(maxTokens, REPLY_TOKENS);
     let spoken = 0;
-    for await (const { text, tokens } of speak(
-      decoder,
-      { before, start, most: this.#speechTokens },
-      signal,
-    )) {
+    for await (const { text, tokens } of speak(decoder, { before, start, most }, signal)) {
       spoken = tokens;
       yield { type: 'text', text };
     }
