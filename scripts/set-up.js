@@ -1,42 +1,63 @@
 // Makes a checkout ready to start or test. Each step is skipped when it has been done.
-import { execSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { run } from './run.js';
 
-/** @param {string} command */
-function run(command) {
-  // Our own stdout is kept for results.
-  execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });
-}
+const isForTests = process.argv.includes('--for-tests') || process.argv.includes('--for-trials');
 
 /** @param {string} path */
 function changedAt(path) {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-function sourcesChangedAt() {
-  const files = ['src', 'web'].flatMap((folder) =>
+async function install() {
+  if (changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json')) return;
+  console.error('Installing and building. The first time takes a minute or two.');
+  // The only scripts are SQLite's and our own build, which run side by side below.
+  await run('npm ci --ignore-scripts --no-audit --no-fund');
+}
+
+/** It is missing after an install, and unfit after a change to another version of Node. */
+async function fitSqlite() {
+  try {
+    createRequire(import.meta.url)('better-sqlite3')(':memory:').close();
+  } catch {
+    await run('npm rebuild better-sqlite3', 'On Node 20, SQLite needs python3, make and a C++ compiler.');
+  }
+}
+
+async function build() {
+  const sources = ['src', 'web', 'examples/servers'].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );
-  return Math.max(...files.map(changedAt));
+  const newest = Math.max(...[...sources, 'package-lock.json'].map(changedAt));
+  if (changedAt('dist/web/index.html') < newest) await run('npm run --silent build');
 }
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  console.error('Installing and building. The first time takes a minute or two.');
-  run('npm ci --no-audit --no-fund');
+/** Downloads would not fit within a test's time limit. */
+async function pullTestModels() {
+  await run('node dist/cli/main.js models pull --config scripts/test-models.yml');
 }
-if (changedAt('dist/web/index.html') < sourcesChangedAt()) run('npm run --silent build');
 
-if (process.argv.includes('--for-tests')) {
-  const { findChromium } = await import('./chromium.js');
-  if (!findChromium()) {
-    const hasApt = changedAt('/etc/debian_version') > 0 && process.getuid?.() === 0;
-    run(
-      hasApt
-        ? 'apt-get update -q && apt-get install -qy --no-install-recommends chromium fonts-liberation'
-        : 'npx playwright-core install chromium',
-    );
+async function installTestPrograms() {
+  const { installPrograms } = await import('./programs.js');
+  await installPrograms({ withNginx: process.argv.includes('--for-trials') });
+}
+
+/** @param {Promise<unknown>[]} steps None is left running when another fails. */
+async function sideBySide(steps) {
+  for (const result of await Promise.allSettled(steps)) {
+    if (result.status === 'fulfilled') continue;
+    console.error(result.reason.message);
+    process.exitCode = 1;
   }
-  // Downloads would not fit within a test's time limit.
-  run('node dist/cli/main.js models pull --config scripts/test-models.yml');
+}
+
+await sideBySide([install()]);
+if (!process.exitCode) {
+  await sideBySide([
+    fitSqlite(),
+    ...(isForTests ? [build().then(pullTestModels), installTestPrograms()] : [build()]),
+  ]);
 }
