@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { EmbeddedModelChoice, ModelChoice, RemoteModelChoice, RemoteProvider } from './agent.ts';
+import type { EmbeddedModelChoice, ModelChoice, Origin, RemoteModelChoice } from './agent.ts';
 import type { Field } from './field.ts';
 import { type Environment, resolvePath } from './home.ts';
 import type { Account, ModelLayer } from './layer.ts';
@@ -62,6 +62,11 @@ export function environmentFor(address: Field, env: Environment): Environment {
   return address.source.origin === 'operator' ? env : {};
 }
 
+/** A profile's key as its reader would write it: as a flag, unless they came over the network. */
+export function settingFor(origin: Origin, key: string): string {
+  return origin === 'operator' ? `--${key.replaceAll('_', '-')}` : key;
+}
+
 function embedded(field: Field<string>): EmbeddedModelChoice {
   const name = field.value.replace(EMBEDDED, '');
   if (/^[\w.-]*$/.test(name) && !GGUF.test(name)) return { provider: 'embedded', name: name || undefined };
@@ -93,7 +98,7 @@ function byName(
 export function unknownProvider(name: Field<string>): Error {
   return name.error(
     `is "${name.value}", which does not say who serves it.`,
-    `Write PROVIDER/${name.value} (${PROVIDER_LIST}), or give --llm-base-url.`,
+    `Write PROVIDER/${name.value} (${PROVIDER_LIST}), or give ${settingFor(name.source.origin, 'llm_base_url')}.`,
   );
 }
 
@@ -125,31 +130,28 @@ function remote(account: Account, name: string | undefined, env: Environment): F
 export function checkAccess(field: Field<ModelChoice>): void {
   const model = field.value;
   if (model.provider === 'embedded') return;
+  const { origin } = field.source;
   const lack = whatIsLacking(model);
   if (!lack) return;
-  const remedy =
-    field.source.origin === 'operator'
-      ? lack.remedy
-      : model.origin === 'operator'
-        ? `Give it in chat_model_settings, name another model, or tell the server. ${lack.remedy}`
-        : "Give it in chat_model_settings: the server's own is not sent to your base URL.";
-  throw field.error(`asks for ${model.provider}, but there is no ${lack.what} for it.`, remedy);
-}
-
-function whatIsLacking(model: RemoteModelChoice): { what: string; remedy: string } | undefined {
-  const { provider, apiKey, baseUrl, azure, aws } = model;
-  if (provider === 'compatible' || provider === 'ollama') {
-    return baseUrl ? undefined : { what: 'address', remedy: 'Give --llm-base-url.' };
+  const { what, variable } = lack;
+  const instead =
+    what === 'key' ? `, or use ${settingFor(origin, 'llm_model')} embedded to run a model here` : '';
+  let remedy = `Set ${variable}${origin === 'operator' ? '' : ' on the server'}${instead}.`;
+  if (!variable) remedy = `Give ${settingFor(origin, 'llm_base_url')}.`;
+  if (model.origin !== 'operator') {
+    remedy = "Give api_key in chat_model_settings: the server's own is not sent to your base URL.";
   }
-  if (!apiKey && !(aws?.accessKeyId && aws.secretAccessKey))
-    return { what: 'key', remedy: keyRemedy(provider) };
-  if (azure && !baseUrl && !azure.resourceName)
-    return { what: 'address', remedy: 'Set AZURE_OPENAI_ENDPOINT.' };
-  if (aws && !aws.region) return { what: 'region', remedy: 'Set AWS_REGION.' };
-  return undefined;
+  throw field.error(`asks for ${model.provider}, but there is no ${what} for it.`, remedy);
 }
 
-function keyRemedy(provider: RemoteProvider): string {
-  const others = provider === 'bedrock' ? ' (or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)' : '';
-  return `Set ${KEY_VARIABLES[provider][0]}${others}, or use --llm-model embedded to run a model here.`;
+function whatIsLacking(model: RemoteModelChoice): { what: string; variable?: string } | undefined {
+  const { provider, apiKey, baseUrl, azure, aws } = model;
+  if (provider === 'compatible' || provider === 'ollama') return baseUrl ? undefined : { what: 'address' };
+  if (!apiKey && !(aws?.accessKeyId && aws.secretAccessKey)) {
+    const others = provider === 'bedrock' ? ' (or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)' : '';
+    return { what: 'key', variable: KEY_VARIABLES[provider][0] + others };
+  }
+  if (azure && !baseUrl && !azure.resourceName) return { what: 'address', variable: 'AZURE_OPENAI_ENDPOINT' };
+  if (aws && !aws.region) return { what: 'region', variable: 'AWS_REGION' };
+  return undefined;
 }

@@ -1,6 +1,6 @@
 import { CompereError, type Warn } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
-import type { Agent } from './agent.ts';
+import type { Agent, ServerEntry } from './agent.ts';
 import { type AssemblyContext, assemble } from './assemble.ts';
 import { withDemo } from './demo.ts';
 import { Field } from './field.ts';
@@ -20,22 +20,22 @@ export interface AgentRequest extends Pick<AssemblyContext, 'faces'> {
   warn: Warn;
 }
 
-/** The agent that a request describes. Nothing in it is expanded, and it can name no command or file. */
+/** A part of a request. Nothing in it is expanded, and it can name no command or file. */
+export function requestField(value: unknown, warn: Warn = () => {}, servers?: ServerEntry[]): Field {
+  return Field.root(value, { label: 'The request', origin: 'network', folder: '', servers, warn });
+}
+
+/** The agent that a request describes. */
 export async function readRequest(request: AgentRequest, config: ServedConfig): Promise<Agent> {
   const { name, body, documents, faces, warn } = request;
-  const source = {
-    label: 'The request',
-    origin: 'network',
-    folder: '',
-    servers: config.servers,
-    warn,
-  } as const;
-  const { chat_model_settings = null, ...profile } = body;
-  const { model, maxTokens } = await readSettings(Field.root({ chat_model_settings }, source));
-  const own = [
-    { model, maxTokens, documents: documents?.length ? documents : undefined },
-    await readProfile(Field.root(profile, source)),
-  ];
+  const { chat_model_settings = null, description: _, ...profile } = body;
+  const { model, maxTokens } = await readSettings(requestField({ chat_model_settings }, warn));
+  const layer = await readProfile(requestField(profile, warn, config.servers));
+  const outranked = model?.account
+    ? (layer.model?.baseUrl ?? layer.model?.name)
+    : model?.name && layer.model?.name;
+  outranked?.warn('has no effect beside chat_model_settings. Remove one of the two.');
+  const own = [{ model, maxTokens, documents: documents?.length ? documents : undefined }, layer];
   const layers = withDemo([...own, inherited(request, config, own)]);
   return assemble(name, 'network', layers, { ...config.context, faces });
 }

@@ -26,16 +26,19 @@ export async function loadServedConfig(
   for (const { name, isPublished } of listProfiles(root)) {
     const isDefault = name.toLowerCase() === DEFAULT_PROFILE;
     try {
-      const { layer } = await readConfig(root, name);
-      const agent = assemble(name, 'operator', withDemo([layer]), context);
-      if (isPublished) checkPublishable(agent, `The profile "${name}"`);
+      const { layer } = await readConfig(root, name).catch((error) => {
+        if (isDefault) served.defaults = error;
+        throw error;
+      });
+      // These hold even if the profile lacks, say, the key of a model that a request will not use.
       if (isDefault) served.defaults = layer;
-      served.agents.push(agent);
       const isNew = ({ name }: ServerEntry) => name && !served.servers.some((known) => known.name === name);
       served.servers.push(...(layer.servers ?? []).filter(isNew));
+      const agent = assemble(name, 'operator', withDemo([layer]), context);
+      if (isPublished) checkPublishable(agent, `The profile "${name}"`);
+      served.agents.push(agent);
     } catch (error) {
       if (isPublished || !(error instanceof CompereError)) throw error;
-      if (isDefault) served.defaults = error;
       context.warn(`The API cannot use the profile "${name}". ${explain(error)}`);
     }
   }

@@ -33,6 +33,7 @@ const SERVER_KEYS = {
 };
 
 const NARROWING_KEYS = ['name', 'allowed_tools', 'require_approval', 'timeout', 'disabled'];
+const STRICTNESS = ['never', 'sometimes', 'always'];
 
 export const Server = keys(SERVER_KEYS, {
   strict: true,
@@ -109,12 +110,24 @@ function readReference(values: ServerValues): ServerEntry {
   );
   if (fixed) throw values.at(fixed).error("cannot be set on one of the operator's servers.", 'Remove it.');
 
-  const { allowedTools = defined.allowedTools } = readPolicy(values);
+  const { allowedTools: asked = defined.allowedTools } = readPolicy(values);
+  const { require_approval: approval = defined.approval, timeout = defined.timeout } = values;
+  const offered = new Set(defined.allowedTools ?? asked);
+  const isLaxer = STRICTNESS.indexOf(approval) < STRICTNESS.indexOf(defined.approval);
+  const overreach = {
+    allowed_tools: asked?.some((tool) => !offered.has(tool)),
+    require_approval: isLaxer,
+    timeout: timeout > defined.timeout,
+  };
+  for (const key of ['allowed_tools', 'require_approval', 'timeout'] as const) {
+    if (overreach[key])
+      values.at(key).warn("allows more than the operator's config does, and is held to that.");
+  }
   return {
     ...defined,
-    allowedTools: allowedTools?.filter((tool) => defined.allowedTools?.includes(tool) ?? true),
-    approval: defined.approval === 'always' ? 'always' : (values.require_approval ?? defined.approval),
-    timeout: values.timeout ?? defined.timeout,
+    allowedTools: asked?.filter((tool) => offered.has(tool)),
+    approval: isLaxer ? defined.approval : approval,
+    timeout: Math.min(timeout, defined.timeout),
   };
 }
 

@@ -3,7 +3,7 @@ import type { Agent, SpeechEndpoint, SpeechProvider } from './agent.ts';
 import type { Field } from './field.ts';
 import type { Environment } from './home.ts';
 import type { Layer } from './layer.ts';
-import { environmentFor } from './model.ts';
+import { environmentFor, settingFor } from './model.ts';
 import { addressIn, firstSet } from './providers.ts';
 
 export type SpeechStage = 'stt' | 'tts';
@@ -65,7 +65,7 @@ function atService(stage: SpeechStage, name: Field<string>, env: Environment): S
   if (!provider || !services.includes(provider) || !model) {
     throw name.error(
       `is "${name.value}", which does not name a provider and its ${part}.`,
-      `Write PROVIDER/MODEL (${services.join(', ')}), such as ${example}, or give --${stage}-base-url.`,
+      `Write PROVIDER/MODEL (${services.join(', ')}), such as ${example}, or give ${settingFor(name.source.origin, `${stage}_base_url`)}.`,
     );
   }
   const { origin, path } = SERVICES[provider];
@@ -91,19 +91,20 @@ export function checkSpeech(agent: Agent): void {
   checkStage('tts', agent);
 }
 
-export function checkStage(stage: SpeechStage, { hearing, voice, language = 'en' }: Agent): void {
+export function checkStage(stage: SpeechStage, { origin, hearing, voice, language = 'en' }: Agent): void {
+  const setting = (key: string) => settingFor(origin, `${stage}_${key}`);
   const choice = stage === 'stt' ? hearing : voice;
   const { part, example } = STAGES[stage];
   const model = choice.provider === 'embedded' ? undefined : (choice.model ?? '');
   if (new Intl.Locale(language).language !== 'en' && (model === undefined || ENGLISH_ONLY.test(model))) {
     throw usageError(
       `The language is ${language}, but ${model ?? `the embedded ${part}`} knows only English.`,
-      `Give --${stage}-model ${example} or --${stage}-base-url, or leave the language out.`,
+      `Give ${setting('model')} ${example} or ${setting('base_url')}, or leave the language out.`,
     );
   }
   if (choice.provider === 'embedded' || choice.provider === 'compatible' || choice.apiKey) return;
   throw usageError(
     `The ${part} is at ${serviceTitle(choice.provider)}, but there is no key for it.`,
-    `Set ${keyVariable(stage, choice.provider)}, or use --${stage}-model embedded.`,
+    `Set ${keyVariable(stage, choice.provider)}, or use ${setting('model')} embedded.`,
   );
 }

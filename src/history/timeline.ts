@@ -4,7 +4,7 @@ import type { TimedCall, Turn } from '../protocol/api/conversations.ts';
 import type { Entry, Fact } from './facts.ts';
 
 /** A turn whose times are still the clock's own. */
-type Draft = Omit<Turn, 'at'> & { at: Ms };
+type Draft = Omit<Turn, 'at' | 'reply'> & { at: Ms; runs: string[] };
 
 /** The first `most` turns, with all that they led to. `next` is the sequence number after which the rest begin. */
 export async function timeline(entries: Flow<Entry>, most: number, isFromStart: boolean) {
@@ -41,17 +41,26 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
     if (next !== undefined) continue;
 
     const said = fact.type === 'user_said' ? fact.text : undefined;
-    if (cause) turns.push({ seq, at, cause, said, reply: '', timings: {}, calls: [] });
+    if (cause) turns.push({ seq, at, cause, said, runs: [], timings: {}, calls: [] });
     const turn = turns.at(-1);
     if (!turn) continue;
-    if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.reply += fact.part.text;
+    if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.runs.push(fact.part.text);
     if (fact.type === 'reply_ended') {
       const { outcome, heard, error, timings = {}, tokens } = fact;
       Object.assign(turn, { outcome, heard, error, timings, tokens });
     }
     if (fact.type === 'tool_requested') {
       const { call: id, tool } = fact;
-      const call = { id, tool, arguments: fact.arguments, requested: at, displays: [], questions: [] };
+      const from_app = fact.app === undefined ? undefined : true;
+      const call = {
+        id,
+        tool,
+        from_app,
+        arguments: fact.arguments,
+        requested: at,
+        displays: [],
+        questions: [],
+      };
       turn.calls.push(call);
       openCalls.set(id, call);
     }
@@ -65,7 +74,18 @@ function causeOf(fact: Fact, isFirst: boolean): Turn['cause'] | undefined {
   return isFirst && (fact.type === 'model_wrote' || fact.type === 'tool_requested') ? 'other' : undefined;
 }
 
-function withOffsets(turn: Draft): Turn {
+/** The words before a tool call and those after it may have no space between them. `heard` counts none. */
+function joined(runs: string[], heard: number | undefined): Pick<Turn, 'reply' | 'heard'> {
+  let reply = '';
+  for (const run of runs) {
+    const space = /\S/.test(reply.at(-1) ?? '') && /^\S/.test(run) ? ' ' : '';
+    if (heard !== undefined && heard > reply.length) heard += space.length;
+    reply += space + run;
+  }
+  return { reply, heard };
+}
+
+function withOffsets({ runs, ...turn }: Draft): Turn {
   // A turn is logged when it is committed, which is a little after the person stopped.
   const origin = turn.at - (turn.timings.commit ?? 0);
   const from = (time: Ms) => Math.round(time - origin);
@@ -81,5 +101,5 @@ function withOffsets(turn: Draft): Turn {
       closed: maybe(open.closed),
     })),
   }));
-  return { ...turn, at: new Date(origin).toISOString(), calls };
+  return { ...turn, ...joined(runs, turn.heard), at: new Date(origin).toISOString(), calls };
 }

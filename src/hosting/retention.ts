@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Host } from '../app/host.ts';
 
 const DAY = 86_400_000;
@@ -22,8 +21,6 @@ export class Retention {
     const { store, clock } = this.#host;
     await store.usage.forgetPastDays(clock.now());
     const days = await this.days();
-    if (days === null) return;
-    while (!signal.aborted && (await store.archive.eraseBefore(clock.now() - days * DAY))) await breathe();
-    store.scrub();
+    if (days !== null && (await store.archive.eraseBefore(clock.now() - days * DAY, signal))) store.scrub();
   }
 }

@@ -1,9 +1,10 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import type { Db } from './database.ts';
 
 /** Few enough that live conversations on SQLite do not notice. */
-const ERASED_AT_ONCE = 100;
+const ERASED_AT_ONCE = { conversations: 100, entries: 2000 };
 
 export interface Period {
   from?: Ms;
@@ -12,6 +13,7 @@ export interface Period {
 
 export interface ConversationQuery extends Period {
   agent?: string;
+  live?: boolean;
   /** The last conversation of the page before. */
   after?: { startedAt: Ms; id: string };
   limit: number;
@@ -38,9 +40,16 @@ export class Archive {
     return this.#summaries().where('conversations.id', '=', id).executeTakeFirst();
   }
 
-  list({ agent, from, to, after, limit }: ConversationQuery) {
+  list({ agent, live, from, to, after, limit }: ConversationQuery) {
     let query = this.#summaries().orderBy('started_at', 'desc').orderBy('conversations.id', 'desc');
     if (agent !== undefined) query = query.where('conversations.agent', '=', agent);
+    if (live !== undefined) {
+      query = query.where(
+        'conversations.id',
+        live ? 'in' : 'not in',
+        this.#db.selectFrom('sessions').select('id'),
+      );
+    }
     if (from !== undefined) query = query.where('started_at', '>=', from);
     if (to !== undefined) query = query.where('started_at', '<', to);
     if (after)
@@ -95,20 +104,54 @@ export class Archive {
       .execute();
   }
 
-  /** Erases some of those that have been still since `time`, and says whether there may be more. */
-  async eraseBefore(time: Ms): Promise<boolean> {
-    const old = this.#db
+  /** Erases those that have been still since `time`, and says whether there were any. */
+  async eraseBefore(time: Ms, signal?: AbortSignal): Promise<boolean> {
+    const isOld = sql<boolean>`started_at < ${time} and active_at < ${time} and id not in (select id from sessions)`;
+    for (let hasErased = false; ; hasErased = true) {
+      const query = this.#db.selectFrom('conversations').select(['id', 'last_seq']).where(isOld);
+      const [first, ...others] = await query
+        .orderBy('started_at')
+        .limit(ERASED_AT_ONCE.conversations)
+        .execute();
+      if (!first || signal?.aborted) return hasErased;
+      let entries = await this.#shorten(first.id, first.last_seq);
+      const ids = [first, ...others.filter((other) => (entries += other.last_seq) <= ERASED_AT_ONCE.entries)];
+      await this.#db
+        .deleteFrom('conversations')
+        .where(
+          'id',
+          'in',
+          ids.map(({ id }) => id),
+        )
+        .where(isOld)
+        .execute();
+      await breathe();
+    }
+  }
+
+  async erase(id: string): Promise<void> {
+    const found = await this.#db
       .selectFrom('conversations')
-      .select('id')
-      .where('started_at', '<', time)
-      .where('active_at', '<', time)
-      .where('id', 'not in', this.#db.selectFrom('sessions').select('id'))
-      .limit(ERASED_AT_ONCE);
-    const { numDeletedRows } = await this.#db
-      .deleteFrom('conversations')
-      .where('id', 'in', old)
-      .executeTakeFirstOrThrow();
-    return numDeletedRows >= ERASED_AT_ONCE;
+      .select('last_seq')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    await this.#shorten(id, found?.last_seq ?? 0);
+    await this.#db.deleteFrom('conversations').where('id', '=', id).execute();
+  }
+
+  /** Takes a long log down from its end, and returns how much is left. */
+  async #shorten(id: string, length: number): Promise<number> {
+    while (length > ERASED_AT_ONCE.entries) {
+      length -= ERASED_AT_ONCE.entries;
+      await this.#db.transaction().execute(async (trx) => {
+        await trx.updateTable('conversations').set({ last_seq: length }).where('id', '=', id).execute();
+        for (const table of ['entries', 'calls'] as const) {
+          await trx.deleteFrom(table).where('conversation', '=', id).where('seq', '>', length).execute();
+        }
+      });
+      await breathe();
+    }
+    return length;
   }
 
   #summaries() {

@@ -37,6 +37,20 @@ test('nothing is expanded, and every part knows where it came from', async () =>
   expect(JSON.stringify(agent)).not.toContain('operator-key');
 });
 
+test("a provider that is only named gets the server's key, and a base URL never does", async () => {
+  expect((await fromNetwork({ llm_name: 'gpt-4o' })).model).toMatchObject({
+    provider: 'openai',
+    origin: 'operator',
+    apiKey: 'operator-key',
+  });
+  const { model } = await fromNetwork({
+    provider: 'openai',
+    llm_name: 'gpt-4o',
+    base_url: 'https://llm.test',
+  });
+  expect(model).toMatchObject({ origin: 'network', baseUrl: 'https://llm.test', apiKey: undefined });
+});
+
 test.each([
   [
     { mcp_servers: [{ command: 'node' }] },
@@ -45,7 +59,9 @@ test.each([
   [{ mcp_servers: [{ url: 'https://a.test', envFile: '.env' }] }, 'does not go with "url"'],
   [{ llm_name: 'models/own.gguf' }, 'cannot be done over the network'],
   [{ llm_name: 'embedded/../own' }, 'cannot be done over the network'],
-  [{ llm_name: 'gpt-4o' }, 'there is no key'],
+  [{ llm_name: 'claude-haiku-4-5' }, 'Set ANTHROPIC_API_KEY on the server, or use llm_model embedded'],
+  [{ llm_name: 'llama3' }, 'or give llm_base_url'],
+  [{ llm_name: 'openai/../files' }, 'in a way that no provider does'],
   [{ provider: 'azure', llm_name: 'x', base_url: 'https://llm.test' }, 'there is no key'],
 ])('refuses %j', async (body, message) => {
   expect(await refusalOf(fromNetwork(body))).toContain(message);

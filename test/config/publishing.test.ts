@@ -8,7 +8,10 @@ const SITE = ['https://example.com'];
 const TOOL = { name: 'orders', url: 'https://orders.test/mcp' };
 
 async function published(interactive_profiles: object) {
-  const { agents } = await loadServedConfig('c.yml', workspace({ 'c.yml': { interactive_profiles } }).context);
+  const { agents } = await loadServedConfig(
+    'c.yml',
+    workspace({ 'c.yml': { interactive_profiles } }).context,
+  );
   return agents.filter(({ origins }) => origins?.length);
 }
 

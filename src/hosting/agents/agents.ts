@@ -41,14 +41,17 @@ export class Agents {
   }
 
   /** It is read anew each time, so that a change on any node holds at once on all. */
+  async find(id: string): Promise<Agent | undefined> {
+    const definition = this.profile(id) ? undefined : await this.definitions.find(id);
+    return definition ? this.build(definition) : this.profile(id);
+  }
+
   async get(id: string): Promise<Agent> {
-    return this.profile(id) ?? this.build(await this.definition(id));
+    return (await this.find(id)) ?? missing();
   }
 
   async definition(id: string): Promise<Definition> {
-    const definition = await this.definitions.find(id);
-    if (!definition) throw noSuch('agent', 'GET /v1/agents lists them.');
-    return definition;
+    return (await this.definitions.find(id)) ?? missing();
   }
 
   async build({ id, body, uploads }: Definition, warn = unheard): Promise<Agent> {
@@ -79,6 +82,10 @@ export class Agents {
     }
     return agent;
   }
+}
+
+function missing(): never {
+  throw noSuch('agent', 'GET /v1/agents lists them.');
 }
 
 function urlsFromNetwork({ servers, webhooks, model, fallbackModel, hearing, voice }: Agent): string[] {

@@ -8,6 +8,7 @@ export interface Upload {
   id: string;
   name: string;
   bytes: number;
+  passages: number;
   createdAt: Ms;
 }
 

@@ -1,11 +1,15 @@
 import type { Host } from '../../app/host.ts';
+import type { Ms } from '../../base/clock.ts';
 import { explain } from '../../base/errors.ts';
 import type { Agent } from '../../config/agent.ts';
 import { checkPublishable } from '../../config/served.ts';
 import type { Peers } from '../peers.ts';
 import type { Door } from '../reception.ts';
+import { routine } from '../routine.ts';
 import type { Agents } from './agents.ts';
 import type { Links } from './links.ts';
+
+const REVIEW: Ms = 60_000;
 
 interface Parts {
   host: Host;
@@ -21,6 +25,8 @@ interface Parts {
 export class Doors {
   readonly #parts: Parts;
   readonly #ready = new Map<string, { origins: readonly string[]; release(): void }>();
+  /** Those whose turn to be looked at has not come, so that a run of changes costs one look. */
+  readonly #waiting = new Set<string>();
   #refreshing: Promise<void> = Promise.resolve();
 
   constructor(parts: Parts) {
@@ -34,9 +40,9 @@ export class Doors {
     const profile = agents.profile(key);
     if (profile?.origins?.length) return { agent: profile };
     const link = hasLinks ? await links.find(key) : undefined;
-    if (link?.status !== 'active') return undefined;
-    const agent = await agents.get(link.agent);
     // The operator's config may have changed since the link was made.
+    const agent = link?.status === 'active' && (await agents.find(link.agent));
+    if (!link || !agent) return undefined;
     checkPublishable(agent, `The agent ${agent.name}`);
     return { agent, link: link.hash };
   }
@@ -61,9 +67,16 @@ export class Doors {
     await host.store.conversations.erase(rehearsal.id);
   }
 
-  /** Prepares those that have share links, in the background. */
+  /** Keeps those that have share links prepared, in the background. */
   async prepareShared(): Promise<void> {
-    for (const id of await this.#parts.links.shared()) this.#refresh(id);
+    const { host, links, signal } = this.#parts;
+    for (const id of await links.shared()) this.#refresh(id);
+    // Nothing else tells of a link that expires.
+    void routine(host, REVIEW, signal, async () => {
+      if (this.#ready.size === 0) return;
+      const shared = await links.shared();
+      for (const id of this.#ready.keys()) if (!shared.has(id)) this.#refresh(id);
+    });
   }
 
   /** Has every node look again at an agent, or at its links. */
@@ -78,9 +91,14 @@ export class Doors {
 
   #refresh(id: string): void {
     const { host, agents, links, signal } = this.#parts;
+    if (this.#waiting.has(id)) return;
+    this.#waiting.add(id);
     const refresh = async () => {
+      this.#waiting.delete(id);
       if (signal.aborted || agents.profile(id)?.origins?.length) return;
-      if ((await links.shared(id)).has(id)) await this.prepare(await agents.get(id));
+      const agent = (await links.shared(id)).has(id) && (await agents.find(id));
+      if (signal.aborted) return;
+      if (agent) await this.prepare(agent);
       else this.#shut(id);
     };
     this.#refreshing = this.#refreshing.then(refresh).catch((error) => {

@@ -61,14 +61,20 @@ export class Editor {
   async addUpload(id: string, name: string, data: Uint8Array): Promise<Upload> {
     const { store, clock, assets } = this.#parts.host;
     await this.#editable(id);
-    const { checkDocument } = await import('../../retrieval/documents/shelf.ts');
-    await checkDocument(name, data, assets.signal);
-    const upload = { id: randomUUID(), name, bytes: data.length, createdAt: clock.now() };
+    const { checkDocument, MOST_PASSAGES } = await import('../../retrieval/documents/shelf.ts');
+    const { passages } = await checkDocument(name, data, assets.signal);
+    const upload = { id: randomUUID(), name, bytes: data.length, passages, createdAt: clock.now() };
     const add = ({ uploads }: Definition) => {
       if (uploads.some((other) => other.name === name)) {
         throw new CompereError('conflict', `The agent has a document "${name}".`, {
           remedy: 'Delete it first.',
         });
+      }
+      if (uploads.reduce((sum, other) => sum + other.passages, passages) > MOST_PASSAGES) {
+        throw usageError(
+          `With this one, the agent's documents come to more than ${MOST_PASSAGES} passages.`,
+          'Delete some, or serve them through an MCP server that searches.',
+        );
       }
       if (uploads.length < MOST_UPLOADS) return { uploads: [...uploads, upload] };
       throw usageError(`An agent may have ${MOST_UPLOADS} documents.`, 'Join some of them into one.');

@@ -21,6 +21,7 @@ export const TimedCall = z.object({
   id: z.string(),
   tool: z.string(),
   arguments: z.record(z.string(), z.unknown()),
+  from_app: z.boolean().optional().describe('An MCP App asked for it, and not the model.'),
   requested: Offset,
   started: Offset.optional(),
   settled: Offset.optional(),

@@ -1,17 +1,30 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../base/json.ts';
-import { Field } from '../../config/field.ts';
+import { usageError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { Profile } from '../../config/profiles.ts';
+import { requestField } from '../../config/requests.ts';
 import { ModelSettings } from '../../config/settings.ts';
+import { mapEntries } from '../../config/write-only.ts';
 import { readBy } from './openapi.ts';
 
-const ENTRY_SPELLINGS: Record<string, string> = {
-  server_url: 'url',
-  serverurl: 'url',
-  server_label: 'name',
-  auth_token: 'authToken',
-  authtoken: 'authToken',
+/** Of keys, of servers, and of webhook tools. */
+const MOST_ITEMS = 200;
+/** The other spellings of an entry's keys, in lower case. */
+const ALIASES = {
+  url: ['server_url', 'serverurl'],
+  name: ['server_label'],
+  authToken: ['auth_token'],
+  api_key: ['apikey'],
+  llm_name: ['llmname'],
+  max_llm_tokens: ['maxtokens'],
+  base_url: ['azure_endpoint'],
+  ...{ provider: [], headers: [], allowed_tools: [], require_approval: [], timeout: [], disabled: [] },
 };
+const SPELLINGS = new Map(
+  Object.entries(ALIASES).flatMap(([key, others]) =>
+    [key.toLowerCase(), ...others].map((other) => [other, key]),
+  ),
+);
 
 /** A body with the keys of `own`, and a profile's. The config's reader checks those, by the same schemas as a file. */
 export function withProfile<Shape extends z.ZodRawShape>(own: Shape) {
@@ -26,16 +39,27 @@ export function withProfile<Shape extends z.ZodRawShape>(own: Shape) {
   return body;
 }
 
-/** One spelling for the keys that a reader of the API looks for, and no nulls. */
+/** One spelling for the keys that a reader of the API looks for. */
 export function tidied(body: JsonObject): JsonObject {
   // It refuses what is nested too deeply to walk.
-  Field.root(body, { label: 'The request', origin: 'network', folder: '', warn() {} });
-  const tidy = renamed(body, (key) => key.toLowerCase());
-  const spell = (key: string) => ENTRY_SPELLINGS[key.toLowerCase()] ?? key;
-  if (Array.isArray(tidy.tools))
-    tidy.tools = tidy.tools.map((entry) => (isObject(entry) ? renamed(entry, spell) : entry));
+  requestField(body);
+  const tidy = renamed(body, (key) => key.toLowerCase().replace(/^colors$/, 'colours'));
+  const lists = { keys: Object.keys(tidy), servers: tidy.tools, 'webhook tools': tidy.webhooks };
+  for (const [items, list] of Object.entries(lists)) {
+    if (Array.isArray(list) && list.length > MOST_ITEMS) {
+      throw usageError(`The request has more than ${MOST_ITEMS} ${items}.`, 'Leave some out.');
+    }
+  }
+  const spell = (key: string) => SPELLINGS.get(key.toLowerCase()) ?? key;
+  for (const key of ['tools', 'webhooks', 'chat_model_settings']) {
+    if (key in tidy) tidy[key] = mapEntries(tidy[key], (entry) => renamed(entry, spell));
+  }
+  return tidy;
+}
+
+export function withoutNulls(body: JsonObject): JsonObject {
   return Object.fromEntries(
-    Object.entries(tidy).filter(([, value]) => value !== null && value !== undefined),
+    Object.entries(body).filter(([, value]) => value !== null && value !== undefined),
   );
 }
 

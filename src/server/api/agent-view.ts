@@ -18,6 +18,14 @@ export const READ_ONLY = [
   'warnings',
 ];
 
+/** Of the agent in the path. */
+export async function viewOfAgent(call: Call): Promise<AgentView> {
+  const profile = call.agents.profile(call.id);
+  return profile
+    ? viewOfProfile(profile, call)
+    : viewOfDefinition(await call.agents.definition(call.id), call);
+}
+
 export async function viewOfDefinition(definition: Definition, { agents }: Call): Promise<AgentView> {
   const { id, name, revision, body, createdAt, updatedAt } = definition;
   const warnings: string[] = [];
@@ -48,6 +56,7 @@ export function viewOfProfile(agent: Agent, { url }: Call): AgentView {
     ...{ id: name, name, instruction, greeting, language, origins, suggestions, engine, mode },
     ...inEffect(agent),
     in_effect: inEffect(agent),
+    colours: agent.colours,
     idle_timeout: agent.idleMinutes ?? -1,
     tools: agent.servers.map(policyOf),
     webhooks: agent.webhooks.map(policyOf),

@@ -1,20 +1,22 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { CompereError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { capsInForce } from '../../config/caps.ts';
 import { masked, unmasked } from '../../config/write-only.ts';
 import { AgentView, UsageView } from '../../protocol/api/agents.ts';
-import { tidied, withProfile } from './agent-bodies.ts';
-import { READ_ONLY, viewOfDefinition, viewOfProfile } from './agent-view.ts';
+import { tidied, withoutNulls, withProfile } from './agent-bodies.ts';
+import { READ_ONLY, viewOfAgent, viewOfDefinition, viewOfProfile } from './agent-view.ts';
 import { type Call, endpoint } from './endpoint.ts';
 
 const Name = z.string().trim().min(1).max(200).describe('For the operator. Visitors do not see it.');
+const Description = z.string().max(2000).nullish().describe('For the operator too.');
 const OWN_KEYS = {
   runtime_kind: z.literal('managed_agent', 'Compere runs the model itself, so only managed_agent').optional(),
   revision: z.int().optional().describe('The change is refused if the agent is no longer at this revision.'),
 };
-const NewAgent = withProfile({ ...OWN_KEYS, name: Name });
-const ChangedAgent = withProfile({ ...OWN_KEYS, name: Name.optional() });
+const NewAgent = withProfile({ ...OWN_KEYS, name: Name, description: Description });
+const ChangedAgent = withProfile({ ...OWN_KEYS, name: Name.optional(), description: Description });
 
 export const agentEndpoints = [
   endpoint({
@@ -25,6 +27,7 @@ export const agentEndpoints = [
       const views = call.agents.profiles().map((agent) => viewOfProfile(agent, call));
       for (const definition of await call.agents.definitions.list()) {
         views.push(await viewOfDefinition(definition, call));
+        await breathe();
       }
       return views;
     },
@@ -35,7 +38,7 @@ export const agentEndpoints = [
     body: NewAgent,
     data: AgentView,
     async handle(call) {
-      const body = unmasked(tidied(profileIn(call.body)), {});
+      const body = unmasked(withoutNulls(profileIn(call.body)), {});
       return viewOfDefinition(await call.editor.create({ name: call.body.name, body, uploads: [] }), call);
     },
   }),
@@ -43,12 +46,7 @@ export const agentEndpoints = [
     route: 'GET /v1/agents/{id}',
     summary: 'Read an agent',
     data: AgentView,
-    async handle(call) {
-      const profile = call.agents.profile(call.id);
-      return profile
-        ? viewOfProfile(profile, call)
-        : viewOfDefinition(await call.agents.definition(call.id), call);
-    },
+    handle: viewOfAgent,
   }),
   endpoint({
     route: 'PUT /v1/agents/{id}',
@@ -86,7 +84,9 @@ export const agentEndpoints = [
 
 function profileIn(body: JsonObject): JsonObject {
   const ours = [...READ_ONLY, ...Object.keys(OWN_KEYS), 'name'];
-  return Object.fromEntries(Object.entries(body).filter(([key]) => !ours.includes(key)));
+  return Object.fromEntries(
+    Object.entries(tidied(body)).filter(([key]) => !ours.includes(key.toLowerCase())),
+  );
 }
 
 /** `edit` sees the agent only as a client does, so that no way of changing it can move a secret. */
@@ -101,7 +101,10 @@ export async function change(
         remedy: 'Read it again.',
       });
     }
-    return { name: name ?? stored.name, body: unmasked(tidied(edit(masked(stored.body))), stored.body) };
+    return {
+      name: name ?? stored.name,
+      body: unmasked(withoutNulls(tidied(edit(masked(stored.body)))), stored.body),
+    };
   });
   return viewOfDefinition(saved, call);
 }

@@ -1,13 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
-import { noSuch } from '../../base/errors.ts';
-import { deleteFace, listFaces } from '../../faces/library.ts';
+import { noSuch, usageError } from '../../base/errors.ts';
+import { deleteFace, freeId, listFaces } from '../../faces/library.ts';
 import { addModel, MODEL_MEGABYTES } from '../../faces/model.ts';
 import { buildPortrait, PHOTO_MEGABYTES } from '../../faces/portrait/build.ts';
 import { AvatarView } from '../../protocol/api/presenters.ts';
 import { FACE_FILES } from '../../protocol/face-files.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { usualVoiceOf } from '../../protocol/presenters.ts';
+import type { Folders } from '../../store/folders.ts';
 import { faceResponse } from '../face-routes.ts';
 import { Base64, type Call, endpoint, iso } from './endpoint.ts';
 
@@ -48,9 +49,10 @@ export const avatarEndpoints = [
     route: 'POST /v1/avatar/async_build',
     summary: 'Make a talking portrait from one photo. It is ready when this answers',
     body: z.object({ name: z.string(), image: Base64 }),
-    megabytes: PHOTO_MEGABYTES,
+    file: { key: 'image', megabytes: PHOTO_MEGABYTES },
     data: Added,
     async handle({ host, body, warn, warnings }) {
+      await checkName(host.store.folders, body.name);
       const { id } = await buildPortrait(host.store.folders, body, { ...host.assets, warn });
       return { avatar_id: id, warnings };
     },
@@ -59,9 +61,10 @@ export const avatarEndpoints = [
     route: 'POST /v1/avatar/add_model',
     summary: 'Add a 3D model, as GLB or VRM',
     body: z.object({ name: z.string(), model: Base64 }),
-    megabytes: MODEL_MEGABYTES,
+    file: { key: 'model', megabytes: MODEL_MEGABYTES },
     data: Added,
     async handle({ host, body: { name, model }, warn, warnings }) {
+      await checkName(host.store.folders, name);
       const { id } = await addModel(host.store.folders, { name, source: model }, { ...host.assets, warn });
       return { avatar_id: id, warnings };
     },
@@ -80,6 +83,13 @@ export const avatarEndpoints = [
 ];
 
 const missing = () => noSuch('avatar', 'GET /v1/avatar/list lists them.');
+
+/** The library's own remedies are for the command line. */
+async function checkName(folders: Folders, name: string): Promise<void> {
+  await freeId(folders, name).catch((error) => {
+    throw error.code === 'usage' ? usageError(error.message, 'Give another `name`.') : error;
+  });
+}
 
 async function viewOf({ id, name, kind }: Face, { host }: Call): Promise<AvatarView> {
   const folder = await host.store.folders.locate('avatars', id);

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
 import type { Flow } from '../../base/flow.ts';
@@ -11,12 +12,16 @@ import type { Conversations } from '../../store/conversations.ts';
 import { type Call, endpoint, Id, iso } from './endpoint.ts';
 import { cursor, limit, PERIOD, paged } from './paging.ts';
 
+const READ_AT_ONCE = 500;
+const WRITTEN_AT_ONCE = 64 * 1024;
+
 export const conversationEndpoints = [
   endpoint({
     route: 'GET /v1/conversations',
     summary: 'List conversations, newest first',
     query: z.object({
       agent_id: z.string().optional(),
+      live: z.stringbool().optional(),
       ...PERIOD,
       limit: limit(50),
       after: cursor(z.object({ startedAt: z.number(), id: Id })),
@@ -41,7 +46,7 @@ export const conversationEndpoints = [
     async handle(call) {
       const { limit, after } = call.query;
       const entries = readLog(call.host.store.conversations, (await find(call)).id, after);
-      const { turns, next } = await timeline(entries, limit, after === 0);
+      const { turns, next } = await timeline(paced(entries), limit, after === 0);
       return { data: turns, next: next?.toString() };
     },
   }),
@@ -65,7 +70,7 @@ export const conversationEndpoints = [
       const { id } = await find(call);
       const { store } = call.host;
       await call.sessions.stop([id]);
-      await store.conversations.erase(id);
+      await store.archive.erase(id);
       store.scrub();
     },
   }),
@@ -99,14 +104,28 @@ function viewOf({
   };
 }
 
+/** SQLite answers without leaving the thread, so a long read must make way for live conversations. */
+async function* paced<Item>(items: Flow<Item>): Flow<Item> {
+  let count = 0;
+  for await (const item of items) {
+    yield item;
+    if (++count % READ_AT_ONCE === 0) await breathe();
+  }
+}
+
 /** It is written a piece at a time, since a log may not fit in memory. */
 async function* exported(store: Conversations, conversation: ConversationView): Flow<string> {
   async function* list<Item>(items: Flow<Item>, viewOf: (item: Item) => unknown): Flow<string> {
-    let comma = '';
+    let [text, comma] = ['', ''];
     for await (const item of items) {
-      yield `${comma}\n${JSON.stringify(viewOf(item))}`;
+      text += `${comma}\n${JSON.stringify(viewOf(item))}`;
       comma = ',';
+      if (text.length < WRITTEN_AT_ONCE) continue;
+      yield text;
+      text = '';
+      await breathe();
     }
+    yield text;
   }
   yield `{"conversation":${JSON.stringify(conversation)},\n"entries":[`;
   yield* list(store.read(conversation.id, 0), (entry) => ({ ...entry, at: iso(entry.at) }));

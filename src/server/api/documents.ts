@@ -23,7 +23,7 @@ export const documentEndpoints = [
     route: 'POST /v1/agents/{id}/documents',
     summary: 'Give an agent a document to answer from',
     body: z.object({ name: FileName, content: Base64 }),
-    megabytes: DOCUMENT_MEGABYTES,
+    file: { key: 'content', megabytes: DOCUMENT_MEGABYTES },
     data: DocumentView,
     handle: async ({ editor, id, body }) => viewOf(await editor.addUpload(id, body.name, body.content)),
   }),
@@ -34,6 +34,6 @@ export const documentEndpoints = [
   }),
 ];
 
-function viewOf({ createdAt, ...upload }: Upload): DocumentView {
-  return { ...upload, created_at: iso(createdAt) };
+function viewOf({ id, name, bytes, createdAt }: Upload): DocumentView {
+  return { id, name, bytes, created_at: iso(createdAt) };
 }

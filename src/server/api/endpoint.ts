@@ -27,8 +27,8 @@ export interface Endpoint<Query = unknown, Body = unknown, Result = unknown> {
   summary: string;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** The most that the body may be, where it holds a file. */
-  megabytes?: number;
+  /** The key of the body that holds a `Base64` file, and the most that the file may be. */
+  file?: { key: string; megabytes: number };
   /** What goes in Mirako's envelope, as `data`. */
   data?: z.ZodType<Result>;
   /** Or the whole answer, as JSON. With neither this nor `data`, the answer is 204 or the handler's own. */
@@ -54,13 +54,10 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, part: s
 /** An id in a body. The database could not hold a NUL. */
 export const Id = z.string().regex(/^[^\0]{1,200}$/, 'Not an id');
 
-/** A file in a body. It may be a data: URL, and may be wrapped in lines. */
+/** A file in a body, which has been decoded by the time that the body is checked. */
 export const Base64 = z
-  .string()
-  .transform((text) => text.replace(/^data:[^,]{0,200},/, ''))
-  .refine((text) => text !== '' && !/[^\w\s+/=-]/.test(text), 'Not base64')
-  .transform((text) => Buffer.from(text, 'base64'))
-  .describe('The file, in base64.');
+  .custom<Buffer>(Buffer.isBuffer, 'Not a file in base64')
+  .meta({ type: 'string', contentEncoding: 'base64', description: 'The file, in base64 or as a data: URL.' });
 
 export function iso(time: number): string {
   return new Date(time).toISOString();

@@ -1,16 +1,12 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { CompereError, type ErrorCode, explain } from '../../base/errors.ts';
-import { parseJson } from '../../base/json.ts';
 import { NoRoom } from '../../hosting/reception.ts';
 import { problem } from '../problem.ts';
 import type { Env, Site } from '../site.ts';
+import { readBody, TooLarge } from './body.ts';
 import { checked, type Endpoint } from './endpoint.ts';
 import { isOperator } from './token.ts';
 
-const USUAL_MEGABYTES = 1;
-/** Base64 takes four bytes for three, and may be wrapped in lines. */
-const ENCODED = 1.4;
 const STATUSES = {
   usage: 422,
   missing: 404,
@@ -29,7 +25,7 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
   for (const area of ['/v1/*', '/head/*', '/metrics']) {
     app.use(area, async (c, next) => {
       c.header('Cache-Control', 'no-store');
-      const token = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+      const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
       if (token && (await isOperator(site.hosting.host.store.settings, givenToken, token))) return next();
       c.header('WWW-Authenticate', 'Bearer');
       return problem(
@@ -41,13 +37,14 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
   }
   for (const endpoint of endpoints) {
     const [method = '', path = ''] = endpoint.route.split(' ');
-    const { megabytes } = endpoint;
-    const limit = bodyLimit({
-      maxSize: 1e6 * (megabytes ? megabytes * ENCODED : USUAL_MEGABYTES),
-      onError: (c) =>
-        problem(c, 413, `This may be ${megabytes ?? USUAL_MEGABYTES} MB. Send something smaller.`),
-    });
-    app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), limit, (c) => answer(endpoint, site, c));
+    app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), (c) =>
+      answer(endpoint, site, c).catch((error) => {
+        if (error instanceof TooLarge) return problem(c, 413, error.message);
+        // A client that hangs up is no fault of the server's.
+        if (c.req.raw.signal.aborted) return problem(c, 400, 'The client went away.');
+        throw error;
+      }),
+    );
   }
   for (const area of ['/v1/*', '/head/*']) {
     app.all(area, (c) => problem(c, 404, 'Compere has no such route. /openapi.json lists them.'));
@@ -55,8 +52,8 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
   return app;
 }
 
-async function answer(endpoint: Endpoint, { hosting, url }: Site, c: Context): Promise<Response> {
-  const body = endpoint.body && parseJson((await c.req.text()) || '{}');
+async function answer(endpoint: Endpoint, { hosting, url }: Site, c: Context<Env>): Promise<Response> {
+  const body = endpoint.body && (await readBody(c.env.incoming, endpoint.file));
   if (endpoint.body && body === undefined) return problem(c, 400, 'The body is not JSON.');
   const { id = '', item = '' } = c.req.param();
   const warnings: string[] = [];

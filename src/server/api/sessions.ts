@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { CompereError, noSuch, usageError } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
+import { unmasked } from '../../config/write-only.ts';
 import type { Recipe, Session } from '../../hosting/sessions/session.ts';
 import { SessionInfo, SessionProfile, StartedSession } from '../../protocol/api/sessions.ts';
 import { MAX_SAID_LENGTH } from '../../protocol/commands.ts';
-import { tidied, withProfile } from './agent-bodies.ts';
+import { tidied, withoutNulls, withProfile } from './agent-bodies.ts';
 import { FACE_MODELS } from './avatars.ts';
 import { type Call, endpoint, Id } from './endpoint.ts';
 
@@ -75,7 +76,8 @@ function recipeIn({ agent_id, tools, ...rest }: z.infer<typeof Start>): Recipe {
       'Write it like [{"url": "https://example.com/mcp"}].',
     );
   }
-  const request = tidied({ ...rest, tools: list });
+  // No secret is stored for a session, so a mask is refused.
+  const request = unmasked(withoutNulls(tidied(list ? { ...rest, tools: list } : rest)), {});
   if (agent_id === undefined) return { request };
   if (Object.keys(request).length === 0) return { agent: agent_id };
   throw usageError(

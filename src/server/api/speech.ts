@@ -65,7 +65,10 @@ export const speechEndpoints = [
       warnings: z.array(z.string()),
     }),
     async handle({ host, agents, body: { text, voice_profile_id, return_type }, warn, warnings, signal }) {
-      const { voice } = await agents.compose({ ...SPEECH_ALONE, voice_profile_id: voice_profile_id ?? null }, warn);
+      const { voice } = await agents.compose(
+        { ...SPEECH_ALONE, voice_profile_id: voice_profile_id ?? null },
+        warn,
+      );
       const { wav, seconds } = await recite(text, () => host.providers.voice(voice), signal);
       const base64 = Buffer.from(wav).toString('base64');
       const audio = return_type === 'file_url' ? `data:audio/wav;base64,${base64}` : base64;
@@ -82,7 +85,7 @@ export const speechEndpoints = [
     route: 'POST /v1/speech/stt',
     summary: `Transcribe up to ${LONGEST_MINUTES} minutes of a WAV file, with the default profile's recogniser`,
     body: z.object({ audio: Base64 }),
-    megabytes: 120,
+    file: { key: 'audio', megabytes: 120 },
     data: z.object({
       id: z.string(),
       text: z.string(),

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { Worker } from 'node:worker_threads';
+import type { Flow } from '../../base/flow.ts';
+import { parseJson } from '../../base/json.ts';
+import { packageFile } from '../../base/package.ts';
+import type { Endpoint } from './endpoint.ts';
+import { parseUpload, type Upload } from './upload.ts';
+
+/** Parsing this much takes a few milliseconds. A larger upload gets a thread of its own. */
+const USUAL_BYTES = 1e6;
+/** Base64 takes four bytes for three, and may be wrapped in lines. */
+const ENCODED = 1.4;
+
+export class TooLarge extends Error {}
+
+/** Undefined if it is not JSON. A file in it is decoded. */
+export async function readBody(request: IncomingMessage, file: Endpoint['file']): Promise<unknown> {
+  const chunks = limited(request, file?.megabytes);
+  if (!file) return parseJson((await text(chunks)) || '{}');
+  const isSmall = Number(request.headers['content-length']) <= USUAL_BYTES;
+  const upload = isSmall ? parseUpload(await text(chunks), file.key) : await inThread(chunks, file.key);
+  return upload && { name: upload.name, [file.key]: upload.file && Buffer.from(upload.file) };
+}
+
+async function* limited(request: IncomingMessage, fileMegabytes: number | undefined): Flow<Buffer> {
+  const check = (bytes: number) => {
+    if (bytes <= (fileMegabytes ? fileMegabytes * 1e6 * ENCODED : USUAL_BYTES)) return;
+    throw new TooLarge(`This may be ${fileMegabytes ?? USUAL_BYTES / 1e6} MB. Send something smaller.`);
+  };
+  check(Number(request.headers['content-length'] ?? 0));
+  let read = 0;
+  // The socket must stay open for the refusal.
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    check((read += chunk.length));
+    yield chunk;
+  }
+}
+
+async function inThread(chunks: Flow<Buffer>, key: string): Promise<Upload | undefined> {
+  const worker = new Worker(packageFile('dist/server/api/upload-thread.js'), {
+    stdin: true,
+    workerData: key,
+  });
+  try {
+    const [[upload]] = await Promise.all([
+      once(worker, 'message'),
+      worker.stdin && pipeline(chunks, worker.stdin),
+    ]);
+    return upload;
+  } finally {
+    void worker.terminate();
+  }
+}
