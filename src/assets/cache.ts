@@ -4,7 +4,8 @@ import { basename, dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { branch } from '../base/abort.ts';
 import { sleep, systemClock } from '../base/clock.ts';
-import { CompereError, messageOf } from '../base/errors.ts';
+import { CompereError } from '../base/errors.ts';
+import { explainDisk, systemCode } from './disk.ts';
 import type { AssetContext, Task } from './types.ts';
 
 /** A lock whose owner has not touched it for this long was left by a process that died. */
@@ -68,33 +69,4 @@ async function takeLock(target: string, context: AssetContext, work: AbortContro
   } finally {
     waiting?.end();
   }
-}
-
-export function fullDisk(cache: string, cause: unknown): CompereError {
-  return new CompereError('failed', `The disk that holds ${cache} is full.`, {
-    remedy: 'Free some space, or set COMPERE_CACHE to a folder on another disk.',
-    cause,
-  });
-}
-
-function explainDisk(error: unknown, cache: string): unknown {
-  switch (systemCode(error)) {
-    case 'ENOSPC':
-    case 'EDQUOT':
-      return fullDisk(cache, error);
-    case 'EACCES':
-    case 'EPERM':
-    case 'EROFS':
-    case 'ENOTDIR':
-      return new CompereError('failed', `Cannot write to the cache ${cache}: ${messageOf(error)}.`, {
-        remedy: 'Set COMPERE_CACHE to a folder that you may write to.',
-        cause: error,
-      });
-    default:
-      return error;
-  }
-}
-
-export function systemCode(error: unknown): unknown {
-  return error instanceof Error && 'code' in error ? error.code : undefined;
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { branch } from '../base/abort.ts';
+import { branch, onAbort } from '../base/abort.ts';
 import { sleep, systemClock } from '../base/clock.ts';
 import { CompereError, messageOf } from '../base/errors.ts';
 import { makeOnce } from './cache.ts';
+import { checkRoom } from './disk.ts';
 import { cachePath, findPinned, sha256Of, sizeOf } from './pinned.ts';
 import type { AssetContext, HubFile, Task } from './types.ts';
 
@@ -45,12 +46,17 @@ async function downloadAndCheck(file: HubFile, draft: string, context: AssetCont
     task ??= context.task(`Downloading ${basename(file.path)}`, file.bytes);
     task.update(done);
   };
+  const stopListening = onAbort(context.signal, () => {
+    if (task)
+      context.warn(`${basename(file.path)} is incomplete. The next run goes on where this one stopped.`);
+  });
   try {
     await download(file, draft, context, report);
     if ((await sha256Of(draft, context.signal)) === file.sha256) return true;
     await rm(draft);
     return false;
   } finally {
+    stopListening();
     task?.end();
   }
 }
@@ -85,6 +91,7 @@ async function transfer(file: HubFile, draft: string, context: AssetContext, rep
     if (!response.ok || !response.body) throw statusError(file, context, response.status);
 
     let done = response.status === 206 ? have : 0;
+    await checkRoom(nameOf(file), file.bytes - have, context.cache);
     const reader = response.body.getReader();
     const output = await open(draft, done > 0 ? 'a' : 'w');
     try {

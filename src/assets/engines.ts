@@ -58,6 +58,9 @@ const NPM_CI = [
   '--no-audit',
   '--no-fund',
   '--loglevel=error',
+  // With no network, it would otherwise take over a minute to say so.
+  '--fetch-retry-mintimeout=1000',
+  '--fetch-retry-maxtimeout=3000',
 ];
 
 /** The file URL of the engine's module, for `import()`. Installs the engine into the cache on first need. */

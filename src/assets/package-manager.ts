@@ -1,6 +1,6 @@
 import spawn from 'cross-spawn';
 import { CompereError } from '../base/errors.ts';
-import { fullDisk, systemCode } from './cache.ts';
+import { fullDisk, systemCode } from './disk.ts';
 
 const OUTPUT_KEPT = 4000;
 const LINES_SHOWN = 6;
@@ -25,6 +25,10 @@ export function runPackageManager(command: string, args: string[], job: Job): Pr
       signal: job.signal,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
+    // Left running, it would write into a folder that the next run is clearing.
+    const end = () => child.kill();
+    process.once('exit', end);
+    child.on('close', () => process.off('exit', end));
     let output = '';
     child.stderr?.setEncoding('utf8').on('data', (text) => (output = (output + text).slice(-OUTPUT_KEPT)));
     child.on('error', (error) => (systemCode(error) === 'ENOENT' ? resolve(false) : reject(error)));

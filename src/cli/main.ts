@@ -13,9 +13,19 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof Error && error.name === 'AbortError') process.exitCode = 130;
   else {
-    printError(explain(error));
+    printError(await withRemedy(error));
     process.exitCode = error instanceof CompereError && error.code === 'usage' ? 2 : 1;
   }
 }
 // An open stdin or a kept-alive connection must not hold the process once its work is done.
 process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+
+/** Any command may meet a disk that will not take what it writes. */
+async function withRemedy(error: unknown): Promise<string> {
+  const { isDiskFull, isForbidden } = await import('../assets/disk.ts');
+  const message = explain(error);
+  if (isDiskFull(error))
+    return `${message}. Free some space, or set COMPERE_HOME to a folder on another disk.`;
+  if (isForbidden(error)) return `${message}. Check its permissions, or set COMPERE_HOME to another folder.`;
+  return message;
+}

@@ -63,11 +63,13 @@ describe('a download', () => {
   });
 
   it('leaves no whole-looking file when aborted, and resumes', async () => {
-    const { context, requests, abort, draft } = await setUp(stallOnce);
+    const { context, requests, abort, draft, progress, warnings } = await setUp(stallOnce);
     const download = hubFile(FILE, context);
     await waitForHalf(draft);
+    await vi.waitUntil(() => progress.length);
     abort.abort(new Error('enough'));
     await expect(download).rejects.toThrow('enough');
+    expect(warnings).toEqual([expect.stringContaining('goes on where')]);
     expect(await cachedHubFile(FILE, context)).toBeUndefined();
     await expectContent(await hubFile(FILE, { ...context, signal: new AbortController().signal }));
     expect(requests[1]?.headers.range).toBe(`bytes=${HALF}-`);
@@ -170,6 +172,14 @@ describe('the cache', () => {
       message: expect.stringContaining('is full'),
       remedy: expect.stringContaining('COMPERE_CACHE'),
     });
+  });
+
+  it('takes nothing of a file that cannot fit', async () => {
+    const { context, draft } = await setUp(serveFile);
+    await expect(hubFile({ ...FILE, bytes: 1e18 }, context)).rejects.toThrow(
+      /needs \d+ MB, and \d+ MB is free/,
+    );
+    expect(existsSync(draft)).toBe(false);
   });
 
   it('explains a place that cannot be written to', async () => {

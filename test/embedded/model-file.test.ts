@@ -73,6 +73,9 @@ test('a cached model needs no network, until a pull tries the better one again',
   expect((await modelFile(wish, assets, true)).name).toBe('second');
   expect(hub.requests).toEqual(['best']);
 
+  hub.statuses.best = 503;
+  expect((await modelFile(wish, assets, true)).name).toBe('second');
+
   hub.statuses = {};
   expect((await modelFile(wish, assets, false)).name).toBe('second');
   expect((await modelFile(wish, assets, true)).name).toBe('best');

@@ -27,7 +27,11 @@ export async function chat(options: CommandOptions & { resume?: string }): Promi
         await conversation.end('stopped');
         const reason = await conversation.ended;
         if (reason === 'idle') warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');
-        if (reason === 'failed') throw new CompereError('failed', 'The conversation could not be stored.');
+        if (reason === 'failed') {
+          throw new CompereError('failed', 'The last turn could not be stored.', {
+            remedy: `The earlier ones are kept: go on with \`compere chat --resume ${conversation.id}\`.`,
+          });
+        }
       },
       { warn },
     );

@@ -34,8 +34,14 @@ export async function modelFile(
 ): Promise<ModelFile> {
   if (wish.name && isAbsolute(wish.name)) return usersFile(wish.name);
   const models = candidates(wish);
-  const local = retryPreferred ? undefined : await firstLocal(models, assets);
-  return firstServed(local ? [local] : models, assets);
+  const local = await firstLocal(models, assets);
+  if (!local) return firstServed(models, assets);
+  if (!retryPreferred) return firstServed([local], assets);
+  return firstServed(models, assets).catch((error) => {
+    if (!(error instanceof CompereError && error.code === 'unreachable')) throw error;
+    assets.warn(`${error.message} Keeping ${local.name}.`);
+    return firstServed([local], assets);
+  });
 }
 
 function usersFile(path: string): ModelFile {
