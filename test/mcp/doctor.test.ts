@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { runCli } from '../support/cli.ts';
 import { httpMock, MOCK, temporaryFolder } from '../support/mcp.ts';
+import { usePostgres } from '../support/postgres.ts';
 
 // Each test starts several processes, which is slow on a busy machine.
 vi.setConfig({ testTimeout: 120_000 });
@@ -24,6 +25,7 @@ test('a new install is healthy, and the doctor downloads nothing', async () => {
   expect(await doctor(['--tools', tools])).toMatchObject({
     code: 0,
     home: { status: 'ok' },
+    database: { status: 'ok', message: expect.stringContaining('SQLite') },
     'mcp shop': { status: 'ok' },
     model: pending,
     hearing: pending,
@@ -59,5 +61,28 @@ test('a bad config and a bad home are faults, and the rest is still checked', as
     node: { status: 'ok' },
     config: { status: 'fault' },
     home: { status: 'fault', remedy: expect.stringContaining('COMPERE_HOME') },
+  });
+});
+
+describe('on PostgreSQL', () => {
+  const postgres = usePostgres();
+
+  test('it names the database, a wrong key and an outage, and never the password', async () => {
+    const url = (await postgres.database()).replace('@', ':hunter2@');
+    const withKey = (letter: string) =>
+      doctor(['--tools', '[]'], { COMPERE_DATABASE_URL: url, COMPERE_SECRET_KEY: letter.repeat(32) });
+    const found = [await withKey('a'), await withKey('b'), await postgres.stop().then(() => withKey('a'))];
+
+    const rest = { home: { status: 'ok' }, config: { status: 'ok' } };
+    expect(found).toMatchObject([
+      {
+        ...rest,
+        code: 0,
+        database: { message: expect.stringContaining(`PostgreSQL at ${url.split('@')[1]}`) },
+      },
+      { ...rest, code: 1, database: { remedy: expect.stringContaining('COMPERE_SECRET_KEY') } },
+      { ...rest, code: 1, database: { message: expect.stringContaining('ECONNREFUSED') } },
+    ]);
+    expect(JSON.stringify(found)).not.toContain('hunter2');
   });
 });

@@ -1,21 +1,23 @@
-import { existsSync } from 'node:fs';
-import { stat, statfs } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { access, constants, mkdir, stat } from 'node:fs/promises';
 import spawn from 'cross-spawn';
 import type { Host } from '../../app/host.ts';
+import { loadContext } from '../../app/load-context.ts';
+import { freeBytes } from '../../assets/disk.ts';
 import { isEngineInstalled } from '../../assets/engines.ts';
 import type { AssetContext } from '../../assets/types.ts';
 import { branch, until } from '../../base/abort.ts';
 import { systemClock } from '../../base/clock.ts';
-import { CompereError, messageOf } from '../../base/errors.ts';
+import { CompereError, messageOf, type Warn } from '../../base/errors.ts';
 import type { Agent, ModelChoice, RemoteModelChoice, ServerEntry } from '../../config/agent.ts';
-import { homeFolder } from '../../config/home.ts';
+import { databaseUrl, homeFolder } from '../../config/home.ts';
+import { loadAgent } from '../../config/load.ts';
 import { checkStage, type SpeechStage } from '../../config/speech.ts';
 import { pullHearing, pullVoice } from '../../providers/speech/index.ts';
 import { runningServers } from '../../server/control/connect.ts';
+import { diskFolders } from '../../store/folders.ts';
 import { withDeadline } from '../../tools/mcp/deadline.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
-import { agentFrom, type CommandOptions, cliAssets, stopSignal, withHost } from '../context.ts';
+import { type CommandOptions, cliAssets, stopSignal, withHost } from '../context.ts';
 import { print, table } from '../output.ts';
 
 const OLDEST_NODE = { major: 20, minor: 19 };
@@ -41,30 +43,37 @@ export async function doctor(options: CommandOptions): Promise<void> {
     const finding = await Promise.resolve().then(look).catch(asFault);
     stopSignal.throwIfAborted();
     findings.push({ check: name, ...finding });
+    return finding.status !== 'fault';
   };
   const assets = cliAssets();
   const home = homeFolder(process.env);
 
   await check('node', checkNode);
+  await check('home', () => checkHome(home));
+  const hasDatabase = await check('database', () => withHost(checkDatabase));
+  // With the database away, the rest can still be checked against the faces in the home.
+  const read = async (needsModel: boolean, warn: Warn) => {
+    const context = await loadContext(process.env, warn, hasDatabase ? undefined : diskFolders(home));
+    return loadAgent(options, { ...context, needs: { model: needsModel } });
+  };
   let agent: Agent | undefined;
   await check('config', async () => {
     const warnings: string[] = [];
-    agent = await agentFrom(options, { needsModel: false, warn: (warning) => void warnings.push(warning) });
+    agent = await read(false, (warning) => void warnings.push(warning));
     return warnings.length > 0 ? note(warnings.join(' ')) : ok(`The profile "${agent.name}" is valid.`);
   });
-  await check('home', () =>
-    withHost(async (host) => {
-      const servers = agent?.servers ?? [];
-      await Promise.all(
-        servers.map((entry) => check(`mcp ${labelOf(entry)}`, () => checkServer(entry, host))),
-      );
-      return checkHome(home);
-    }),
-  );
+  const servers = agent?.servers ?? [];
+  if (hasDatabase) {
+    await withHost((host) =>
+      Promise.all(servers.map((entry) => check(`mcp ${labelOf(entry)}`, () => checkServer(entry, host)))),
+    );
+  } else if (servers.length > 0) {
+    await check('mcp', () => note('The servers were not tried, since their logins are in the database.'));
+  }
   if (agent) {
     const valid = agent;
     if (valid.mode !== 'ttt') {
-      await check('model', async () => checkModel((await agentFrom(options, { warn() {} })).model, assets));
+      await check('model', async () => checkModel((await read(true, () => {})).model, assets));
       const { fallbackModel } = valid;
       if (fallbackModel) await check('fallback model', () => checkModel(fallbackModel, assets));
     }
@@ -96,10 +105,25 @@ function checkNode(): Finding {
 }
 
 async function checkHome(home: string): Promise<Finding> {
+  try {
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    await access(home, constants.W_OK);
+  } catch (error) {
+    const remedy = 'Make it writable, or set COMPERE_HOME to another folder.';
+    return fault(`Cannot write to ${home}: ${messageOf(error)}.`, remedy);
+  }
   const open = process.platform !== 'win32' && ((await stat(home)).mode & 0o077) !== 0;
   return open
     ? note(`Other users can look into ${home}.`, 'Run `chmod 700` on it.')
-    : ok(`The database in ${home} opens.`);
+    : ok(`${home} is writable and private.`);
+}
+
+/** Opening the host has connected, read the format and, on PostgreSQL, tried the secret key. */
+async function checkDatabase({ home }: Host): Promise<Finding> {
+  const url = databaseUrl(process.env);
+  if (!url) return ok(`SQLite in ${home} opens.`);
+  const { host, pathname } = new URL(url);
+  return ok(`PostgreSQL at ${host}${pathname} answers, and the secret key is the one that it knows.`);
 }
 
 async function checkServer(entry: ServerEntry, { pool }: Host): Promise<Finding> {
@@ -160,9 +184,8 @@ function checkInstallers(): Finding {
 }
 
 async function checkDisk(folder: string): Promise<Finding> {
-  if (!existsSync(folder)) return checkDisk(dirname(folder));
-  const { bavail, bsize } = await statfs(folder);
-  const free = `${((bavail * bsize) / 1e9).toFixed(1)} GB is free for the cache.`;
-  if (bavail * bsize >= LOW_DISK_BYTES) return ok(free);
+  const bytes = await freeBytes(folder);
+  const free = `${(bytes / 1e9).toFixed(1)} GB is free for the cache.`;
+  if (bytes >= LOW_DISK_BYTES) return ok(free);
   return note(free, 'If the downloads do not fit, set COMPERE_CACHE to a folder on another disk.');
 }
