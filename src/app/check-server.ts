@@ -14,11 +14,12 @@ export async function checkServer(
   try {
     await until(source.settled, signal);
     const { name, fault, facts, timings } = source;
+    const allowed = entry.allowedTools && new Set(entry.allowedTools);
     const tools = (await source.tools()).map(({ name, description, readOnly }) => ({
       name,
       description,
       read_only: readOnly,
-      allowed: entry.allowedTools?.includes(name) ?? true,
+      allowed: allowed?.has(name) ?? true,
     }));
     const state = {
       name,

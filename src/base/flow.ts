@@ -48,3 +48,16 @@ export async function collect<T>(flow: Flow<T>): Promise<T[]> {
   for await (const item of flow) items.push(item);
   return items;
 }
+
+/** Passes bytes on, and throws as soon as there have been more than `most`. */
+export async function* atMost(
+  most: number,
+  chunks: Flow<Uint8Array> | null,
+  tooMuch: () => Error,
+): Flow<Uint8Array> {
+  let size = 0;
+  for await (const chunk of chunks ?? []) {
+    if ((size += chunk.length) > most) throw tooMuch();
+    yield chunk;
+  }
+}

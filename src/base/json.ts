@@ -12,3 +12,19 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
+}
+
+/** Zod reports on every wrong item, so a long list of them must be refused before it gets there. */
+export function hasMoreValuesThan(most: number, value: unknown): boolean {
+  const found = [value];
+  for (const item of found) {
+    const children = typeof item === 'object' && item !== null ? Object.values(item) : [];
+    if (found.length + children.length > most) return true;
+    for (const child of children) found.push(child);
+  }
+  return false;
+}

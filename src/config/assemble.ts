@@ -31,7 +31,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
   if (mode?.value === 'doc_qa' && !documents?.length) {
     throw mode.error(
       'is doc_qa, but there are no documents.',
-      'Give --document, or "documents" in the profile.',
+      'Give --document, or "documents" in the profile. Over the API, set the mode after the first upload.',
     );
   }
   const forModels = mode?.value === 'ttt' ? { ...context, needs: { model: false } } : context;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { packageFile } from '../base/package.ts';
 import type { ServerEntry } from './agent.ts';
 import type { Layer } from './layer.ts';
@@ -20,6 +21,8 @@ function demoLayer(): Layer {
 }
 
 function demoServer(name: string): ServerEntry {
+  // The same server, as the full build bundles it to start sooner.
+  const bundle = packageFile(`dist/bundle/${name}-server.js`);
   return {
     name,
     origin: 'operator',
@@ -30,7 +33,7 @@ function demoServer(name: string): ServerEntry {
     transport: {
       kind: 'stdio',
       command: process.execPath,
-      args: [packageFile(`examples/servers/${name}/server.js`)],
+      args: [existsSync(bundle) ? bundle : packageFile(`examples/servers/${name}/server.js`)],
       env: {},
       cwd: packageFile(`examples/servers/${name}`),
     },

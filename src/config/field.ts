@@ -1,5 +1,5 @@
 import { type CompereError, usageError, type Warn } from '../base/errors.ts';
-import { isObject } from '../base/json.ts';
+import { isDeeperThan, isObject } from '../base/json.ts';
 import type { Origin, ServerEntry } from './agent.ts';
 import type { Environment } from './home.ts';
 
@@ -100,9 +100,4 @@ export function nestedTooDeeply(label: string): CompereError {
 /** A slip such as `authToken:abc` makes the secret part of the key, so a key is cut where it turns odd. */
 function pathStep(step: string | number): string {
   return typeof step === 'number' ? `[${step}]` : `.${step.replace(/[:=\s].*/s, '…').slice(0, 80)}`;
-}
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
 }

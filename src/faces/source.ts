@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { AssetContext } from '../assets/types.ts';
 import { CompereError, messageOf, usageError } from '../base/errors.ts';
+import { atMost } from '../base/flow.ts';
 
 const DOWNLOAD_MINUTES = 10;
 
@@ -21,26 +23,21 @@ export async function readSource(source: Source, megabytes: number, context: Con
 async function readAt(source: string, megabytes: number, context: Context): Promise<Buffer> {
   // A link's query and password may be secrets.
   const shown = isUrl(source) ? source.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//') : source;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+  const refusal = tooLarge(shown, megabytes);
   try {
     const stream = isUrl(source)
       ? await download(source, context)
       : createReadStream(source, { signal: context.signal });
-    for await (const chunk of stream) {
-      if ((size += chunk.length) > megabytes * 1e6) break;
-      chunks.push(chunk);
-    }
+    return await buffer(atMost(megabytes * 1e6, stream, () => refusal));
   } catch (cause) {
     context.signal.throwIfAborted();
+    if (cause === refusal) throw cause;
     const reason = messageOf((cause instanceof Error && cause.cause) || cause).replaceAll(source, shown);
     throw new CompereError(isUrl(source) ? 'unreachable' : 'usage', `Cannot read ${shown}: ${reason}.`, {
       remedy: 'Give the path of a file, or a link that downloads one without signing in.',
       cause,
     });
   }
-  if (size > megabytes * 1e6) throw tooLarge(shown, megabytes);
-  return Buffer.concat(chunks);
 }
 
 function tooLarge(name: string, megabytes: number): Error {

@@ -65,6 +65,8 @@ export const Fact = z.discriminatedUnion('type', [
   fact('question_asked', { id: z.string(), call, question: Question }),
   /** Without an answer, it was withdrawn. */
   fact('question_closed', { id: z.string(), answer: z.optional(Answer) }),
+  /** The person allowed a tool for this conversation. Both are hashes: of which tool, and of its definition. */
+  fact('granted', { key: z.string(), definition: z.string() }),
   /** Stored before the call is sent, so that after a crash we know that it may have run. */
   fact('tool_started', { call }),
   fact('tool_settled', {

@@ -11,6 +11,8 @@ export class Ledger implements Fold {
   engine: EngineName | undefined;
   /** Of results that were too long for the model. */
   readonly handles = new Set<string>();
+  /** The definitions of the tools that are allowed for this conversation, by grant key. */
+  readonly granted = new Map<string, string>();
   #openReply: number | undefined;
   readonly #callIds = new Set<string>();
   /** The tool of each call that put something on the screen, until that is known to have failed. */
@@ -84,6 +86,12 @@ export class Ledger implements Fold {
         this.#openCalls.delete(fact.call);
         if (fact.handle) this.handles.add(fact.handle);
         if (fact.displays.length > 0) this.#shown.set(fact.call, fact.tool);
+        return;
+      case 'granted':
+        this.granted.set(fact.key, fact.definition);
+        return;
+      case 'ended':
+        this.granted.clear();
         return;
       case 'engine_chosen':
         this.engine = fact.engine;

@@ -51,6 +51,7 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
     case 'summarised':
     case 'noted':
     case 'received':
+    case 'granted':
     case 'news_raised':
     case 'tool_started':
       return undefined;

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Host } from '../app/host.ts';
 import { type Ms, sleep } from '../base/clock.ts';
-import { explain } from '../base/errors.ts';
+import { explain, noSuch } from '../base/errors.ts';
 import type { ServedConfig } from '../config/served.ts';
 import { Agents } from './agents/agents.ts';
 import { Doors } from './agents/doors.ts';
@@ -50,7 +50,11 @@ export async function openHosting(host: Host, options: HostingOptions) {
   const links = new Links(host);
   const parts = { host, peers, holdings, sessions, agents, links, signal, hasLinks: config !== undefined };
   const doors = new Doors(parts);
-  const moving = { ...parts, agentOf: (recipe: Recipe) => agents.cook(recipe) };
+  const agentOf = async (recipe: Recipe) => {
+    if (config || ('agent' in recipe && agents.profile(recipe.agent))) return agents.cook(recipe);
+    throw noSuch('agent on this server', 'Only `compere serve` runs those that the API makes.');
+  };
+  const moving = { ...parts, agentOf };
   const handover = new Handover(moving);
   const retention = new Retention(host, options.retentionDays);
 

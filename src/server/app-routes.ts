@@ -1,7 +1,8 @@
+import { text } from 'node:stream/consumers';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { CompereError } from '../base/errors.ts';
-import { parseJson } from '../base/json.ts';
+import { atMost } from '../base/flow.ts';
+import { hasMoreValuesThan, parseJson } from '../base/json.ts';
 import type { Sessions } from '../hosting/sessions/sessions.ts';
 import {
   APPS_PATH,
@@ -14,6 +15,8 @@ import {
 import { checkDomains, SANDBOX_PAGE, sandboxPolicy } from './app-sandbox.ts';
 import type { Env } from './site.ts';
 
+const MOST_VALUES = 20_000;
+
 /** What the page needs to host MCP Apps. Mount it at the root. */
 export function appRoutes(sessions: Sessions) {
   const app = new Hono<Env>();
@@ -25,28 +28,29 @@ export function appRoutes(sessions: Sessions) {
     return c.html(SANDBOX_PAGE, 200, { 'Content-Security-Policy': policy, 'Cache-Control': 'no-store' });
   });
 
-  app.post(
-    `/c/:token/${APPS_PATH}`,
-    bodyLimit({
-      maxSize: MAX_APP_REQUEST_BYTES,
-      onError: (c) => c.json({ detail: `An app's request may have ${MAX_APP_REQUEST_BYTES} bytes.` }, 413),
-    }),
-    async (c) => {
-      const { session } = c.var;
-      if (!session) return c.json({ detail: 'The conversation has ended.' }, 404);
-      const request = AppRequest.safeParse(parseJson(await c.req.text())).data;
-      if (!request) return c.json({ detail: 'This is not a request that an app can make.' }, 400);
-      try {
-        const answer = await sessions.answerApp(session, request, c.req.raw.signal);
-        if (request.type !== 'get_page') return c.json(answer);
-        const page = AppPage.parse(answer);
-        return c.json({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) });
-      } catch (error) {
-        if (!(error instanceof CompereError) || error.retryable) throw error;
-        return c.json({ detail: error.message }, error.code === 'usage' ? 400 : 409);
-      }
-    },
-  );
+  app.post(`/c/:token/${APPS_PATH}`, async (c) => {
+    const { session } = c.var;
+    if (!session) return c.json({ detail: 'The conversation has ended.' }, 404);
+    // The socket must stay open for the refusal.
+    const chunks = c.env.incoming.iterator({ destroyOnReturn: false });
+    const sent = await text(atMost(MAX_APP_REQUEST_BYTES, chunks, RangeError)).catch(() => undefined);
+    const body = parseJson(sent ?? '');
+    if (sent === undefined || hasMoreValuesThan(MOST_VALUES, body)) {
+      const detail = `An app's request may have ${MAX_APP_REQUEST_BYTES} bytes and ${MOST_VALUES} values.`;
+      return c.json({ detail }, 413);
+    }
+    const request = AppRequest.safeParse(body).data;
+    if (!request) return c.json({ detail: 'This is not a request that an app can make.' }, 400);
+    try {
+      const answer = await sessions.answerApp(session, request, c.req.raw.signal);
+      if (request.type !== 'get_page') return c.json(answer);
+      const page = AppPage.parse(answer);
+      return c.json({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) });
+    } catch (error) {
+      if (!(error instanceof CompereError) || error.retryable) throw error;
+      return c.json({ detail: error.message }, error.code === 'usage' ? 400 : 409);
+    }
+  });
   return app;
 }
 

@@ -2,7 +2,7 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { CompereError, explain } from '../base/errors.ts';
-import { parseJson } from '../base/json.ts';
+import { hasMoreValuesThan, parseJson } from '../base/json.ts';
 import type { Held } from '../hosting/sessions/held.ts';
 import { encodeSpeech, toSamples } from '../protocol/audio.ts';
 import { Command } from '../protocol/commands.ts';
@@ -12,6 +12,9 @@ import { refusal } from './guard.ts';
 import type { Site } from './site.ts';
 
 const LARGEST_MESSAGE = 256 * 1024;
+const MOST_VALUES = 2000;
+/** A connection may replay a whole log, so it counts as this many bytes sent. */
+const CONNECTING = 100 * 1024;
 /** A client this far behind is cut off. It can reconnect and resume. */
 const LARGEST_SEND_QUEUE = 4 * 1024 * 1024;
 const PING_INTERVAL = 20_000;
@@ -32,6 +35,7 @@ export function sockets({ hosting, knownNames }: Site) {
     if (refusal(request.headers, knownNames, session?.sites ?? [])) return 403;
     if (!session) return 404;
     if (!request.headers['sec-websocket-protocol']?.split(/\s*,\s*/).includes(PROTOCOL)) return 400;
+    if (hosting.holdings.get(session.id)?.takeFrame(CONNECTING) === false) return 429;
     return (await hosting.handover.join(session.id)) ?? 404;
   }
 
@@ -66,7 +70,7 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
     // A burst of events leaves as one write.
     if (!wire.writableCorked) {
       wire.cork();
-      process.nextTick(() => wire.uncork());
+      setImmediate(() => wire.uncork());
     }
     if (socket.bufferedAmount > LARGEST_SEND_QUEUE) socket.terminate();
     else socket.send(data);
@@ -90,7 +94,7 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
     if (isTooFast(data) || socket.readyState !== socket.OPEN) return;
     if (isBinary) return connection.hear(toSamples(data));
     const message = parseJson(data.toString());
-    const command = Command.safeParse(message).data;
+    const command = hasMoreValuesThan(MOST_VALUES, message) ? undefined : Command.safeParse(message).data;
     if (!command) return socket.close(CLOSE.violation, `Not a ${PROTOCOL} command`);
     const receipt = Tracked.safeParse(message).data?.receipt;
     if (receipt === undefined) connection.command(command);

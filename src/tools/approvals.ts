@@ -3,6 +3,8 @@ import { until } from '../base/abort.ts';
 import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
+import type { Ledger } from '../history/ledger.ts';
+import type { Log } from '../history/log.ts';
 import type { Role } from '../protocol/events.ts';
 import type { ApprovalChoice } from '../protocol/questions.ts';
 import type { Grants } from '../store/grants.ts';
@@ -14,13 +16,13 @@ export interface ApprovalOptions {
   grants: Grants;
   clock: Clock;
   ask: Ask;
+  log: Log;
+  ledger: Ledger;
 }
 
 /** Gets the person's consent to a call, and remembers it for as long as they said. */
 export class Approvals {
   readonly #options: ApprovalOptions;
-  /** Definitions granted for this conversation, by grant key. */
-  readonly #granted = new Map<string, string>();
   #asking: Promise<unknown> = Promise.resolve();
 
   constructor(options: ApprovalOptions) {
@@ -37,14 +39,14 @@ export class Approvals {
   }
 
   async #decide(call: string, tool: Tool, args: JsonObject, signal: AbortSignal): Promise<void> {
-    const { role, grants, clock, ask } = this.#options;
+    const { role, grants, clock, ask, log, ledger } = this.#options;
     const { name, title, description, inputSchema, readOnly } = tool.definition;
     const key = digest([tool.source.identity, name]);
     const definition = digest([title, description, inputSchema, readOnly]);
 
     const choices: ApprovalChoice[] = ['once'];
     if (tool.source.policy.approval === 'sometimes') {
-      if (this.#granted.get(key) === definition) return;
+      if (ledger.granted.get(key) === definition) return;
       choices.push('conversation');
       // The operator's standing consent is their own: it does not answer for a visitor.
       if (role === 'operator') {
@@ -68,7 +70,7 @@ export class Approvals {
       const said = words ? ` They said: ${JSON.stringify(words)}` : '';
       throw new CompereError('refused', `The user did not allow this call, so it did not run.${said}`);
     }
-    if (choice === 'conversation') this.#granted.set(key, definition);
+    if (choice === 'conversation') log.append({ type: 'granted', key, definition });
     if (choice === 'always') await grants.put({ key, tool: tool.name, definition, grantedAt: clock.now() });
   }
 }

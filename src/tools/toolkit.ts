@@ -1,4 +1,3 @@
-import type { Ledger } from '../history/ledger.ts';
 import { type ApprovalOptions, Approvals } from './approvals.ts';
 import { AppServer } from './apps/app-server.ts';
 import { Apps } from './apps/apps.ts';
@@ -14,7 +13,7 @@ export interface Toolkit {
 }
 
 type ToolkitOptions = Omit<GateOptions, 'catalogue' | 'approvals'> &
-  ApprovalOptions & { listings: readonly Listing[]; ledger: Ledger };
+  ApprovalOptions & { listings: readonly Listing[] };
 
 /** The tools of one conversation, behind their gate. */
 export function createToolkit(options: ToolkitOptions): Toolkit {

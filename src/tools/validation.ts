@@ -11,7 +11,10 @@ const LONGEST_CHECK: Ms = 1000;
 /** These only say that something beneath them failed. */
 const CONTAINERS = new Set(['properties', 'items', 'prefixItems', 'allOf', '$ref', 'false']);
 
-const validators = new WeakMap<JsonObject, Validator>();
+/** The time limit costs a thread for each check, so it is kept for schemas with these. */
+const MAY_RUN_AWAY = /"(pattern|patternProperties|format|uniqueItems|\$ref|\$recursiveRef|(any|one|all)Of)"/;
+
+const checkers = new WeakMap<JsonObject, { validator: Validator; mayRunAway: boolean }>();
 const CALL = new Script('work()');
 const stopwatch = createContext();
 
@@ -22,8 +25,10 @@ export function misfit(
   onFaultySchema?: (cause: string) => void,
 ): string | undefined {
   try {
+    const { validator, mayRunAway } = checkerOf(schema);
+    if (!mayRunAway) return validate(validator, value);
     // Only a script's time limit can stop code that never yields.
-    stopwatch.work = () => validate(schema, value);
+    stopwatch.work = () => validate(validator, value);
     return CALL.runInContext(stopwatch, { timeout: LONGEST_CHECK });
   } catch (error) {
     if (isObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') {
@@ -34,13 +39,17 @@ export function misfit(
   }
 }
 
-function validate(schema: JsonObject, value: unknown): string | undefined {
-  let validator = validators.get(schema);
-  if (!validator) {
+function checkerOf(schema: JsonObject) {
+  const checker = checkers.get(schema) ?? {
     // The validator writes on the schema that it is given.
-    validator = new Validator(structuredClone(schema) as Schema, draftOf(schema), false);
-    validators.set(schema, validator);
-  }
+    validator: new Validator(structuredClone(schema) as Schema, draftOf(schema), false),
+    mayRunAway: MAY_RUN_AWAY.test(JSON.stringify(schema)),
+  };
+  checkers.set(schema, checker);
+  return checker;
+}
+
+function validate(validator: Validator, value: unknown): string | undefined {
   const { valid, errors } = validator.validate(value);
   if (valid) return undefined;
   const specific = errors.filter(({ keyword }) => !CONTAINERS.has(keyword));

@@ -1,5 +1,7 @@
+import { buffer } from 'node:stream/consumers';
 import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
+import { atMost } from '../base/flow.ts';
 import { AddressRefused, type Fetch, REDIRECTS } from '../base/http.ts';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import type { WebhookEntry } from '../config/agent.ts';
@@ -148,19 +150,12 @@ function success(text: string): ToolResult {
   };
 }
 
-async function readBounded(response: Response): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > LARGEST_REPLY) {
-      throw new CompereError('failed', 'The webhook took the call, but its reply is larger than 10 MB.', {
-        remedy: 'Have it send less, or a link.',
-      });
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+function readBounded({ body }: Response): Promise<Buffer> {
+  const tooMuch = () =>
+    new CompereError('failed', 'The webhook took the call, but its reply is larger than 10 MB.', {
+      remedy: 'Have it send less, or a link.',
+    });
+  return buffer(atMost(LARGEST_REPLY, body, tooMuch));
 }
 
 function httpFailure({ status, statusText }: Response, text: string): CompereError {

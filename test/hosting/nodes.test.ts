@@ -73,6 +73,22 @@ describe('on PostgreSQL', () => {
     expect(tool.requests).toHaveLength(1);
   });
 
+  test('an approval for the conversation moves with it', async () => {
+    const { a, b, enter, tool, finishTool } = await twoNodes({ approval: 'sometimes' });
+    const path = await enter();
+    const first = await visit(a.url + path);
+    finishTool();
+    first.send({ type: 'text', text: 'Book it' });
+    first.send({
+      type: 'answer',
+      id: (await first.until('question')).id,
+      answer: { choice: 'conversation' },
+    });
+    await first.until('reply_end');
+    const second = await visit(b.url + path, first.lastSeq());
+    expect([await second.ask('Book it'), tool.requests.length]).toEqual(['Result: booked', 2]);
+  });
+
   test('a turn that was left unanswered is answered after the move', async () => {
     const { a, b, enter } = await twoNodes();
     const path = await enter();

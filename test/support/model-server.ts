@@ -9,8 +9,10 @@ export async function obedientModel() {
   const mock = new LLMock({ port: 0 });
   mock.on({ predicate: () => true }, ({ messages, tools }: any) => {
     const { role, content } = messages.at(-1);
-    if (role === 'tool' || !content.startsWith('[')) return { content: `I got: ${content}` };
-    const [name, args = {}] = JSON.parse(content);
+    // A note from the system may come before the turn, in the same message.
+    const turn = content.split('\n\n').at(-1);
+    if (role === 'tool' || !turn.startsWith('["')) return { content: `I got: ${content}` };
+    const [name, args = {}] = JSON.parse(turn);
     const tool = tools.find((offered: any) => offered.function.name.endsWith(name));
     return { toolCalls: [{ name: tool.function.name, arguments: JSON.stringify(args) }] };
   });

@@ -4,11 +4,11 @@ import { Allowance } from '../../base/allowance.ts';
 import type { Ms } from '../../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { isDeeperThan } from '../../base/json.ts';
 import type { AppPage, AppRequest, NextErrand } from '../../protocol/apps.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Gate } from '../gate.ts';
 import { withDeadline } from '../mcp/deadline.ts';
-import { deeperThan } from '../mcp/tool-list.ts';
 import { redact } from '../redaction.ts';
 import { AppServer } from './app-server.ts';
 import { AppNotes, type NotesOptions } from './notes.ts';
@@ -48,7 +48,7 @@ export class Apps {
 
   /** Throws a `CompereError` that is fit for the app to read. `hungUp` aborts if the page stops waiting. */
   async answer(request: AppRequest, hungUp: AbortSignal): Promise<object> {
-    if (deeperThan(DEEPEST_REQUEST, request)) {
+    if (isDeeperThan(DEEPEST_REQUEST, request)) {
       throw new CompereError('usage', `The request is nested more than ${DEEPEST_REQUEST} deep.`);
     }
     const app = await this.#find(request.call);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Warn } from '../../base/errors.ts';
-import { isObject, type JsonObject, parseJson } from '../../base/json.ts';
+import { isDeeperThan, isObject, type JsonObject, parseJson } from '../../base/json.ts';
 import type { ToolDefinition } from '../source.ts';
 import { excerpt } from './faults.ts';
 import { declaredHeaders, type ParamHeader } from './param-headers.ts';
@@ -55,7 +55,7 @@ function readTool(name: string, item: JsonObject, sendsHeaders: boolean, warn: W
     ...(typeof app === 'string' && app.startsWith('ui://') && { app }),
     ...(callers.length === 1 && { onlyFor: callers[0] }),
   };
-  if (deeperThan(DEEPEST_SCHEMA, inputSchema) || JSON.stringify(definition).length > LARGEST_TOOL) {
+  if (isDeeperThan(DEEPEST_SCHEMA, inputSchema) || JSON.stringify(definition).length > LARGEST_TOOL) {
     return skip(`it is nested over ${DEEPEST_SCHEMA} deep or is larger than 1 MiB`);
   }
   const headers = sendsHeaders ? declaredHeaders(inputSchema) : [];
@@ -80,9 +80,4 @@ function readSchema(given: unknown, warn: Warn): JsonObject {
 
 function field(value: unknown, key: string): unknown {
   return isObject(value) ? value[key] : undefined;
-}
-
-export function deeperThan(depth: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => deeperThan(depth - 1, child));
 }
