@@ -7,7 +7,8 @@ import { type Db, persistently } from './database.ts';
 
 /** Entries read in one query. */
 const PAGE = 500;
-const LONGEST_TITLE = 120;
+/** Of a title, and of a tool's name, which a model can make up and PostgreSQL must be able to index. */
+const LONGEST_LABEL = 200;
 
 /** The right to write one conversation. A later claim raises the epoch and fences this one out. */
 export interface Lease {
@@ -95,7 +96,7 @@ export class Conversations {
     if (!first || !last) return;
     const { conversation, epoch } = lease;
     const turns = entries.flatMap(({ turn }) => turn ?? []);
-    const title = turns[0] === undefined ? null : titleOf(turns[0]);
+    const title = turns[0] === undefined ? null : labelOf(turns[0]);
     const changes = [last.seq, last.at, turns.length, title];
 
     await persistently((isRetry) =>
@@ -108,7 +109,8 @@ export class Conversations {
         }
         for (const { seq, at, version, fact, call } of entries) {
           await this.#insert(trx, conversation, seq, at, version, JSON.stringify(fact));
-          if (call) await this.#insertCall(trx, conversation, seq, at, asText(call.tool), +!call.ok, call.ms);
+          if (call)
+            await this.#insertCall(trx, conversation, seq, at, labelOf(call.tool), +!call.ok, call.ms);
         }
         for (const { id, mediaType, data } of blobs) {
           await trx
@@ -174,8 +176,8 @@ async function standsAt(db: Db, { conversation, epoch }: Lease, seq: number): Pr
   return found?.epoch === epoch && found.last_seq === seq;
 }
 
-function titleOf(turn: string): string {
-  return [...asText(turn.slice(0, 2 * LONGEST_TITLE))].slice(0, LONGEST_TITLE).join('');
+function labelOf(text: string): string {
+  return [...asText(text.slice(0, 2 * LONGEST_LABEL))].slice(0, LONGEST_LABEL).join('');
 }
 
 /** PostgreSQL's text cannot hold a NUL, and a model or a visitor can write one. */

@@ -2,26 +2,34 @@ import { join } from 'node:path';
 import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from 'kysely';
 import pg from 'pg';
 import type { Ms } from '../base/clock.ts';
-import { CompereError, messageOf } from '../base/errors.ts';
-import type { Database } from './database.ts';
+import { CompereError, messageOf, usageError } from '../base/errors.ts';
+import type { Database, Db } from './database.ts';
 import { diskFolders } from './folders.ts';
 import { migrate } from './migrations/index.ts';
 import { tableFolders } from './table-folders.ts';
 import type { Tables } from './tables.ts';
 
 const CHANNEL = 'compere';
-const CONNECTIONS = 10;
 const LISTEN_AGAIN: Ms = 250;
 /** Lost connections, shutdowns, too many clients, deadlocks, and a primary that has become a standby. */
 const PASSING = /^(08|57P0[1-35]|53300|40001|40P01|25006|25P03)/;
 
+const POOL: pg.PoolConfig = {
+  max: 10,
+  // A server that has vanished without a word would otherwise be waited for a quarter of an hour.
+  query_timeout: 15_000,
+  // A node that has frozen must not keep a row from the node that takes over. Poolers refuse this at start-up.
+  onConnect: (client) => client.query('set idle_in_transaction_session_timeout = 10000'),
+};
+
 export async function openPostgres(url: string, home: string): Promise<Database> {
   const config = configFor(url);
   const db = new Kysely<Tables>({
-    dialect: new PostgresDialect({ pool: namingOutages(new pg.Pool(config)) }),
+    dialect: new PostgresDialect({ pool: namingOutages(new pg.Pool({ ...config, ...POOL })) }),
   });
   const locked: Database['locked'] = (name, work) => underLock(config, name, work);
   try {
+    await checkServer(db);
     // `create table if not exists` fails in all but one of the nodes that run it together.
     await locked('migration', () => migrate(db, 'bytea'));
   } catch (cause) {
@@ -45,7 +53,17 @@ export async function openPostgres(url: string, home: string): Promise<Database>
   };
 }
 
-function configFor(url: string): pg.PoolConfig {
+async function checkServer(db: Db): Promise<void> {
+  const { rows } = await sql<{ fits: boolean }>`select current_setting('server_version_num')::int >= 120000
+    and current_setting('server_encoding') in ('UTF8', 'SQL_ASCII') as fits`.execute(db);
+  if (rows[0]?.fits) return;
+  throw usageError(
+    'This PostgreSQL database could not hold every text and time exactly.',
+    'Use version 12 or later, and a database whose encoding is UTF8.',
+  );
+}
+
+function configFor(url: string): pg.ClientConfig {
   const types = new pg.TypeOverrides();
   // Counts and sums would come as strings.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -53,12 +71,9 @@ function configFor(url: string): pg.PoolConfig {
     connectionString: url,
     fallback_application_name: 'compere',
     types,
-    max: CONNECTIONS,
     keepAlive: true,
     keepAliveInitialDelayMillis: 5000,
     connectionTimeoutMillis: 5000,
-    // A node that has frozen must not keep a conversation's row from the node that takes it over.
-    idle_in_transaction_session_timeout: 10_000,
   };
 }
 
@@ -78,17 +93,19 @@ function namingOutages(pool: pg.Pool): PostgresPool {
     end: () => pool.end(),
     async connect() {
       const client = await pool.connect().catch(rename);
-      let isBroken = false;
-      const query = (text: string, values: unknown[]) =>
-        client
-          .query(text, values)
-          .catch(rename)
-          .catch((error) => {
-            isBroken ||= error instanceof CompereError;
-            throw error;
-          });
+      let outage: CompereError | undefined;
+      // The rollback that follows a failure must not wait in its turn.
+      const query = async (text: string, values: unknown[]) => {
+        if (outage) throw outage;
+        try {
+          return await client.query(text, values).catch(rename);
+        } catch (error) {
+          if (error instanceof CompereError) outage = error;
+          throw error;
+        }
+      };
       // Kysely's type also covers cursors, which the store does not use.
-      return { query, release: () => client.release(isBroken) } as unknown as PostgresPoolClient;
+      return { query, release: () => client.release(outage) } as unknown as PostgresPoolClient;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -25,7 +26,8 @@ export async function openSqlite(home: string): Promise<Database> {
   try {
     await mkdir(home, { recursive: true, mode: 0o700 });
     // SQLite would make the file readable by all, and its side files copy the mode.
-    await appendFile(file, '', { mode: 0o600 });
+    // One that exists is not opened here, since closing it would drop this process's locks on it.
+    if (!existsSync(file)) await appendFile(file, '', { mode: 0o600 });
     const sqlite = new Sqlite(file);
     sqlite.pragma('journal_mode = WAL');
     // A commit then survives the death of the process without waiting for the disk.

@@ -87,7 +87,7 @@ test.each([
   [{ ttsModel: 'deepgram/aura' }, 'elevenlabs, openai, groq'],
   [{ sttModel: 'deepgram/' }, 'PROVIDER/MODEL'],
   [{ language: 'german' }, 'BCP 47'],
-  [{ language: 'de_DE' }, 'BCP 47'],
+  [{ language: 'de DE' }, 'BCP 47'],
   [{ fallbackLlmModel: 'claude-haiku-4-5' }, 'ANTHROPIC_API_KEY'],
 ])('%j is refused', async (flags, remedy) => {
   expect(await workspace().refusal(flags)).toContain(remedy);

@@ -62,7 +62,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
 
   test('blobs and calls belong to their conversation, and are erased with it', async () => {
     const { conversations, archive } = await stores();
-    const call = { tool: 'a/\u0000b', ok: true, ms: 1 };
+    const call = { tool: `a/\u0000${randomBytes(9000).toString('hex')}`, ok: true, ms: 1 };
     await conversations.append(await conversations.create(record), [{ ...entry(1), call }], [blob]);
     expect([await conversations.blob('c', 'b'), await conversations.blob('other', 'b')]).toEqual([
       blob,
@@ -89,7 +89,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     expect([...first, ...rest].map(({ id }) => id).join('')).toBe('dcba');
     expect(first[0]).toMatchObject({
       turns: 2,
-      title: expect.stringMatching(/^🌊{119}/u),
+      title: expect.stringMatching(/^🌊{199}/u),
       activeAt: 1.5e12 + 0.25,
     });
     expect(await archive.list({ from: 6, limit: 9 })).toEqual([]);
@@ -277,6 +277,12 @@ describe('PostgreSQL', () => {
     await expect.poll(() => rings).toBe(before + 1);
     await store.nodes.send('one', 0, {});
     await expect.poll(() => rings).toBe(before + 2);
+  });
+
+  test('is refused if its encoding could not hold what visitors say', async () => {
+    const url = await postgres.database();
+    await postgres.query(url, "create database latin encoding 'LATIN1' template template0");
+    await expect(openStore(scratchFolder(), new URL('latin', url).href)).rejects.toThrow('every text');
   });
 
   test('is named, without the password, when it cannot be used', async () => {

@@ -4,6 +4,8 @@ import { type Migration, partOf, required } from './migration.ts';
 
 const PAGE = 1000;
 
+const label = (text: string) => [...text.replaceAll('\0', '')].slice(0, 200).join('');
+
 /** What lists and tool figures read, so that they need not open any log. */
 export const archive: Migration = async (db) => {
   const conversations = db.schema.alterTable('conversations');
@@ -47,11 +49,10 @@ async function fillFromLogs(db: Db): Promise<void> {
     for (const { fact: json, ...row } of rows) {
       const { type, text, tool, ok, ms } = JSON.parse(json);
       if (type === 'tool_settled') {
-        const call = { ...row, tool: tool.replaceAll('\0', ''), failed: ok ? 0 : 1, ms };
+        const call = { ...row, tool: label(tool), failed: ok ? 0 : 1, ms };
         await db.insertInto('calls').values(call).execute();
       } else if (type === 'user_said') {
-        const title = [...text.replaceAll('\0', '')].slice(0, 120).join('');
-        await sql`update conversations set turns = turns + 1, title = coalesce(title, ${title})
+        await sql`update conversations set turns = turns + 1, title = coalesce(title, ${label(text)})
           where id = ${row.conversation}`.execute(db);
       }
       last = row;
