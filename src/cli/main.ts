@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { isDiskFull, isForbidden } from '../assets/disk.ts';
 import { CompereError, explain } from '../base/errors.ts';
 import { printError } from './output.ts';
 import { program } from './program.ts';
@@ -13,7 +14,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof Error && error.name === 'AbortError') process.exitCode = 130;
   else {
-    printError(await withRemedy(error));
+    printError(withRemedy(error));
     process.exitCode = error instanceof CompereError && error.code === 'usage' ? 2 : 1;
   }
 }
@@ -21,8 +22,7 @@ try {
 process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 
 /** Any command may meet a disk that will not take what it writes. */
-async function withRemedy(error: unknown): Promise<string> {
-  const { isDiskFull, isForbidden } = await import('../assets/disk.ts');
+function withRemedy(error: unknown): string {
   const message = explain(error);
   if (isDiskFull(error))
     return `${message}. Free some space, or set COMPERE_HOME to a folder on another disk.`;

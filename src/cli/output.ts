@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { messageOf, usageError } from '../base/errors.ts';
+import { isDiskFull } from '../assets/disk.ts';
+import { CompereError, messageOf, usageError } from '../base/errors.ts';
 
 export interface OutputOptions {
   json?: boolean;
@@ -39,10 +40,9 @@ export function printError(message: string): void {
 
 export function saveFile(flag: string, file: string, data: string | Uint8Array): Promise<void> {
   return writeFile(file, data).catch((error) => {
-    throw usageError(
-      `Cannot write ${file}: ${messageOf(error)}.`,
-      `Give ${flag} a path in a writable folder.`,
-    );
+    const message = `Cannot write ${file}: ${messageOf(error)}.`;
+    if (!isDiskFull(error)) throw usageError(message, `Give ${flag} a path in a writable folder.`);
+    throw new CompereError('failed', message, { remedy: `Free some space, or give ${flag} another disk.` });
   });
 }
 
