@@ -1,5 +1,5 @@
 import { type Document, isCollection, isNode, isPair, isSeq, type Pair, stringify, type YAMLSeq } from 'yaml';
-import { pairOf } from './yaml.ts';
+import { pairOf } from './yaml-nodes.ts';
 
 // These splice the text. Printing the document again would re-indent, re-wrap and re-space what people wrote.
 // They do not follow aliases, so a caller checks that the result means what it should.

@@ -4,20 +4,16 @@ import {
   type ErrorCode,
   isAlias,
   isMap,
-  isNode,
   isScalar,
-  isSeq,
   Lexer,
   LineCounter,
-  type Pair,
   parseDocument,
-  type Scalar,
   visit,
-  type YAMLMap,
 } from 'yaml';
 import { usageError } from '../base/errors.ts';
 import { Field, type Path, position, type Source, type Spot } from './field.ts';
 import { pastingRemedy, STRAIGHTEN_QUOTES } from './pasted.ts';
+import { follow, pairOf, unquoted } from './yaml-nodes.ts';
 
 /** The parser's own messages can quote the text, which may be a secret. */
 const REMEDIES: Partial<Record<ErrorCode, string>> = {
@@ -35,7 +31,6 @@ const STARTS_VALUE = /scalar$|-start$|^(alias|seq-item-ind|explicit-key-ind)$/;
 
 /** A line's indentation, dashes and key, where a no-break space from a web page stands for a plain one. */
 const LAYOUT = /^[ \u00a0-]*([\w-]+:[ \u00a0]+)?/gm;
-const CURLY_QUOTED = /^(?:[“”]([^“”]*)[“”]|„([^„“”]*)[“”]|‘([^‘]*)’)$/;
 const CURLY_UNCLOSED = /^[“„][^“”]*$/;
 /** What follows the # in "#1" or "#1a73e8". */
 const NOT_MEANT_AS_COMMENT = /^(\d|[\da-f]{6}\b)/i;
@@ -112,12 +107,6 @@ function checkSize(text: string, label: string): void {
   }
 }
 
-/** To YAML, the curly quotes that a word processor makes of straight ones are part of the text. */
-function unquoted({ type, value }: Scalar): string {
-  const quoted = type === 'PLAIN' && CURLY_QUOTED.exec(String(value));
-  return quoted ? quoted.slice(1).join('') : String(value);
-}
-
 /** The offset of the first alias that has no anchor, or else 0. */
 function suspectAlias(document: Document): number {
   const anchors = new Set<string | undefined>();
@@ -131,29 +120,4 @@ function suspectAlias(document: Document): number {
     },
   });
   return offset;
-}
-
-function follow(document: Document, path: Path): { node: unknown; offset: number } {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const step of path) {
-    const pair = pairOf(node, String(step));
-    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-    const start = pair?.key ?? node;
-    if (isNode(start)) offset = start.range?.[0] ?? offset;
-    if (isAlias(node)) node = node.resolve(document);
-  }
-  return { node, offset };
-}
-
-const pairsByName = new WeakMap<YAMLMap, Map<string, Pair>>();
-
-/** The first, if there are several of that name. */
-export function pairOf(node: unknown, name: string): Pair | undefined {
-  if (!isMap(node)) return undefined;
-  const named = () =>
-    node.items.flatMap((pair) => (isScalar(pair.key) ? [[unquoted(pair.key), pair] as const] : []));
-  const pairs = pairsByName.get(node) ?? new Map(named().reverse());
-  pairsByName.set(node, pairs);
-  return pairs.get(name);
 }

@@ -12,7 +12,7 @@ const thread = new Worker(new URL('./thread.js', import.meta.url), {
   resourceLimits: { maxOldGenerationSizeMb: MOST_MEMORY_MB },
 });
 const answer = (reading: Reading) => process.send?.(reading);
-const giveUp = (cause: string) => answer({ fault: `${cause}. Split it, or save it again.`, isFatal: true });
+const giveUp = (cause: string) => answer({ fault: cause, isFatal: true });
 
 process.on('message', (file) => thread.postMessage(file));
 thread.on('message', answer);

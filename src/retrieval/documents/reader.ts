@@ -42,11 +42,11 @@ export class Reader {
         cancelTimer();
         stopListening();
         child.off('message', finish).off('exit', died).off('error', failed);
-        if ('fault' in reading && reading.isFatal) this.close();
-        resolve(reading);
+        if (!('fault' in reading && reading.isFatal)) return resolve(reading);
+        this.close();
+        resolve({ fault: `${reading.fault}. Split it, or save it again.` });
       };
-      const giveUp = (cause: string) =>
-        finish({ fault: `${cause}. Split it, or save it again.`, isFatal: true });
+      const giveUp = (cause: string) => finish({ fault: cause, isFatal: true });
       const died = () => giveUp('the process that read it was ended');
       const failed = (error: unknown) => giveUp(messageOf(error));
       const cancelTimer = systemClock.after(MOST_SECONDS * 1000, () =>
