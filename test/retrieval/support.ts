@@ -60,14 +60,14 @@ export function folderOf(files: Record<string, string | Uint8Array>, folder = sc
   return folder;
 }
 
-/** One line of text on each page. A locked one needs a password. */
+/** The lines of each page. A locked one needs a password. */
 export function pdf(pages: string[], { isLocked = false } = {}) {
   const font = '<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>';
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${3 + 2 * i} 0 R`).join(' ')}] >>`,
     ...pages.flatMap((text, i) => {
-      const stream = `BT /F 9 Tf 20 700 Td (${text}) Tj ET`;
+      const stream = `BT /F 9 Tf 12 TL 20 700 Td (${text.replaceAll('\n', ")' (")})' ET`;
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources ${font} /Contents ${4 + 2 * i} 0 R >>`,
         `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
