@@ -8,9 +8,9 @@ import { systemPrompt } from '../../src/reasoning/system-prompt.ts';
 export const never = new AbortController().signal;
 
 /** The definitions that a real stdio server gives. */
-export async function toolsOf(server: string, script: string, ...args: string[]): Promise<OfferedTool[]> {
+async function toolsOf(server: string, script: string): Promise<OfferedTool[]> {
   const client = new Client({ name: 'test', version: '1' });
-  const command = { command: process.execPath, args: [packageFile(script), ...args] };
+  const command = { command: process.execPath, args: [packageFile(script)] };
   await client.connect(new StdioClientTransport({ ...command, stderr: 'ignore' }));
   const { tools } = await client.listTools().finally(() => client.close());
   return tools.map(({ name, description = '', inputSchema }) => ({
@@ -23,16 +23,6 @@ export async function toolsOf(server: string, script: string, ...args: string[])
 export async function demoTools(): Promise<OfferedTool[]> {
   const lists = ['video', 'calculator'].map((name) => toolsOf(name, `examples/servers/${name}/server.js`));
   return (await Promise.all(lists)).flat();
-}
-
-export async function officialTools(): Promise<OfferedTool[]> {
-  const script = (name: string) => `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`;
-  const lists = await Promise.all([
-    toolsOf('everything', script('everything')),
-    toolsOf('files', script('filesystem'), packageFile('examples')),
-    toolsOf('memory', script('memory')),
-  ]);
-  return lists.flat();
 }
 
 /** A prompt as the default agent would send it. */

@@ -17,7 +17,7 @@ export interface LlamaModule {
   }) => ChatWrapper;
 }
 
-export interface Llama {
+interface Llama {
   readonly cpuMathCores: number;
   /** Takes effect at the next batch. */
   maxThreads: number;
@@ -26,7 +26,7 @@ export interface Llama {
 
 type Tokenizer = (text: string, specialTokens: boolean, options?: 'trimLeadingSpace') => Token[];
 
-export interface LlamaModel {
+interface LlamaModel {
   readonly trainContextSize: number;
   readonly fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
   readonly tokenizer: Tokenizer;
@@ -57,7 +57,7 @@ export interface LlamaSequence {
 
 export type ChatItem = { type: 'system' | 'user'; text: string } | { type: 'model'; response: string[] };
 
-export interface ChatWrapper {
+interface ChatWrapper {
   generateContextState(options: { chatHistory: ChatItem[] }): {
     contextText: { tokenize(tokenizer: Tokenizer): Token[] };
   };
