@@ -23,10 +23,12 @@ export function runPackageManager(command: string, args: string[], job: Job): Pr
     const child = spawn(command, args, {
       cwd: job.folder,
       signal: job.signal,
+      // Asked politely, npm first finishes its downloads.
+      killSignal: 'SIGKILL',
       stdio: ['ignore', 'ignore', 'pipe'],
     });
     // Left running, it would write into a folder that the next run is clearing.
-    const end = () => child.kill();
+    const end = () => child.kill('SIGKILL');
     process.once('exit', end);
     child.on('close', () => process.off('exit', end));
     let output = '';
