@@ -1,10 +1,17 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
-import { build, defineConfig, type LibraryFormats, type Plugin } from 'vite';
+import { type BuildOptions, build, defineConfig, type LibraryFormats, type Plugin } from 'vite';
 
 const WEB = fileURLToPath(new URL('web/', import.meta.url));
 const OUT = fileURLToPath(new URL('dist/web/', import.meta.url));
+
+const PAGE_OPTIONS = {
+  outDir: OUT,
+  // The pages' content security policies let them fetch files, but not data: URLs.
+  assetsInlineLimit: 0,
+  modulePreload: { polyfill: false },
+} satisfies BuildOptions;
 
 /** The client must be one file that any bundler can take, so it carries the page's worklet as text. */
 const carriedWorklet: Plugin = {
@@ -42,6 +49,19 @@ const scripts: Plugin = {
   },
 };
 
+/** It is a build of its own, so that what it shares with the visitor's page does not split that page's script. */
+const operatorsConsole: Plugin = {
+  name: 'console',
+  async writeBundle() {
+    await build({
+      configFile: false,
+      root: WEB,
+      logLevel: 'warn',
+      build: { ...PAGE_OPTIONS, emptyOutDir: false, rolldownOptions: { input: `${WEB}console.html` } },
+    });
+  },
+};
+
 /** The server sends these copies to browsers that take them. */
 const gzipped: Plugin = {
   name: 'gzipped-copies',
@@ -55,15 +75,12 @@ const gzipped: Plugin = {
 
 export default defineConfig({
   root: WEB,
-  plugins: [scripts, gzipped],
+  plugins: [scripts, operatorsConsole, gzipped],
   build: {
-    outDir: OUT,
+    ...PAGE_OPTIONS,
     emptyOutDir: true,
-    // The page's content security policy lets it fetch files, but not data: URLs.
-    assetsInlineLimit: 0,
     // The notices that the bundled libraries' licences ask for.
     license: { fileName: 'licences.md' },
-    modulePreload: { polyfill: false },
     // The 3D engine is one large chunk, which only a 3D face loads.
     chunkSizeWarningLimit: 1200,
   },

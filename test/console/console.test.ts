@@ -1,0 +1,177 @@
+import { readFileSync } from 'node:fs';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { launchBrowser } from '../support/browser.ts';
+import { httpMock } from '../support/mcp.ts';
+import { API_TOKEN, testNode, visit } from '../support/node.ts';
+import { call, scriptedModel } from '../support/scripted.ts';
+import { eventually, expectAccessible, newPage } from '../web/open-page.ts';
+import { DARK_PHONE } from '../web/support.ts';
+
+let browser: Browser;
+vi.setConfig({ testTimeout: 90_000 });
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser?.close());
+
+async function openConsole(url: string, hash = '', options = {}) {
+  const opened = await newPage(browser, { reducedMotion: 'reduce', ...options });
+  const { page } = opened;
+  await page.goto(`${url}/console${hash}`);
+  const dialog = page.getByRole('dialog');
+  const field = (label: string) => page.getByLabel(label, { exact: true });
+  return {
+    ...opened,
+    field,
+    follow: (name: string) => page.getByRole('link', { name, exact: true }).last().click(),
+    async signIn(token = API_TOKEN) {
+      await field('API token').fill(token);
+      await page.keyboard.press('Enter');
+    },
+    /** Opens a dialog by its button, fills it in and submits it. */
+    async through(opener: string, values: Record<string, string> = {}) {
+      await opened.button(opener).click();
+      for (const [label, value] of Object.entries(values))
+        await dialog.getByLabel(label, { exact: true }).fill(value);
+      await dialog.locator('[type=submit]').click();
+      await dialog.waitFor({ state: 'detached' });
+    },
+    async save() {
+      await opened.button('Save').click();
+      await opened.button('Save').waitFor({ state: 'detached' });
+    },
+  };
+}
+
+test('a newcomer signs in, makes an agent, gives it a server, shares it and tries it', async () => {
+  const mock = await httpMock();
+  const { url, api } = await testNode();
+  const { page, button, field, follow, shows, signIn, through, save } = await openConsole(url);
+  await signIn('not-the-token');
+  await shows('compere token makes a new one');
+  await signIn();
+
+  await through('New agent', { Name: 'Guide' });
+  await field('Greeting').fill('Welcome in.');
+  await follow('Tools');
+  await through('Add a server', { URL: mock.url, Name: 'shop', 'Bearer token': 'a-long-secret' });
+  await shows(/^Connected$/);
+  await button('Tick none').click();
+  await page.getByRole('checkbox', { name: /^echo/ }).check();
+  await field('Before a call').selectOption('always');
+  await expectAccessible(page);
+  await save();
+  const agent = (await api('GET /v1/agents')).data.at(-1);
+  expect(agent.greeting).toBe('Welcome in.');
+  expect(agent.tools).toEqual([
+    { name: 'shop', url: mock.url, authToken: '***', allowed_tools: ['echo'], require_approval: 'always' },
+  ]);
+  await api(`GET /v1/agents/${agent.id}/servers`);
+  expect(mock.requests.at(-1).headers.authorization).toBe('Bearer a-long-secret');
+
+  await follow('Share');
+  await through('New link', { Label: 'Website' });
+  const [link] = (await api('GET /v1/agent-routes')).data;
+  await shows(`<compere-avatar agent="${link.id}" bubble>`);
+  await through('Revoke Website');
+  await shows(/^Revoked$/);
+
+  const live = async () => (await api('GET /v1/interactive/list')).data.map(({ session_id }) => session_id);
+  const stage = page.frameLocator('iframe');
+  await button('Start a conversation').click();
+  await stage.getByText('Welcome in.').first().waitFor();
+  const [first] = await live();
+  await follow('Behaviour');
+  await field('Greeting').fill('Good evening.');
+  await save();
+  await stage.getByText('Good evening.').first().waitFor();
+  await eventually(async () => expect(await live()).toEqual([expect.not.stringMatching(first)]));
+
+  await through('Sign out');
+  await eventually(async () => expect(await live()).toEqual([]));
+  expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage, location])')).not.toContain(
+    API_TOKEN,
+  );
+});
+
+test("edits outlast leaving the page, a lost token and somebody else's change", async () => {
+  const { url, api } = await testNode();
+  const chat_model_settings = { llm_name: 'gpt-4o-mini', api_key: 'sk-a-long-secret', max_llm_tokens: 99 };
+  const { id } = (
+    await api('POST /v1/agents', { name: 'Guide', tools: [], max_steps: 3, chat_model_settings })
+  ).data;
+  const { page, button, field, follow, shows, signIn, save } = await openConsole(url, `#/agents/${id}`);
+  await signIn();
+  await field('Instruction').fill('Mine.');
+  await field('Model').fill('gpt-4o');
+
+  await page.evaluate('sessionStorage.setItem(sessionStorage.key(0), "replaced")');
+  await follow('Settings');
+  await shows('no longer accepts your token');
+  await signIn();
+  await shows('Conversations are kept for ever');
+  await page.goBack();
+  expect(await field('Instruction').inputValue()).toBe('Mine.');
+
+  await api(`PATCH /v1/agents/${id}`, { instruction: 'Theirs.', greeting: 'Their greeting.' });
+  await button('Save').click();
+  await shows('Somebody else has changed instruction');
+  expect((await api(`GET /v1/agents/${id}`)).data.instruction).toBe('Theirs.');
+  await api(`PATCH /v1/agents/${id}`, { language: 'en-GB' });
+  await save();
+  expect((await api(`GET /v1/agents/${id}`)).data).toMatchObject({
+    ...{ instruction: 'Mine.', greeting: 'Their greeting.', language: 'en-GB', max_steps: 3, tools: [] },
+    chat_model_settings: { llm_name: 'gpt-4o', api_key: '***', max_llm_tokens: 99 },
+  });
+});
+
+test('on a dark phone, a failed call leads to its live conversation, which is followed, exported and erased', async () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const mock = await httpMock();
+  const model = scriptedModel([
+    [call('shop/fail', { error: { code: 1, message: markup } })],
+    markup,
+    'Goodbye.',
+  ]);
+  const { url, api } = await testNode({ model });
+  const tools = [{ name: 'shop', url: mock.url }];
+  const { session, url: link } = (await api('POST /v1/interactive/start_session', { tools })).data;
+  const visitor = await visit(link);
+  const asked = visitor.ask(markup);
+  visitor.send({ type: 'answer', id: (await visitor.until('question')).id, answer: { choice: 'once' } });
+  await asked;
+
+  const { page, button, field, follow, shows, signIn, through } = await openConsole(
+    url,
+    '#/tools',
+    DARK_PHONE,
+  );
+  await signIn();
+  await follow('shop/fail');
+  await page.getByRole('row').filter({ hasText: markup }).getByRole('link').click();
+  await shows('What the model read');
+  await shows('Allowed once');
+  expect(await page.locator('.waterfall strong').allTextContents()).toEqual([
+    'Model',
+    'Tool',
+    'Model',
+    'Voice',
+  ]);
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(markup);
+  expect(await page.locator('img[src=x]').count()).toBe(0);
+  await expectAccessible(page);
+
+  await visitor.ask('That is all');
+  await field('Words to say').fill('We close soon.');
+  await button('Say it').click();
+  await eventually(() => expect(visitor.of('phrase').at(-1).text).toBe('We close soon.'));
+  await shows('That is all');
+  await through('Stop');
+  await visitor.until('ended');
+
+  const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
+  expect(JSON.parse(readFileSync(await download.path(), 'utf8')).conversation.id).toBe(session.session_id);
+  await through('Erase');
+  await shows('No conversations yet');
+});

@@ -1,0 +1,97 @@
+import { useState } from 'preact/hooks';
+import type { DocumentView } from '../../../src/protocol/api/agents.ts';
+import { path, request } from '../api.ts';
+import { base64Of } from '../files.ts';
+import { moment, size } from '../format.ts';
+import { useData } from '../load.ts';
+import { type Closable, Confirm, Dialog, Opener } from '../ui/actions.tsx';
+import { Card, Empty, Loaded } from '../ui/blocks.tsx';
+import { FileField } from '../ui/fields.tsx';
+import { Table } from '../ui/table.tsx';
+import type { Draft } from './draft.ts';
+
+const MEGABYTES = 50;
+
+export function Documents({ draft }: { draft: Draft }) {
+  const address = path`/v1/agents/${draft.saved.id}/documents`;
+  const documents = useData<DocumentView[]>(address);
+  const changed = () => {
+    documents.reload();
+    draft.reload();
+  };
+  const remove = (id: string) => request(`DELETE ${address}${path`/${id}`}`).then(changed);
+
+  return (
+    <Card
+      title="Documents"
+      about="It looks up passages in these, and names its sources."
+      flush
+      actions={
+        !draft.isFixed && (
+          <Opener label="Add documents" icon="plus">
+            {(close) => <Upload address={address} onAdded={changed} onClose={close} />}
+          </Opener>
+        )
+      }
+    >
+      <Loaded from={documents}>
+        {(rows) => (
+          <Table
+            rows={rows}
+            keyOf={({ id }) => id}
+            columns={[
+              { title: 'Name', look: 'main', cell: ({ name }) => name },
+              { title: 'Added', look: 'minor', cell: ({ created_at }) => moment(created_at) },
+              { title: 'Size', look: 'end', cell: ({ bytes }) => size(bytes) },
+              {
+                title: 'Actions',
+                look: 'act',
+                cell: ({ id, name }) => (
+                  <Confirm label="Delete" of={name} question={`Delete ${name}?`} onConfirm={() => remove(id)}>
+                    New conversations will not draw on it.
+                  </Confirm>
+                ),
+              },
+            ]}
+            empty={
+              <Empty
+                icon="document"
+                title={draft.isFixed ? 'Its documents are in the config' : 'No documents yet'}
+              >
+                {draft.isFixed
+                  ? 'Any that it names there are not listed here.'
+                  : 'Add a guide, a price list or a FAQ.'}
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Upload({ address, onAdded, onClose }: Closable & { address: string; onAdded(): void }) {
+  const [files, setFiles] = useState<File[]>([]);
+  async function upload() {
+    try {
+      for (const file of files) {
+        await request(`POST ${address}`, { name: file.name, content: await base64Of(file, MEGABYTES) });
+        // A second try goes on from the one that failed.
+        setFiles((waiting) => waiting.filter((other) => other !== file));
+      }
+    } finally {
+      onAdded();
+    }
+  }
+  return (
+    <Dialog title="Add documents" submit="Add" onSubmit={upload} onClose={onClose}>
+      <FileField
+        label="Files"
+        hint={`PDF, Word, Markdown, text, CSV or HTML, up to ${MEGABYTES} MB each.`}
+        accept=".pdf,.docx,.md,.markdown,.txt,.csv,.tsv,.html,.htm"
+        multiple
+        onChange={setFiles}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,169 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { ConversationView, Turn } from '../../../src/protocol/api/conversations.ts';
+import { path, request, stopperOf } from '../api.ts';
+import { useCast } from '../cast.ts';
+import { download } from '../files.ts';
+import { count, dotted, roughly, seconds, some, when } from '../format.ts';
+import { type Loading, useData, usePages, useRefresh } from '../load.ts';
+import { go } from '../route.ts';
+import { Action, Confirm, Form } from '../ui/actions.tsx';
+import { Card, Empty, Figures, Hint, Loaded, PageHead, Tag } from '../ui/blocks.tsx';
+import { FacePicture } from '../ui/face.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { More } from '../ui/table.tsx';
+import { CallsPerTool, Questions } from './asides.tsx';
+import { latencyOf, median } from './latency.ts';
+import { TurnRow } from './turn.tsx';
+import { Legend } from './waterfall.tsx';
+
+const REFRESH_MS = 2000;
+
+export function ConversationPage({ id, call }: { id: string; call?: string }) {
+  const view = useData<ConversationView>(path`/v1/conversations/${id}`);
+  useRefresh(view, REFRESH_MS, view.value?.live === true);
+  return (
+    <>
+      {!view.value && <PageHead title="Conversation" />}
+      <Loaded from={view}>{(conversation) => <Conversation {...{ conversation, view, call }} />}</Loaded>
+    </>
+  );
+}
+
+interface Props {
+  conversation: ConversationView;
+  view: Loading<ConversationView>;
+  call?: string;
+}
+
+function Conversation({ conversation, view, call }: Props) {
+  const { id, agent_id, role, title, live, started_at, active_at } = conversation;
+  const address = path`/v1/conversations/${id}`;
+  const cast = useCast();
+  const face = cast.faceOf(agent_id);
+  const transcript = usePages<Turn>(`${address}/transcript`);
+  const startedAt = Date.parse(started_at);
+
+  const [readAt, setReadAt] = useState(active_at);
+  const hasCall = (turn: Turn) => turn.calls.some((made) => made.id === call);
+  useEffect(() => {
+    if (transcript.isBusy) return;
+    if (call && !transcript.error && !transcript.value?.some(hasCall) && transcript.more)
+      return transcript.more();
+    if (readAt === active_at) return;
+    setReadAt(active_at);
+    transcript.reload();
+  }, [active_at, transcript.isBusy]);
+
+  const stop = stopperOf(id);
+  const erase = () => request(`DELETE ${address}`).then(() => go('#/conversations'));
+  const agent = cast.find(agent_id);
+  const about = (
+    <>
+      {agent ? <a href={path`#/agents/${agent_id}`}>{agent.name}</a> : cast.nameOf(agent_id)} ·{' '}
+      {dotted(role, when(started_at), roughly(Date.parse(active_at) - startedAt))}{' '}
+      {live && <Tag tone="good">Live</Tag>}
+    </>
+  );
+
+  return (
+    <>
+      <PageHead title={title ?? 'Nothing said'} about={about} picture={<FacePicture face={face} />}>
+        {live && (
+          <Confirm
+            label="Stop"
+            look=""
+            question="Stop this conversation?"
+            onConfirm={() => stop().then(view.reload)}
+          >
+            The visitor is told that it has ended. Its record is kept.
+          </Confirm>
+        )}
+        <Action label="Export" run={() => download(`${address}/export`, `conversation-${id}.json`)} />
+        <Confirm label="Erase" look="refuse" question="Erase this conversation?" onConfirm={erase}>
+          All that is stored of it is deleted for good{live && ', and it ends'}.
+        </Confirm>
+      </PageHead>
+      <Loaded from={transcript}>
+        {(turns) => {
+          const rows = turns.map((turn) => ({ turn, latency: latencyOf(turn) }));
+          const scale = Math.max(1, ...rows.map(({ latency }) => latency.end));
+          const calls = turns.flatMap((turn) => turn.calls);
+          const opened = turns.find(hasCall) ?? turns.find(({ said }) => said);
+          const waits = rows.flatMap(({ latency }) => latency.wait ?? []);
+          const usual = median(waits);
+          return (
+            <>
+              <Figures
+                of={{
+                  'Median time to first audio': usual === undefined ? undefined : seconds(usual),
+                  'Slowest turn': usual === undefined ? undefined : seconds(Math.max(...waits)),
+                  Turns: count(conversation.turns),
+                  'Tool calls': count(calls.length),
+                }}
+              />
+              {transcript.more && (
+                <Hint text={`Times and calls are those of the first ${some(turns.length, 'turn')}.`} />
+              )}
+              <div class="with-aside">
+                <div class="stack">
+                  <Card title="Timeline" actions={<Legend />} flush>
+                    {rows.map((row) => (
+                      <TurnRow
+                        key={row.turn.seq}
+                        {...{ ...row, scale, startedAt }}
+                        presenter={face?.name ?? 'Reply'}
+                        startsOpen={row.turn === opened}
+                        sought={call}
+                      />
+                    ))}
+                    {turns.length === 0 && (
+                      <Empty icon="lines" title="No turns">
+                        {live ? 'They appear here as they are taken.' : 'It ended before anything was said.'}
+                      </Empty>
+                    )}
+                    <More of={transcript} />
+                  </Card>
+                  {live && <Say session={id} />}
+                </div>
+                <div class="stack">
+                  <CallsPerTool calls={calls} />
+                  <Questions turns={turns} startedAt={startedAt} />
+                </div>
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function Say({ session }: { session: string }) {
+  const [text, setText] = useState<string>();
+  const [said, setSaid] = useState<string>();
+  async function say() {
+    await request(`POST ${path`/v1/interactive/session/${session}/say`}`, { text });
+    setSaid(text);
+    setText(undefined);
+  }
+  return (
+    <Card
+      title="Have the presenter say something"
+      about="The model is not told, and the words are not recorded."
+    >
+      <Form submit="Say it" inline onSubmit={say}>
+        <TextField
+          label="Words to say"
+          bare
+          required
+          placeholder="We close in ten minutes."
+          value={text}
+          onChange={setText}
+        />
+      </Form>
+      <p class="hint text" role="status">
+        {said && `Sent: ${said}`}
+      </p>
+    </Card>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ConversationView } from '../../../src/protocol/api/conversations.ts';
+import { path, withQuery } from '../api.ts';
+import { useCast } from '../cast.ts';
+import { count, dotted, moment, roughly } from '../format.ts';
+import { usePages } from '../load.ts';
+import { type Query, refine } from '../route.ts';
+import { Button } from '../ui/actions.tsx';
+import { Empty, Loaded, PageHead, Tag } from '../ui/blocks.tsx';
+import { FacePicture } from '../ui/face.tsx';
+import { binder, Check, SelectField, TextField } from '../ui/fields.tsx';
+import { More, Table } from '../ui/table.tsx';
+
+/** When a day begins where the operator is, or one some days later. */
+function midnight(day: string | undefined, later = 0): string | undefined {
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + later);
+  return date.toJSON() ?? undefined;
+}
+
+export function Conversations({ query }: { query: Query }) {
+  const cast = useCast();
+  const conversations = usePages<ConversationView>('/v1/conversations', {
+    agent_id: query.agent,
+    live: query.live,
+    from: midnight(query.from),
+    to: midnight(query.to, 1),
+  });
+  const bind = binder(query, (change) => refine(withQuery('#/conversations', { ...query, ...change })));
+  const isFiltered = Object.keys(query).length > 0;
+
+  const summary = ({ id, title, agent_id, role, live }: ConversationView) => (
+    <div class="row">
+      <FacePicture face={cast.faceOf(agent_id)} size="small" />
+      <div>
+        <a class="cover clipped" dir="auto" href={path`#/conversations/${id}`}>
+          {title ?? <em>Nothing said</em>}
+        </a>
+        <p class="hint clipped">
+          {live && <Tag tone="good">Live</Tag>} {dotted(cast.nameOf(agent_id), role === 'operator' && role)}
+        </p>
+      </div>
+    </div>
+  );
+
+  return (
+    <>
+      <PageHead title="Conversations" about="Newest first. Audio is never stored.">
+        <Button label="Refresh" icon="restart" onClick={conversations.restart} />
+      </PageHead>
+      <div class="card">
+        <div class="filters">
+          <SelectField<string>
+            label="Agent"
+            placeholder="All agents"
+            options={cast.options}
+            {...bind('agent')}
+          />
+          <TextField label="From" type="date" {...bind('from')} />
+          <TextField label="To" type="date" {...bind('to')} />
+          <Check
+            checked={query.live === 'true'}
+            onChange={(isOn) => bind('live').onChange(isOn ? 'true' : undefined)}
+          >
+            Only live ones
+          </Check>
+        </div>
+        <div class="flush">
+          <Loaded from={conversations}>
+            {(rows) => (
+              <Table
+                rows={rows}
+                keyOf={({ id }) => id}
+                columns={[
+                  { title: 'Conversation', look: 'main', cell: summary },
+                  { title: 'Turns', look: 'end minor', cell: ({ turns }) => count(turns) },
+                  {
+                    title: 'Length',
+                    look: 'end minor',
+                    cell: (row) => roughly(Date.parse(row.active_at) - Date.parse(row.started_at)),
+                  },
+                  { title: 'Started', look: 'end', cell: ({ started_at }) => moment(started_at) },
+                ]}
+                empty={
+                  isFiltered ? (
+                    <Empty icon="lines" title="None match">
+                      <a href="#/conversations">Show all conversations</a>
+                    </Empty>
+                  ) : (
+                    <Empty icon="lines" title="No conversations yet">
+                      <a href="#/agents">Try an agent</a>, and its conversation appears here.
+                    </Empty>
+                  )
+                }
+              />
+            )}
+          </Loaded>
+          <More of={conversations} />
+        </div>
+      </div>
+    </>
+  );
+}
