@@ -5,6 +5,7 @@ import type { Db } from './database.ts';
 
 /** Few enough that live conversations on SQLite do not notice. */
 const ERASED_AT_ONCE = { conversations: 100, entries: 2000 };
+const COUNTED_AT_ONCE = 2000;
 
 export interface Period {
   from?: Ms;
@@ -57,20 +58,9 @@ export class Archive {
     return query.limit(limit).execute();
   }
 
-  async calls({ tool, failed, after, limit, ...period }: CallQuery) {
-    let page = this.#callsIn(period).selectAll();
-    if (tool !== undefined) page = page.where('tool', '=', tool);
-    if (failed !== undefined) page = page.where('failed', '=', +failed);
-    if (after) {
-      const { at, conversation, seq } = after;
-      page = page
-        .where('at', '<=', at)
-        .where(sql<boolean>`(at, conversation, seq) < (${at}, ${conversation}, ${seq})`);
-    }
-    const newestFirst = (table: string) =>
-      sql.raw(['at', 'conversation', 'seq'].map((column) => `${table}.${column} desc`).join());
+  async calls(query: CallQuery) {
     const rows = await this.#db
-      .selectFrom(page.orderBy(newestFirst('calls')).limit(limit).as('page'))
+      .selectFrom(this.#callPage(query).as('page'))
       .innerJoin('entries', (join) =>
         join.onRef('entries.conversation', '=', 'page.conversation').onRef('entries.seq', '=', 'page.seq'),
       )
@@ -81,27 +71,31 @@ export class Archive {
   }
 
   /** Of the latest `most` calls. Times are of those that worked, since a refusal takes none. */
-  toolFigures(period: Period, most: number) {
-    const latest = this.#callsIn(period).select(['tool', 'failed', 'ms']).orderBy('at', 'desc').limit(most);
-    const ranked = this.#db
-      .selectFrom(latest.as('latest'))
-      .selectAll()
-      .select(sql<number>`cume_dist() over (partition by tool, failed order by ms)`.as('share'));
-    const at = (share: number) =>
-      sql<Ms | null>`min(case when failed = 0 and share >= ${sql.lit(share)} then ms end)`;
-    return this.#db
-      .selectFrom(ranked.as('ranked'))
-      .select([
-        'tool',
-        sql<number>`count(*)`.as('calls'),
-        sql<number>`sum(failed)`.as('failures'),
-        at(0.5).as('median'),
-        at(0.95).as('p95'),
-      ])
-      .groupBy('tool')
-      .orderBy('calls', 'desc')
-      .orderBy('tool')
-      .execute();
+  async toolFigures(period: Period, most: number) {
+    const tools = new Map<string, { failures: number; times: Ms[] }>();
+    let after: CallQuery['after'];
+    for (let left = most; left > 0; left -= COUNTED_AT_ONCE) {
+      const rows = await this.#callPage({
+        ...period,
+        after,
+        limit: Math.min(left, COUNTED_AT_ONCE),
+      }).execute();
+      for (const { tool, failed, ms } of rows) {
+        const tally = tools.get(tool) ?? { failures: 0, times: [] };
+        tools.set(tool, tally);
+        if (failed) tally.failures++;
+        else tally.times.push(ms);
+      }
+      if (rows.length < COUNTED_AT_ONCE) break;
+      after = rows.at(-1);
+      await breathe();
+    }
+    const figures = [...tools].map(([tool, { failures, times }]) => {
+      times.sort((one, other) => one - other);
+      const at = (share: number) => times[Math.ceil(share * times.length) - 1] ?? null;
+      return { tool, calls: failures + times.length, failures, median: at(0.5), p95: at(0.95) };
+    });
+    return figures.sort((one, other) => other.calls - one.calls || (one.tool < other.tool ? -1 : 1));
   }
 
   /** Erases those that have been still since `time`, and says whether there were any. */
@@ -162,7 +156,22 @@ export class Archive {
       .select(['started_at as startedAt', 'active_at as activeAt']);
   }
 
-  #callsIn({ from = 0, to = Number.MAX_SAFE_INTEGER }: Period) {
-    return this.#db.selectFrom('calls').where('at', '>=', from).where('at', '<', to);
+  #callPage({ tool, failed, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: CallQuery) {
+    let page = this.#db.selectFrom('calls').selectAll().where('at', '>=', from);
+    if (tool !== undefined) page = page.where('tool', '=', tool);
+    if (failed !== undefined) page = page.where('failed', '=', +failed);
+    // SQLite seeks by only one upper bound.
+    if (!after || after.at >= to) page = page.where('at', '<', to);
+    else {
+      const { at, conversation, seq } = after;
+      page = page
+        .where('at', '<=', at)
+        .where(sql<boolean>`(at, conversation, seq) < (${at}, ${conversation}, ${seq})`);
+    }
+    return page.orderBy(newestFirst('calls')).limit(limit);
   }
+}
+
+function newestFirst(table: string) {
+  return sql.raw(['at', 'conversation', 'seq'].map((column) => `${table}.${column} desc`).join());
 }

@@ -70,6 +70,7 @@ test('bad input gets its cause, in the words of the API', async () => {
   expect(await post('{"name": ')).toBe(400);
   expect(await post('\ufeff{"name": "Marked", "tools": []}')).toBe(200);
   expect(await post(' '.repeat(1_000_001))).toBe(413);
+  expect(await post(JSON.stringify({ suggestions: Array(50_000).fill(0) }))).toBe(413);
   // These are sent with no length.
   expect(await post(new Blob(['{"name": "Streamed", "tools": []}']).stream())).toBe(200);
   expect(await post(new Blob([' '.repeat(1_000_001)]).stream())).toBe(413);

@@ -2,10 +2,14 @@ import { expect, test, vi } from 'vitest';
 import { timeline } from '../../src/history/timeline.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { httpMock } from '../support/mcp.ts';
+import { usePostgres } from '../support/postgres.ts';
 import { storeConversation, turnFacts } from './records.ts';
 import { base64, refusal, testApi } from './support.ts';
 
 const DAY = 86_400_000;
+const postgres = usePostgres();
+const onBoth = test.each(['SQLite', 'PostgreSQL']);
+const urlOf = (database: string) => (database === 'SQLite' ? undefined : postgres.database());
 
 async function allPages(api: any, route: string) {
   const items = [];
@@ -66,8 +70,8 @@ test('a late result stays with its turn across pages, and what was heard counts 
   expect(turns[0]!.reply.slice(0, turns[0]!.heard)).toBe('Let me see. Le');
 });
 
-test('lists are filtered and paged with nothing lost or repeated, and tools have figures', async () => {
-  const { api, ok, host } = await testApi();
+onBoth('%s: lists are filtered and paged, and tools have figures', async (database) => {
+  const { api, ok, host } = await testApi({ databaseUrl: await urlOf(database) });
   for (let index = 0; index < 20; index++) {
     const call = { tool: index < 15 ? 'a/often' : 'a/seldom', ok: index % 5 > 0, ms: index * 10 };
     // Several start in the same millisecond.
@@ -93,21 +97,34 @@ test('lists are filtered and paged with nothing lost or repeated, and tools have
   ]);
 });
 
-test('retention erases what has been still too long, however long it is, and nothing that is live', async () => {
+test('tool figures count each of the latest calls once', async () => {
+  const { host } = await testApi();
+  const settled = (ms: number) => turnFacts(ms, { tool: 'a/b', ok: true, ms })[4];
+  await storeConversation(
+    host.store,
+    { id: 'c', at: 1 },
+    Array.from({ length: 4500 }, (_, ms) => settled(ms)),
+  );
+  expect(await host.store.archive.toolFigures({}, 4100)).toMatchObject([{ calls: 4100, median: 2449 }]);
+});
+
+onBoth('%s: retention erases what is old, however long, and nothing that is live', async (database) => {
   const clock = new FakeClock();
-  const { ok, host, talk, stored } = await testApi({ clock });
-  const long = Array.from({ length: 1500 }, (_, turn) => turnFacts(turn + 1)).flat();
+  const { ok, host, talk, stored } = await testApi({ clock, databaseUrl: await urlOf(database) });
+  const long = Array.from({ length: 700 }, (_, turn) => turnFacts(turn + 1)).flat();
   await storeConversation(host.store, { id: 'long', at: -3 * DAY }, long);
   for (let index = 0; index < 120; index++) {
     await storeConversation(host.store, { id: `old${index}`, at: -2 * DAY }, turnFacts(1));
   }
   await storeConversation(host.store, { id: 'recent', at: -DAY / 2 }, []);
-  const live = await talk();
+  const live = await talk({ idle_timeout: -1 });
   const kept = async () => (await ok('GET /v1/conversations')).map(({ id }: any) => id);
 
   expect(await ok('PUT /v1/settings', { retention_days: 1 })).toMatchObject({ retention_days: 1 });
-  await clock.advance(60_000);
-  await vi.waitFor(async () => expect(await kept()).toEqual([live.id, 'recent']), 20_000);
+  await vi.waitFor(async () => {
+    await clock.advance(20_000);
+    expect(await kept()).toEqual([live.id, 'recent']);
+  }, 20_000);
   await vi.waitFor(() => expect(stored().includes('Question number')).toBe(false));
   await host.store.archive.eraseBefore(DAY);
   expect(await kept()).toEqual([live.id]);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { makeModel } from '../faces/support.ts';
 import { httpMock } from '../support/mcp.ts';
-import { visit } from '../support/node.ts';
+import { apiAt, visit } from '../support/node.ts';
 import { scriptedHearing } from '../support/scripted.ts';
 import { base64, refusal, testApi } from './support.ts';
 
@@ -64,7 +64,8 @@ test('a session inherits the default profile but for unlisted tools, and an agen
 });
 
 test('faces are added, listed and deleted', async () => {
-  const { api, ok, agent } = await testApi();
+  const { url, api, ok, agent } = await testApi();
+  expect(await apiAt(url)('POST /v1/avatar/async_generate')).toMatchObject(refusal(501, 'from a photo'));
   const model = base64(makeModel('oculus'));
   const { avatar_id } = await ok('POST /v1/avatar/add_model', { name: 'Ada', model });
   expect(await ok('GET /v1/avatar/list')).toContainEqual(await ok(`GET /v1/avatar/${avatar_id}`));

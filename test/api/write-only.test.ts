@@ -132,7 +132,7 @@ test('no run of edits shows a secret, or sends it anywhere new', async () => {
         }
       }
     }),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 600) },
+    { seed: 7, numRuns: 600 },
   );
   expect(accepted).toBeGreaterThan(200);
 });

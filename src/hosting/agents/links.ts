@@ -20,7 +20,8 @@ export class Links {
 
   async create(agent: string, label: string | undefined, lifetime: Ms | undefined): Promise<Link> {
     const { store, vault, clock } = this.#host;
-    const token = newToken();
+    // A command line would take one that began with a hyphen for a flag.
+    const token = `link_${newToken()}`;
     const hash = hashOf(token);
     const now = Math.floor(clock.now());
     const row = {

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { Worker } from 'node:worker_threads';
 import type { Flow } from '../../base/flow.ts';
-import { parseJson } from '../../base/json.ts';
+import { hasMoreValuesThan, parseJson } from '../../base/json.ts';
 import { packageFile } from '../../base/package.ts';
 import type { Endpoint } from './endpoint.ts';
 import { parseUpload, type Upload } from './upload.ts';
@@ -13,16 +13,24 @@ import { parseUpload, type Upload } from './upload.ts';
 const USUAL_BYTES = 1e6;
 /** Base64 takes four bytes for three, and may be wrapped in lines. */
 const ENCODED = 1.4;
+const MOST_VALUES = 50_000;
 
 export class TooLarge extends Error {}
 
 /** Undefined if it is not JSON. A file in it is decoded. */
 export async function readBody(request: IncomingMessage, file: Endpoint['file']): Promise<unknown> {
   const chunks = limited(request, file?.megabytes);
-  if (!file) return parseJson((await text(chunks)) || '{}');
+  if (!file) return parseBounded((await text(chunks)) || '{}');
   const isSmall = Number(request.headers['content-length']) <= USUAL_BYTES;
   const upload = isSmall ? parseUpload(await text(chunks), file.key) : await inThread(chunks, file.key);
   return upload && { name: upload.name, [file.key]: upload.file && Buffer.from(upload.file) };
+}
+
+/** Undefined if it is not JSON. */
+export function parseBounded(json: string): unknown {
+  const value = parseJson(json);
+  if (!hasMoreValuesThan(MOST_VALUES, value)) return value;
+  throw new TooLarge(`This may have ${MOST_VALUES} values. Send something smaller.`);
 }
 
 async function* limited(request: IncomingMessage, fileMegabytes: number | undefined): Flow<Buffer> {

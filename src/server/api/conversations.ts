@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
@@ -11,9 +10,9 @@ import type { ConversationSummary } from '../../store/archive.ts';
 import type { Conversations } from '../../store/conversations.ts';
 import { type Call, endpoint, Id, iso } from './endpoint.ts';
 import { cursor, limit, PERIOD, paged } from './paging.ts';
+import { streamedJson, withFile } from './streamed.ts';
 
 const READ_AT_ONCE = 500;
-const WRITTEN_AT_ONCE = 64 * 1024;
 
 export const conversationEndpoints = [
   endpoint({
@@ -56,9 +55,7 @@ export const conversationEndpoints = [
     gives: 'application/json',
     async handle(call) {
       const view = await find(call);
-      const bytes = Readable.from(exported(call.host.store.conversations, view), { objectMode: false });
-      return call.c.body(Readable.toWeb(bytes) as ReadableStream, 200, {
-        'Content-Type': 'application/json',
+      return streamedJson(call.c, exported(call.host.store.conversations, view), {
         'Content-Disposition': `attachment; filename="conversation-${view.id}.json"`,
       });
     },
@@ -115,25 +112,18 @@ async function* paced<Item>(items: Flow<Item>): Flow<Item> {
 
 /** It is written a piece at a time, since a log may not fit in memory. */
 async function* exported(store: Conversations, conversation: ConversationView): Flow<string> {
-  async function* list<Item>(items: Flow<Item>, viewOf: (item: Item) => unknown): Flow<string> {
-    let [text, comma] = ['', ''];
-    for await (const item of items) {
-      text += `${comma}\n${JSON.stringify(viewOf(item))}`;
-      comma = ',';
-      if (text.length < WRITTEN_AT_ONCE) continue;
-      yield text;
-      text = '';
-      await breathe();
-    }
-    yield text;
-  }
   yield `{"conversation":${JSON.stringify(conversation)},\n"entries":[`;
-  yield* list(store.read(conversation.id, 0), (entry) => ({ ...entry, at: iso(entry.at) }));
+  let comma = '';
+  for await (const entry of store.read(conversation.id, 0)) {
+    yield `${comma}\n${JSON.stringify({ ...entry, at: iso(entry.at) })}`;
+    comma = ',';
+  }
   yield '],\n"blobs":[';
-  yield* list(store.blobs(conversation.id), ({ id, mediaType, data }) => ({
-    id,
-    media_type: mediaType,
-    base64: Buffer.from(data).toString('base64'),
-  }));
+  comma = '';
+  for await (const { id, mediaType, data } of store.blobs(conversation.id)) {
+    yield `${comma}\n`;
+    yield* withFile({ id, media_type: mediaType }, 'base64', data);
+    comma = ',';
+  }
   yield ']}\n';
 }

@@ -7,7 +7,7 @@ import { Base64, endpoint, iso } from './endpoint.ts';
 const FileName = z
   .string()
   .normalize()
-  .regex(/^[^\p{Cc}/\\:*?"<>|.][^\p{Cc}/\\:*?"<>|]*$/u, 'Not a plain file name')
+  .refine((name) => /^[^\p{Cc}/\\:*?"<>|.][^\p{Cc}/\\:*?"<>|]*$/u.test(name), 'Not a plain file name')
   .refine((name) => Buffer.byteLength(name) <= 200, 'Longer than 200 bytes')
   .describe('Its ending says what kind it is. Visitors see it among the sources.');
 

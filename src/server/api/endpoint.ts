@@ -52,7 +52,11 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, part: s
 }
 
 /** An id in a body. The database could not hold a NUL. */
-export const Id = z.string().regex(/^[^\0]{1,200}$/, 'Not an id');
+export const Id = z
+  .string()
+  .min(1)
+  .max(200)
+  .refine((id) => !id.includes('\0'), 'Not an id');
 
 /** A file in a body, which has been decoded by the time that the body is checked. */
 export const Base64 = z

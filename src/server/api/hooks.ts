@@ -12,7 +12,9 @@ export const hookEndpoints = [
     route: 'POST /v1/webhooks',
     summary: "Be told of conversations' starts and ends",
     body: z.strictObject({
-      url: webUrl.refine((url) => baseUrl.safeParse(url).success, 'a URL with no user name or password'),
+      url: webUrl
+        .refine((url) => baseUrl.safeParse(url).success, 'a URL with no user name or password')
+        .meta({ format: 'uri' }),
       agent_id: Id.nullish().describe('Without it, every agent.'),
       secret: z.string().min(16).max(1000).optional().describe('Without it, one is made.'),
     }),

@@ -7,6 +7,8 @@ import { readBody, TooLarge } from './body.ts';
 import { checked, type Endpoint } from './endpoint.ts';
 import { isOperator } from './token.ts';
 
+/** Mirako's routes for these. Its CLI shows the cause of a 501, and not of a 404. */
+const GENERATION = /^\/v1\/(image|video|voice\/clone|avatar\/async_generate)\b/;
 const STATUSES = {
   usage: 422,
   missing: 404,
@@ -47,7 +49,11 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
     );
   }
   for (const area of ['/v1/*', '/head/*']) {
-    app.all(area, (c) => problem(c, 404, 'Compere has no such route. /openapi.json lists them.'));
+    app.all(area, (c) =>
+      GENERATION.test(c.req.path)
+        ? problem(c, 501, 'Compere generates no images, video or voices. It builds an avatar from a photo.')
+        : problem(c, 404, 'Compere has no such route. /openapi.json lists them.'),
+    );
   }
   return app;
 }

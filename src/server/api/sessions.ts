@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { CompereError, noSuch, usageError } from '../../base/errors.ts';
-import { parseJson } from '../../base/json.ts';
 import { unmasked } from '../../config/write-only.ts';
 import type { Recipe, Session } from '../../hosting/sessions/session.ts';
 import { SessionInfo, SessionProfile, StartedSession } from '../../protocol/api/sessions.ts';
 import { MAX_SAID_LENGTH } from '../../protocol/commands.ts';
 import { tidied, withoutNulls, withProfile } from './agent-bodies.ts';
 import { FACE_MODELS } from './avatars.ts';
+import { parseBounded } from './body.ts';
 import { type Call, endpoint, Id } from './endpoint.ts';
 
 const Start = withProfile({
@@ -69,7 +69,7 @@ export const sessionEndpoints = [
 ];
 
 function recipeIn({ agent_id, tools, ...rest }: z.infer<typeof Start>): Recipe {
-  const list = typeof tools === 'string' && tools.trim() ? parseJson(tools) : tools || null;
+  const list = typeof tools === 'string' && tools.trim() ? parseBounded(tools) : tools || null;
   if (list !== null && !Array.isArray(list)) {
     throw usageError(
       'tools does not hold a JSON array.',

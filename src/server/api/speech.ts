@@ -7,6 +7,7 @@ import { VOICES } from '../../providers/speech/voices.ts';
 import { recite } from '../../speech/recite.ts';
 import { readUploadedWav } from '../../speech/wav.ts';
 import { Base64, endpoint, Id } from './endpoint.ts';
+import { streamedJson, withFile } from './streamed.ts';
 
 const LONGEST_TEXT = 10_000;
 const LONGEST_MINUTES = 10;
@@ -64,21 +65,25 @@ export const speechEndpoints = [
       file_url: z.string().optional(),
       warnings: z.array(z.string()),
     }),
-    async handle({ host, agents, body: { text, voice_profile_id, return_type }, warn, warnings, signal }) {
+    async handle({ c, host, agents, body, warn, warnings, signal }) {
+      const { text, voice_profile_id, return_type } = body;
       const { voice } = await agents.compose(
         { ...SPEECH_ALONE, voice_profile_id: voice_profile_id ?? null },
         warn,
       );
       const { wav, seconds } = await recite(text, () => host.providers.voice(voice), signal);
-      const base64 = Buffer.from(wav).toString('base64');
-      const audio = return_type === 'file_url' ? `data:audio/wav;base64,${base64}` : base64;
-      return {
+      const about = {
         id: randomUUID(),
         voice_profile_id: voice.voice ?? '',
         output_duration: seconds,
         warnings,
-        [return_type]: audio,
       };
+      async function* answer() {
+        yield '{"data":';
+        yield* withFile(about, return_type, wav, return_type === 'file_url' ? 'data:audio/wav;base64,' : '');
+        yield '}';
+      }
+      return streamedJson(c, answer());
     },
   }),
   endpoint({

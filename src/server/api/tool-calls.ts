@@ -5,7 +5,6 @@ import { CallView, ToolFigures } from '../../protocol/api/conversations.ts';
 import { endpoint, Id, iso } from './endpoint.ts';
 import { cursor, limit, PERIOD, paged } from './paging.ts';
 
-/** SQLite sorts them on the thread that live conversations use. */
 const CALLS_COUNTED = 20_000;
 const LONGEST_ERROR = 500;
 

@@ -5,6 +5,8 @@ const NOT_BASE64 = /[^\w+/=\r\n-]|=[^=\r\n]|=[\r\n]+[^=\r\n]/;
 /** Longer than any that is taken, so that it is still refused. */
 const LONGEST_NAME = 1000;
 
+const MOST_VALUES = 1000;
+
 export interface Upload {
   name?: string;
   file?: ArrayBuffer;
@@ -12,6 +14,8 @@ export interface Upload {
 
 /** A JSON body with a name, and a file under `key`. The base64 may be a data: URL, and may be wrapped in lines. */
 export function parseUpload(json: string, key: string): Upload | undefined {
+  // Base64 has none of these marks, and millions of small values would fill the heap.
+  if (json.split(/[,[{]/, MOST_VALUES).length === MOST_VALUES) return {};
   const body = parseJson(json || '{}');
   if (!isObject(body)) return body === undefined ? undefined : {};
   const name = typeof body.name === 'string' ? body.name.slice(0, LONGEST_NAME) : undefined;

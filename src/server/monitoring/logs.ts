@@ -6,10 +6,13 @@ import type { Served } from './requests.ts';
 /** What pollers and pages ask for all day. */
 const ROUTINE = /^\/(healthz|readyz|metrics|assets|c\/|\w+\.js)/;
 
+/** A stalled reader must not stall conversations, so past `maxLength` lines are dropped. Exit flushes. */
+const BUFFERED = { dest: 2, sync: false, minLength: 4096, periodicFlush: 200, maxLength: 8e6 };
+
 /** One JSON object a line, on stderr. */
 export function createLogger(level: string): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, formatters, base: null, timestamp: stdTimeFunctions.isoTime }, destination(2));
+  return pino({ level, formatters, base: null, timestamp: stdTimeFunctions.isoTime }, destination(BUFFERED));
 }
 
 /** Logs what happens, and never what was said, a token or a client's address. Returns the way to log a request. */

@@ -1,0 +1,36 @@
+import { Readable } from 'node:stream';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Context } from 'hono';
+import type { Flow } from '../../base/flow.ts';
+
+/** A multiple of three, so that pieces of base64 can be joined. */
+const AT_ONCE = 48 * 1024;
+
+/** JSON that is too long to be made in one go while live conversations wait. */
+export function streamedJson(c: Context, pieces: Flow<string>, headers = {}): Response {
+  const bytes = Readable.from(inBatches(pieces), { objectMode: false });
+  return c.body(Readable.toWeb(bytes) as ReadableStream, 200, {
+    'Content-Type': 'application/json',
+    ...headers,
+  });
+}
+
+/** The JSON of `fields`, which must have some, with a file in base64 under one more key. */
+export function* withFile(fields: object, key: string, file: Uint8Array, prefix = ''): Generator<string> {
+  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
+  yield `${JSON.stringify(fields).slice(0, -1)},"${key}":"${prefix}`;
+  for (let at = 0; at < bytes.length; at += AT_ONCE) yield bytes.toString('base64', at, at + AT_ONCE);
+  yield '"}';
+}
+
+async function* inBatches(pieces: Flow<string>): Flow<string> {
+  let batch = '';
+  for await (const piece of pieces) {
+    batch += piece;
+    if (batch.length < AT_ONCE) continue;
+    yield batch;
+    batch = '';
+    await breathe();
+  }
+  yield batch;
+}
