@@ -101,7 +101,7 @@ describe('structured results', () => {
     const { displays, text }: any = shown(rows);
     const [table] = displays[0].tables;
     expect([table.rows.length, table.columns.length, table.rows[0][0].length, table.total]).toEqual([
-      50, 10, 201, 200,
+      50, 10, 200, 200,
     ]);
     expect(JSON.parse(text)).toEqual(rows);
   });
