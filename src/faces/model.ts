@@ -3,12 +3,12 @@ import { usageError, type Warn } from '../base/errors.ts';
 import { FACE_FILES } from '../protocol/face-files.ts';
 import type { Face } from '../protocol/faces.ts';
 import { type Convention, conventionOf } from '../protocol/shape-names.ts';
+import { MODEL_MEGABYTES } from '../protocol/uploads.ts';
 import type { Folders } from '../store/folders.ts';
 import { type Gltf, readGlb } from './glb.ts';
 import { freeId, saveFace } from './library.ts';
 import { readSource, type Source } from './source.ts';
 
-export const MODEL_MEGABYTES = 100;
 const MAX_VERTICES = 1_000_000;
 /** Every visitor downloads the model. */
 const HEAVY_MEGABYTES = 20;

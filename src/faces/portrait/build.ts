@@ -7,6 +7,7 @@ import { packageFile } from '../../base/package.ts';
 import { FACE_FILES } from '../../protocol/face-files.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { isMouthOpen, PORTRAIT, type Point, span, spot } from '../../protocol/landmarks.ts';
+import { PHOTO_MEGABYTES } from '../../protocol/uploads.ts';
 import type { Folders } from '../../store/folders.ts';
 import { freeId, saveFace } from '../library.ts';
 import { readSource, type Source } from '../source.ts';
@@ -14,7 +15,6 @@ import { tiltOf } from './find.ts';
 import { type Box, checkIsPhoto, Darkroom, type Picture } from './picture.ts';
 import { snapToSeam } from './seam.ts';
 
-export const PHOTO_MEGABYTES = 50;
 /** In degrees. The rig moves lips and lids straight up and down. */
 const MAX_TILT = 25;
 /** Pixels between the outer corners of the eyes. */

@@ -1,7 +1,5 @@
 import { extname } from 'node:path';
 
-export const DOCUMENT_MEGABYTES = 50;
-
 const KINDS = {
   '.pdf': 'pdf',
   '.docx': 'docx',

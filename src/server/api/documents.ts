@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Upload } from '../../hosting/agents/definitions.ts';
 import { DocumentView } from '../../protocol/api/agents.ts';
-import { DOCUMENT_MEGABYTES } from '../../retrieval/documents/kinds.ts';
+import { DOCUMENT_MEGABYTES } from '../../protocol/uploads.ts';
 import { Base64, endpoint, iso } from './endpoint.ts';
 
 const FileName = z

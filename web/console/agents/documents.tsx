@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { DocumentView } from '../../../src/protocol/api/agents.ts';
+import { DOCUMENT_MEGABYTES } from '../../../src/protocol/uploads.ts';
 import { path, request } from '../api.ts';
 import { base64Of } from '../files.ts';
 import { moment, size } from '../format.ts';
@@ -9,8 +10,6 @@ import { Card, Empty, Loaded } from '../ui/blocks.tsx';
 import { FileField } from '../ui/fields.tsx';
 import { Table } from '../ui/table.tsx';
 import type { Draft } from './draft.ts';
-
-const MEGABYTES = 50;
 
 export function Documents({ draft }: { draft: Draft }) {
   const address = path`/v1/agents/${draft.saved.id}/documents`;
@@ -75,7 +74,10 @@ function Upload({ address, onAdded, onClose }: Closable & { address: string; onA
   async function upload() {
     try {
       for (const file of files) {
-        await request(`POST ${address}`, { name: file.name, content: await base64Of(file, MEGABYTES) });
+        await request(`POST ${address}`, {
+          name: file.name,
+          content: await base64Of(file, DOCUMENT_MEGABYTES),
+        });
         // A second try goes on from the one that failed.
         setFiles((waiting) => waiting.filter((other) => other !== file));
       }
@@ -87,7 +89,7 @@ function Upload({ address, onAdded, onClose }: Closable & { address: string; onA
     <Dialog title="Add documents" submit="Add" onSubmit={upload} onClose={onClose}>
       <FileField
         label="Files"
-        hint={`PDF, Word, Markdown, text, CSV or HTML, up to ${MEGABYTES} MB each.`}
+        hint={`PDF, Word, Markdown, text, CSV or HTML, up to ${DOCUMENT_MEGABYTES} MB each.`}
         accept=".pdf,.docx,.md,.markdown,.txt,.csv,.tsv,.html,.htm"
         multiple
         onChange={setFiles}

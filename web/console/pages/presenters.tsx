@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { VoiceView } from '../../../src/protocol/api/presenters.ts';
+import { MODEL_MEGABYTES, PHOTO_MEGABYTES } from '../../../src/protocol/uploads.ts';
 import { api, path, request } from '../api.ts';
 import { useFaces } from '../cast.ts';
 import { base64Of } from '../files.ts';
@@ -12,7 +13,6 @@ import { Listen } from '../ui/listen.tsx';
 import { Table } from '../ui/table.tsx';
 
 const KINDS = { illustrated: 'Built in', photo: 'From a photo', model: '3D model' };
-const MEGABYTES = { photo: 50, model: 100 };
 
 export function Presenters() {
   const faces = useFaces();
@@ -68,11 +68,11 @@ function NewFace({ onAdded, onClose }: Closable & { onAdded(warnings: string[]):
     const { warnings } = await (/\.(glb|vrm)$/i.test(file.name)
       ? api<{ warnings: string[] }>('POST /v1/avatar/add_model', {
           name,
-          model: await base64Of(file, MEGABYTES.model),
+          model: await base64Of(file, MODEL_MEGABYTES),
         })
       : api<{ warnings: string[] }>('POST /v1/avatar/async_build', {
           name,
-          image: await base64Of(file, MEGABYTES.photo),
+          image: await base64Of(file, PHOTO_MEGABYTES),
         }));
     onAdded(warnings);
   }
