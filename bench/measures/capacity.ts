@@ -91,8 +91,9 @@ async function watch(title: string, node: Published, throng: Throng, bound: Ms) 
   const judged = percentOf(await node.timingsSince(date), (timings) => 'verdict' in timings);
   const unanswered = percentOf(answers, (wait) => wait === undefined);
   const [p95, megabytes] = [quantile(waits, 0.95), Math.max(...sizes)];
-  const held = p95 <= bound && megabytes < MOST_MEGABYTES && unanswered === 0;
-  const details = { held, megabytes, cpu, loadCpu, judged };
+  const { stranded } = throng;
+  const held = p95 <= bound && megabytes < MOST_MEGABYTES && unanswered === 0 && stranded === 0;
+  const details = { held, megabytes, cpu, loadCpu, judged, stranded };
   console.error(`${title}: ${Math.round(median(waits))} ms (${Math.round(p95)}), ${held ? '' : 'not '}held.`);
   return { ...spread(title, waits), unanswered, details };
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../../src/base/errors.ts';
 import { range } from '../base/statistics.ts';
 import { type Ms, now, sleep, sleepUntil } from '../base/time.ts';
 import { Visitor } from '../driver/visitor.ts';
@@ -12,6 +13,8 @@ const SETTLING: Ms = 3000;
 
 /** Visitors who each talk at their own pace, and hear every answer out. Their turns collide as they fall. */
 export class Throng {
+  /** How many could not get in. An overloaded server is a finding, and no failure of the benchmark. */
+  stranded = 0;
   readonly #bench: Bench;
   readonly #side: Side;
   readonly #setup: Setup;
@@ -30,9 +33,13 @@ export class Throng {
     await Promise.all(
       range(newcomers).map(async (place) => {
         await sleep(((place + Math.random()) * ARRIVAL) / newcomers);
-        const visitor = await Visitor.arrive(this.#side, this.#setup);
-        this.#visitors.add(visitor);
-        void this.#talk(visitor);
+        try {
+          const visitor = await Visitor.arrive(this.#side, this.#setup);
+          this.#visitors.add(visitor);
+          void this.#talk(visitor);
+        } catch (error) {
+          if (this.stranded++ === 0) console.error(messageOf(error));
+        }
       }),
     );
     await sleep(SETTLING);
