@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeWav } from '../../src/speech/wav.ts';
@@ -29,26 +31,32 @@ const SILENT = {
   },
 };
 
+setFlagsFromString('--expose-gc');
+/** What the trial itself has left must not be charged to a route. */
+const collectGarbage = runInNewContext('gc');
+
 const cpuOf = (task: string | number) =>
   Number(readFileSync(`/proc/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
 
 /** Copies one conversation, with a call of each tool in turn. Only the oldest calls failed. */
 async function fill(home: string, url: string | undefined, { conversations, tools }: typeof SIZES.small) {
   const { db } = await openDatabase(home, url);
-  const each = sql.raw(
-    `with recursive n(i) as (select 1 union all select i + 1 from n where i < ${conversations})`,
-  );
-  await sql`${each} insert into conversations (id, agent, role, started_at, active_at, epoch, last_seq, turns, title)
+  for (let first = 1; first <= conversations; first += 5000) {
+    const each = sql.raw(
+      `with recursive n(i) as (select ${first} union all select i + 1 from n where i < ${Math.min(first + 4999, conversations)})`,
+    );
+    await sql`${each} insert into conversations (id, agent, role, started_at, active_at, epoch, last_seq, turns, title)
     select 'c' || i, 'agent' || i % 200, role, i, i, 1, last_seq, 1, title from n, conversations where id = 'model'`.execute(
-    db,
-  );
-  await sql`${each} insert into entries select 'c' || i, seq, i, version, fact from n, entries where conversation = 'model'`.execute(
-    db,
-  );
-  await sql`${each} insert into calls
+      db,
+    );
+    await sql`${each} insert into entries select 'c' || i, seq, i, version, fact from n, entries where conversation = 'model'`.execute(
+      db,
+    );
+    await sql`${each} insert into calls
     select 'c' || i, 5, i, 'a/t' || i % ${sql.lit(tools)}, cast(i < 5 as integer), i * 7 % 900 from n`.execute(
-    db,
-  );
+      db,
+    );
+  }
   if (url) await sql`analyze`.execute(db);
   await db.destroy();
 }
@@ -89,7 +97,8 @@ test.each(runs)('$database, $name', async ({ database, size }) => {
   const lines = ['  CPU ms  held'];
   onTestFinished(() => console.log(lines.join('\n')));
   async function time(label: string, work: () => Promise<unknown>, times = 1) {
-    await delay(20);
+    collectGarbage();
+    await delay(50);
     const before = new Map((await backends()).map((pid) => [pid, cpuOf(pid)]));
     let [last, longest] = [cpuOf('thread-self'), 0];
     const look = () =>
