@@ -3,6 +3,9 @@ import { toEvent } from '../history/transcript.ts';
 import type { SpeechFrame } from '../protocol/audio.ts';
 import type { LiveEvent, ServerEvent } from '../protocol/events.ts';
 
+/** Live messages that may wait for a client to catch up. Past that it has to connect again. */
+const LONGEST_BACKLOG = 1000;
+
 /** Why a client is sent away. After `moved` it should connect again. */
 export type Farewell = 'ended' | 'replaced' | 'moved';
 
@@ -10,6 +13,8 @@ export type Farewell = 'ended' | 'replaced' | 'moved';
 export interface Client {
   send(event: ServerEvent): void;
   sendSpeech(frame: SpeechFrame): void;
+  /** Resolves when there is room to send more. A replay waits for it. */
+  drained?(): Promise<unknown> | undefined;
   /** Nothing more will be sent. */
   close(reason: Farewell): void;
 }
@@ -39,6 +44,7 @@ export class Audience {
       if (entry.seq > replayTo || !this.has(client)) break;
       const event = toEvent(entry);
       if (event) client.send(event);
+      await client.drained?.();
     }
     if (!this.has(client)) return;
     this.#backlog = undefined;
@@ -57,7 +63,8 @@ export class Audience {
   readonly sendSpeech = (frame: SpeechFrame): void => this.#deliver((client) => client.sendSpeech(frame));
 
   #deliver(action: (client: Client) => void): void {
-    if (this.#backlog) this.#backlog.push(action);
-    else if (this.#client) action(this.#client);
+    if (!this.#client) return;
+    if (!this.#backlog) action(this.#client);
+    else if (this.#backlog.push(action) > LONGEST_BACKLOG) this.leave('moved');
   }
 }

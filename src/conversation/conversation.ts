@@ -213,8 +213,8 @@ export class Conversation {
       .catch(() => {});
   }
 
-  /** `after` is the last sequence number that the client has seen. */
-  connect(client: Client, after: number): Connection {
+  /** `after` is the last sequence number that the client has seen. Only what `allows` passes is obeyed. */
+  connect(client: Client, after: number, allows = (_command: Command) => true): Connection {
     const { agent, face, role, clock } = this.#options;
     const { suggestions } = agent;
     const leave = () => {
@@ -244,11 +244,13 @@ export class Conversation {
     const isLive = () => this.#audience.has(client) && !this.isOver;
     if (this.#sequel.unfinished) clock.after(SOUND_GRACE, () => isLive() && this.#sequel.begin());
     return {
-      command: (command) => isLive() && obey(command, controls),
+      command: (command) => isLive() && allows(command) && obey(command, controls),
       deliver: async (command, receipt) => {
         if (!isLive()) return false;
         if (!this.#ledger.hasReceipt(receipt)) {
+          if (!allows(command)) return false;
           if (hasWords(command)) this.#log.append({ type: 'received', receipt });
+          else this.#ledger.apply({ type: 'received', receipt });
           obey(command, controls);
         }
         const [{ status }] = await Promise.allSettled([this.#log.stored()]);
@@ -325,9 +327,14 @@ export class Conversation {
   }
 
   async #begin(): Promise<void> {
-    const { agent, voice } = this.#options;
+    const { agent, voice, isMovable } = this.#options;
     await this.#log.replay();
-    if (this.#options.isMovable) this.#sequel.unfinished = this.#ledger.unfinished;
+    // Its last owner had ended it, and had yet to say so to anyone else.
+    if (isMovable && this.#ledger.ending) {
+      this.#log.close();
+      return this.#stop(this.#ledger.ending);
+    }
+    if (isMovable) this.#sequel.unfinished = this.#ledger.unfinished;
     for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
     const isNew = this.#ledger.lastReply === 0 && !this.#context.hasUserTurn;
     if (isNew && voice && agent.greeting)

@@ -1,4 +1,5 @@
-import type { EngineName } from '../protocol/events.ts';
+import type { EndReason, EngineName } from '../protocol/events.ts';
+import { RUN_CODE } from '../reasoning/rlm.ts';
 import type { Fact, Fold } from './facts.ts';
 
 /** More than a client keeps waiting. */
@@ -9,6 +10,8 @@ export class Ledger implements Fold {
   lastReply = 0;
   /** Undefined until the operator switches. */
   engine: EngineName | undefined;
+  /** Set if the last fact is the conversation's end. */
+  ending: EndReason | undefined;
   /** Of results that were too long for the model. */
   readonly handles = new Set<string>();
   /** The definitions of the tools that are allowed for this conversation, by grant key. */
@@ -26,7 +29,10 @@ export class Ledger implements Fold {
   /** Whether a call has been sent, and is not waiting for the person. */
   get isCalling(): boolean {
     const asking = [...this.#openQuestions.values()];
-    return [...this.#openCalls].some(([call, { started }]) => started && !asking.includes(call));
+    // Code waits for the questions of the calls that it makes.
+    const waits = (call: string, tool: string) =>
+      tool === RUN_CODE ? asking.length > 0 : asking.includes(call);
+    return [...this.#openCalls].some(([call, { tool, started }]) => started && !waits(call, tool));
   }
 
   /** What the person would be left waiting for if it stopped here. */
@@ -56,6 +62,7 @@ export class Ledger implements Fold {
   }
 
   apply(fact: Fact): void {
+    this.ending = fact.type === 'ended' ? fact.reason : undefined;
     switch (fact.type) {
       case 'user_said':
       case 'news_raised':

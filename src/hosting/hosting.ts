@@ -58,24 +58,39 @@ export async function openHosting(host: Host, options: HostingOptions) {
   const handover = new Handover(moving);
   const retention = new Retention(host, options.retentionDays);
 
-  await peers.beat();
-  const routines = [
-    routine(host, HEARTBEAT, signal, async () => {
+  const routines: Promise<void>[] = [];
+  const repeat = (pause: Ms, work: () => Promise<unknown>) =>
+    routines.push(routine(host, pause, signal, work));
+
+  async function start(): Promise<void> {
+    await peers.beat();
+    repeat(HEARTBEAT, async () => {
       await peers.beat();
       await peers.forgetTheDead();
       await sweep(moving);
-    }),
-    routine(host, HOUSEKEEPING, signal, () => retention.enforce(signal)),
-    // Only such a node knows which private addresses the operator allows.
-    config && routine(host, HEARTBEAT, signal, () => deliverDue(host, signal)),
-  ];
-  if (config) await doors.prepareShared();
+    });
+    repeat(HOUSEKEEPING, () => retention.enforce(signal));
+    // Only a node with a config knows which private addresses the operator allows.
+    if (!config) return;
+    repeat(HEARTBEAT, () => deliverDue(host, signal));
+    await doors.prepareShared();
+  }
 
-  let isDraining = false;
-  const stopTaking = () => {
-    isDraining = true;
-    peers.capacity = 0;
-  };
+  /** Ends the sessions that are still here. */
+  async function close(): Promise<void> {
+    peers.retire();
+    control.abort();
+    doors.close();
+    await Promise.all([...routines, holdings.settled()]);
+    await Promise.all(holdings.all().map(({ conversation }) => conversation.end('stopped')));
+    await holdings.emptied();
+    await peers.leave().catch((error) => host.warn(explain(error)));
+  }
+
+  await start().catch(async (error) => {
+    await close();
+    throw error;
+  });
   return {
     host,
     peers,
@@ -88,23 +103,12 @@ export async function openHosting(host: Host, options: HostingOptions) {
     retention,
     editor: new Editor({ ...parts, doors }),
     reception: new Reception(parts, options),
-    isDraining: () => isDraining,
+    close,
 
     /** Leaves the sessions that can move for another node, or for this one's next start. */
     async drain(): Promise<void> {
-      stopTaking();
+      peers.retire();
       await handover.drain(sleep(host.clock, LONGEST_DRAIN, signal).catch(() => {}));
-    },
-
-    /** Ends the sessions that are still here. */
-    async close(): Promise<void> {
-      stopTaking();
-      control.abort();
-      doors.close();
-      await Promise.all([...routines, holdings.settled()]);
-      await Promise.all(holdings.all().map(({ conversation }) => conversation.end('stopped')));
-      await holdings.emptied();
-      await peers.leave().catch((error) => host.warn(explain(error)));
     },
   };
 }

@@ -9,6 +9,7 @@ import type { Holdings } from './sessions/holdings.ts';
 import type { Recipe } from './sessions/session.ts';
 import type { Opening, Sessions } from './sessions/sessions.ts';
 import { overCap } from './sessions/tab.ts';
+import { UnderWay } from './under-way.ts';
 
 const ARRIVAL: Ms = 30_000;
 const ABSENCE: Ms = 300_000;
@@ -61,6 +62,7 @@ interface Parts {
 export class Reception {
   readonly #parts: Parts;
   readonly #limits: Limits;
+  readonly #knocking = new UnderWay();
 
   constructor(parts: Parts, limits: Limits) {
     this.#parts = parts;
@@ -72,10 +74,14 @@ export class Reception {
     const { maxVisitors = 20, maxVisitorsPerAddress = 5 } = this.#limits;
     const address = await this.#parts.host.vault.digest(client);
     const patience = { arrival: ARRIVAL, absence: isKiosk ? ARRIVAL : ABSENCE };
-    return this.#open({ agent, recipe: { agent: agent.name }, address, link, isKiosk, patience }, [
+    // Newcomers are let in one at a time, so one address must not fill the queue.
+    const who = `${agent.name} ${address}`;
+    if (this.#knocking.count(who) >= maxVisitorsPerAddress) this.#refuse(new NoRoom('address'));
+    const opening = this.#open({ agent, recipe: { agent: agent.name }, address, link, isKiosk, patience }, [
       ['address', { agent: agent.name, address }, maxVisitorsPerAddress],
       ['agent', { agent: agent.name }, maxVisitors],
     ]);
+    return this.#knocking.during(who, opening);
   }
 
   /** One that the operator's program asks for. It counts as an address of its own. */
@@ -97,21 +103,23 @@ export class Reception {
         const now = host.clock.now();
         for (const [limit, crowd, most] of [...crowds, ['node', {}, capacity] as const]) {
           const isFull = (await seats.taken(crowd)) >= most;
-          if (isFull && !(await seats.free(crowd, now - GONE))) throw new NoRoom(limit);
+          if (isFull && !(await seats.free(crowd, now - GONE))) this.#refuse(new NoRoom(limit));
         }
         const account = { agent: agent.name, address: address ?? id };
         const totals = await host.store.usage.add(account, now, NOTHING, trx);
         const whose = overCap(agent.caps, totals, A_LITTLE);
-        if (whose) throw new NoRoom(`daily_${whose}`, untilTomorrow(now));
+        if (whose) this.#refuse(new NoRoom(`daily_${whose}`, untilTomorrow(now)));
         await host.store.usage.add(account, now, { ...NOTHING, sessions: 1 }, trx);
       };
 
-    const opened = await sessions.open({ ...opening, role: 'visitor', admit }).catch((error) => {
-      if (error instanceof NoRoom) holdings.events.emit('refused', error.limit);
-      throw error;
-    });
+    const opened = await sessions.open({ ...opening, role: 'visitor', admit });
     // The greeting needs none of this, so the visitor does not wait for it.
     void holdings.get(opened.session.id)?.conversation.warmUp();
     return opened;
+  }
+
+  #refuse(refusal: NoRoom): never {
+    this.#parts.holdings.events.emit('refused', refusal.limit);
+    throw refusal;
   }
 }

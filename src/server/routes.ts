@@ -19,7 +19,7 @@ export interface Admin {
 
 export function routes(site: Site, admin?: Admin) {
   const { hosting, knownNames } = site;
-  const { host, doors, sessions } = hosting;
+  const { host, doors, sessions, peers } = hosting;
   const app = new Hono<Env>();
 
   /** The other sites whose pages may use a path. What belongs to no agent, such as a dead link, is open to all. */
@@ -53,8 +53,8 @@ export function routes(site: Site, admin?: Admin) {
 
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
   app.get('/readyz', async (c) => {
-    if (hosting.isDraining()) return problem(c, 503, 'This node is stopping.');
-    await host.store.ping();
+    if (peers.isRetiring) return problem(c, 503, 'This node is stopping.');
+    if (!(await peers.hasDatabase())) return problem(c, 503, 'This node cannot use its database.');
     return c.json({ status: 'ok' });
   });
 

@@ -58,10 +58,12 @@ export async function startServer(host: Host, options: ServerOptions): Promise<R
   const { sessions, holdings, agents, doors, peers } = hosting;
 
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE });
-  const port = await listen(http, hostname, options.port).catch(async (error) => {
+  const giveUp = async (error: unknown): Promise<never> => {
+    http.close().closeAllConnections();
     await hosting.close();
     throw error;
-  });
+  };
+  const port = await listen(http, hostname, options.port).catch(giveUp);
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
   const site = { hosting, url, knownNames, trust };
@@ -87,7 +89,7 @@ export async function startServer(host: Host, options: ServerOptions): Promise<R
     start: (agent) => start(agent, 'operator'),
     list: async () => (await ours()).map(({ info }) => info),
     stop: async (ids) => sessions.stop((await ours()).map(({ id }) => id).filter((id) => ids.includes(id))),
-  });
+  }).catch(giveUp);
 
   return {
     url,

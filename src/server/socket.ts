@@ -35,8 +35,9 @@ export function sockets({ hosting, knownNames }: Site) {
     if (refusal(request.headers, knownNames, session?.sites ?? [])) return 403;
     if (!session) return 404;
     if (!request.headers['sec-websocket-protocol']?.split(/\s*,\s*/).includes(PROTOCOL)) return 400;
-    if (hosting.holdings.get(session.id)?.takeFrame(CONNECTING) === false) return 429;
-    return (await hosting.handover.join(session.id)) ?? 404;
+    const held = await hosting.handover.join(session.id);
+    if (!held) return 404;
+    return held.takeFrame(CONNECTING) ? held : 429;
   }
 
   return {
@@ -79,6 +80,8 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
     {
       send: (event) => send(JSON.stringify(event)),
       sendSpeech: (frame) => send(encodeSpeech(frame)),
+      // An empty write is called back once all before it has gone, or the socket has.
+      drained: () => (wire.writableNeedDrain ? new Promise((resolve) => wire.write('', resolve)) : undefined),
       close: (reason) => socket.close(CODES[reason], reason),
     },
     after,

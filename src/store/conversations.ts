@@ -1,9 +1,9 @@
-import { type Compilable, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
 import type { Flow } from '../base/flow.ts';
 import type { Role } from '../protocol/events.ts';
-import { type Db, persistently } from './database.ts';
+import { compiledOnce, type Db, persistently, type Run } from './database.ts';
 
 /** Entries read in one query. */
 const PAGE = 500;
@@ -42,8 +42,6 @@ export interface Blob {
   mediaType: string;
   data: Uint8Array;
 }
-
-type Run = (db: Db, ...parameters: unknown[]) => ReturnType<Db['executeQuery']>;
 
 /** Each conversation's log, and the blobs that belong to it. */
 export class Conversations {
@@ -159,12 +157,6 @@ export class Conversations {
   async erase(id: string, db = this.#db): Promise<void> {
     await db.deleteFrom('conversations').where('id', '=', id).execute();
   }
-}
-
-/** Building a query costs more than running it. The values are given again, in the order that they stand in it. */
-function compiledOnce(query: Compilable): Run {
-  const compiled = query.compile();
-  return (db, ...parameters) => db.executeQuery({ ...compiled, parameters });
 }
 
 async function standsAt(db: Db, { conversation, epoch }: Lease, seq: number): Promise<boolean> {

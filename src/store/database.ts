@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Kysely } from 'kysely';
+import type { Compilable, Kysely, QueryResult } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
 import type { Folders } from './folders.ts';
@@ -20,7 +20,15 @@ export interface Database {
   /** Runs `work` while nobody else with this database holds the lock on `name`. */
   locked<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** Clears what was erased out of the database's side files, where we can. */
-  scrub(): void;
+  scrub(): Promise<void>;
+}
+
+export type Run<Row = unknown> = (db: Db, ...parameters: unknown[]) => Promise<QueryResult<Row>>;
+
+/** Building a query costs more than running it. The values are given again, in the order that they stand in it. */
+export function compiledOnce<Row>(query: Compilable<Row>): Run<Row> {
+  const compiled = query.compile();
+  return (db, ...parameters) => db.executeQuery<Row>({ ...compiled, parameters });
 }
 
 const LONGEST_OUTAGE: Ms = 60_000;

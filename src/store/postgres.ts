@@ -49,7 +49,7 @@ export async function openPostgres(url: string, home: string): Promise<Database>
     ring: async (node) => void (await sql`select pg_notify(${CHANNEL}, ${node})`.execute(db)),
     listen: (node, onRing) => listen(config, node, onRing),
     locked,
-    scrub() {},
+    async scrub() {},
   };
 }
 

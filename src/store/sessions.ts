@@ -28,6 +28,7 @@ export class SessionRows {
   readonly #db: Db;
   readonly #conversations: Conversations;
   readonly #hooks: Hooks;
+  #lastOpening: Promise<unknown> = Promise.resolve();
 
   constructor(db: Db, conversations: Conversations, hooks: Hooks) {
     this.#db = db;
@@ -37,14 +38,18 @@ export class SessionRows {
 
   /** Makes the session and its empty log, and queues the news of it. */
   open(row: SessionRow, role: Role, started: Happening, admit?: Admission): Promise<Lease> {
-    return inTurn(this.#db, 'admission', async (trx) => {
+    const open = async (trx: Db) => {
       await admit?.(seats(trx, started.at), trx);
       const record = { id: row.id, agent: row.agent, role, startedAt: started.at };
       const lease = await this.#conversations.create(record, trx);
       await trx.insertInto('sessions').values(row).execute();
       await this.#hooks.announce(started, trx);
       return lease;
-    });
+    };
+    // A crowd that waited in the database would hold every connection, and no log could be written.
+    const opening = this.#lastOpening.then(() => inTurn(this.#db, 'admission', open));
+    this.#lastOpening = opening.catch(() => {});
+    return opening;
   }
 
   find(column: 'id' | 'hash', value: string): Promise<SessionRow | undefined> {
@@ -80,7 +85,7 @@ export class SessionRows {
     return this.#db.transaction().execute(async (trx) => {
       const { numUpdatedRows } = await trx
         .updateTable('sessions')
-        .set({ ...parked(now), node })
+        .set({ ...parked(now), node, moves: row.moves + 1 })
         .where('id', '=', row.id)
         .where('node', row.node === null ? 'is' : '=', row.node)
         .executeTakeFirstOrThrow();

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
+import { Kysely, type SqliteDatabase, SqliteDialect, sql } from 'kysely';
 import { CompereError, messageOf } from '../base/errors.ts';
 import type { Database } from './database.ts';
 import { diskFolders } from './folders.ts';
@@ -43,7 +43,8 @@ export async function openSqlite(home: string): Promise<Database> {
       ring: async () => {},
       listen: () => async () => {},
       locked: (name, work) => underFileLock(join(home, 'locks'), name, work),
-      scrub: () => void sqlite.pragma('wal_checkpoint(TRUNCATE)'),
+      // It goes through the queue of queries, since it would fail inside another's transaction.
+      scrub: async () => void (await Promise.allSettled([sql`pragma wal_checkpoint(truncate)`.execute(db)])),
     };
   } catch (cause) {
     if (cause instanceof CompereError) throw cause;

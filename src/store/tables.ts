@@ -63,6 +63,7 @@ export interface Tables {
     alone_since: number | null;
     leaves_at: number | null;
     patience: number | null;
+    moves: number;
     terms: string;
     sealed: Uint8Array | null;
   };

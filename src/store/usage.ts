@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
-import type { Db } from './database.ts';
+import { compiledOnce, type Db, type Run } from './database.ts';
 
 const DAY: Ms = 86_400_000;
 /** The address under which an agent's total is kept. */
@@ -14,6 +14,7 @@ export interface Spending {
 }
 
 export const NOTHING: Readonly<Spending> = { sessions: 0, minutes: 0, turns: 0, tokens: 0 };
+export const KINDS = Object.keys(NOTHING) as (keyof Spending)[];
 
 export interface Account {
   agent: string;
@@ -29,28 +30,29 @@ export interface Totals {
 /** What visitors have spent on each UTC day. */
 export class Usage {
   readonly #db: Db;
+  readonly #add: Run<Spending & Account>;
 
   constructor(db: Db) {
+    const row = { day: 0, agent: '', address: '', ...NOTHING };
+    const sum = (kind: keyof Spending) => sql<number>`usage.${sql.ref(kind)} + excluded.${sql.ref(kind)}`;
     this.#db = db;
+    this.#add = compiledOnce(
+      db
+        .insertInto('usage')
+        .values([row, row])
+        .onConflict((conflict) =>
+          conflict
+            .columns(['day', 'agent', 'address'])
+            .doUpdateSet(Object.fromEntries(KINDS.map((kind) => [kind, sum(kind)]))),
+        )
+        .returningAll(),
+    );
   }
 
   /** Returns the day's totals with this in them. */
   async add({ agent, address }: Account, now: Ms, spent: Spending, db = this.#db): Promise<Totals> {
-    const day = dayOf(now);
-    const sum = (column: keyof Spending) => sql<number>`${sql.ref(`usage.${column}`)} + ${spent[column]}`;
-    const rows = await db
-      .insertInto('usage')
-      .values([EVERYONE, address].map((who) => ({ day, agent, address: who, ...spent })))
-      .onConflict((conflict) =>
-        conflict.columns(['day', 'agent', 'address']).doUpdateSet({
-          sessions: sum('sessions'),
-          minutes: sum('minutes'),
-          turns: sum('turns'),
-          tokens: sum('tokens'),
-        }),
-      )
-      .returningAll()
-      .execute();
+    const row = (who: string) => [dayOf(now), agent, who, ...KINDS.map((kind) => spent[kind])];
+    const { rows } = await this.#add(db, ...row(EVERYONE), ...row(address));
     const of = (who: string) => rows.find((row) => row.address === who) ?? spent;
     return { agent: of(EVERYONE), address: of(address) };
   }
@@ -58,7 +60,7 @@ export class Usage {
   async today(agent: string, now: Ms): Promise<Spending> {
     const row = await this.#db
       .selectFrom('usage')
-      .select(['sessions', 'minutes', 'turns', 'tokens'])
+      .select(KINDS)
       .where('day', '=', dayOf(now))
       .where('agent', '=', agent)
       .where('address', '=', EVERYONE)

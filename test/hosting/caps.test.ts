@@ -78,6 +78,43 @@ describe('the daily cap', () => {
     expect((await visitor.until('ended')).reason).toBe('limit');
   });
 
+  test('on minutes leaves out the time that the machine slept', async () => {
+    const clock = new FakeClock();
+    const { enter, api } = await capped({}, { clock });
+    await (await enter()).ask('Hello');
+    const awake = clock.now;
+    clock.now = () => awake() + DAY / 3;
+    await clock.advance(15_000);
+    expect((await api('GET /v1/agents/guide/usage')).data.today.minutes).toBeLessThan(1);
+  });
+
+  test('on minutes runs while an app is at work, even with no socket, and stops when it does', async () => {
+    const clock = new FakeClock();
+    const { url, knock, api } = await capped({}, { clock });
+    const { link }: any = await (await knock('192.0.2.1')).json();
+    await fetch(`${url}${link}/apps`, { method: 'POST', body: '{"type":"get_call","call":"any"}' });
+    await clock.advance(60_000);
+    expect((await api('GET /v1/agents/guide/usage')).data.today.minutes).toBe(0.25);
+  });
+
+  test('on turns counts each at once, and a resent one once', async () => {
+    const { enter, api } = await capped({}, { clock: new FakeClock() });
+    const visitor = await enter();
+    for (const receipt of ['r1', 'r1', 'r2']) visitor.send({ type: 'say', text: 'Hello.', receipt });
+    await visitor.until('receipt', 3);
+    expect((await api('GET /v1/agents/guide/usage')).data.today.turns).toBe(2);
+  });
+
+  test('on tokens counts what is stored for an app, whether or not the model reads it', async () => {
+    const { enter, hosting } = await capped({ daily: { tokens: 1000 } });
+    const visitor = await enter();
+    const { conversation } = hosting.holdings.all()[0]!;
+    const request = { tool: 'any', arguments: { text: 'word '.repeat(2000) }, app: 'shown' };
+    for (const call of ['one', 'two']) await conversation.tools.gate.call({ ...request, call });
+    expect(conversation.isOver).toBe(true);
+    expect((await visitor.until('ended')).reason).toBe('limit');
+  });
+
   test('on sessions says when to come back, and is lifted then', async () => {
     const clock = new FakeClock();
     await clock.advance(DAY - 10_000);

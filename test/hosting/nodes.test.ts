@@ -1,4 +1,5 @@
-import { describe, expect, test, vi } from 'vitest';
+import pg from 'pg';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { deferred } from '../../src/base/abort.ts';
 import { collect } from '../../src/base/flow.ts';
 import { makeModel } from '../faces/support.ts';
@@ -161,6 +162,66 @@ describe('on PostgreSQL', () => {
     expect(answers.filter(({ ok }) => ok)).toHaveLength(3);
   });
 
+  test('a node takes no more than it holds, however many come at once', async () => {
+    const { a, enter } = await twoNodes({ server: { maxSessions: 2 } });
+    const paths = [await enter(), await enter(), await enter(), await enter()];
+    await Promise.allSettled(paths.map((path) => visit(a.url + path)));
+    expect(a.hosting.holdings.size).toBe(2);
+  });
+
+  test('a queue of newcomers is bounded, and leaves the database to those inside', async () => {
+    const { a, enter, knock, databaseUrl } = await twoNodes({ server: { maxVisitorsPerAddress: 15 } });
+    const visitor = await visit(a.url + (await enter()));
+    const slowNode = new pg.Client(databaseUrl);
+    await slowNode.connect();
+    onTestFinished(() => slowNode.end());
+    await slowNode.query('begin; select from turnstiles for update');
+    const opened = vi.spyOn(a.host.store.sessions, 'open');
+    const knocks = Array.from({ length: 16 }, () => knock());
+    await vi.waitUntil(() => opened.mock.calls.length >= 15, 20_000);
+    expect(await visitor.ask('Hello')).toBe('1 so far.');
+    expect((await Promise.race(knocks)).status).toBe(429);
+    await slowNode.query('commit');
+    expect((await Promise.all(knocks)).filter(({ ok }) => ok)).toHaveLength(14);
+  });
+
+  test('a conversation that is ending cannot be taken up at another node', async () => {
+    const { a, b, enter, facts } = await twoNodes();
+    const path = await enter();
+    const visitor = await visit(a.url + path);
+    const serversClosed = deferred();
+    onTestFinished(() => serversClosed.resolve());
+    const { conversation } = a.hosting.holdings.all()[0]!;
+    vi.spyOn(conversation.tools.catalogue, 'close').mockReturnValue(serversClosed.promise);
+    visitor.send({ type: 'end' });
+    await visitor.closed;
+    await expect(visit(b.url + path)).rejects.toThrow('404');
+    expect(await facts()).toEqual([{ type: 'ended', reason: 'left' }]);
+  });
+
+  test('a holder that only looks quiet, after an outage, is still asked to let go', async () => {
+    const clock = new FakeClock();
+    const { a, b, enter } = await twoNodes({ clock });
+    const path = await enter();
+    await visit(a.url + path);
+    const awake = clock.now;
+    clock.now = () => awake() + 5000;
+    const release = vi.fn(async () => true);
+    a.hosting.peers.serve({ release });
+    await visit(b.url + path);
+    expect(release).toHaveBeenCalled();
+  });
+
+  test("a holder's own errors are kept from an app at another node", async () => {
+    const { a, b, enter } = await twoNodes();
+    const path = await enter();
+    await visit(a.url + path);
+    vi.spyOn(a.host.store.conversations, 'blob').mockRejectedValue(new Error('db.internal is on fire'));
+    const body = JSON.stringify({ type: 'get_call', call: 'any' });
+    const answer = await (await fetch(`${b.url}${path}/apps`, { method: 'POST', body })).text();
+    expect([answer.includes('db.internal'), a.warnings]).toEqual([false, ['db.internal is on fire']]);
+  });
+
   test('a draining node finishes the turn, takes no socket, and leaves the session for another', async () => {
     const { a, b, enter, tool, finishTool } = await twoNodes();
     const [path, other] = [await enter(), await enter()];
@@ -174,6 +235,20 @@ describe('on PostgreSQL', () => {
     await drained.then(a.close);
     expect([await first.closed, first.of('text').at(-1).text]).toEqual([1012, 'Result: booked']);
     expect(await (await visit(b.url + path, first.lastSeq())).ask('And now?')).toBe('2 so far.');
+  });
+
+  test("a draining node waits for an app's call too", async () => {
+    const { a, enter, tool, finishTool, facts } = await twoNodes();
+    await visit(a.url + (await enter()));
+    const { conversation } = a.hosting.holdings.all()[0]!;
+    await conversation.ready();
+    void conversation.tools.gate.call({ call: 'c1', tool: 'webhook/book', arguments: {}, app: 'shown' });
+    await vi.waitUntil(() => tool.requests.length);
+    const drained = a.hosting.drain();
+    await fetch(`${a.url}/readyz`);
+    finishTool();
+    await drained;
+    expect((await facts()).at(-1)).toMatchObject({ type: 'tool_settled', ok: true });
   });
 
   test('a turn is acknowledged only once it is stored, and no tool runs while the database is away', async () => {

@@ -15,8 +15,17 @@ test('what is erased is gone from the disk while the database is still open', as
   const isOnDisk = () => readdirSync(home).some((file) => readFileSync(join(home, file)).includes(turn));
   expect(isOnDisk()).toBe(true);
   await conversations.erase('c');
-  scrub();
+  await scrub();
   expect(isOnDisk()).toBe(false);
+});
+
+test('the disk can be scrubbed at any moment of a write', async () => {
+  const { conversations, scrub, close } = await openStore(scratchFolder());
+  onTestFinished(close);
+  const lease = await conversations.create({ id: 'c', agent: 'a', role: 'visitor', startedAt: 0 });
+  const work = [conversations.append(lease, [{ seq: 1, at: 0, version: 1, fact: 'a fact' }])];
+  for (let moment = 0; moment < 50; moment++) await work.push(scrub());
+  await expect(Promise.all(work)).resolves.toHaveLength(51);
 });
 
 test('the home and the database are for their owner alone', async () => {

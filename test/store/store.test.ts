@@ -22,7 +22,7 @@ const entry = (seq: number) => ({
 const blob = { id: 'b', mediaType: 'text/plain', data: Buffer.from('a private matter') };
 const news = (at = 0) => ({ id: randomUUID(), agent: 'guide', at, body: '{}' });
 const sessionRow = (id: string, rest = {}) => ({
-  ...{ id, hash: `hash ${id}`, agent: 'guide', node: 'one', address: 'home', link: null },
+  ...{ id, hash: `hash ${id}`, agent: 'guide', node: 'one', address: 'home', link: null, moves: 0 },
   ...{ alone_since: null, leaves_at: null, patience: 100, terms: '{}', sealed: Buffer.of(1), ...rest },
 });
 

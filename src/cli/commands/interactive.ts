@@ -46,7 +46,7 @@ export async function list(options: OutputOptions): Promise<void> {
 
 export async function stop(ids: string[], options: OutputOptions): Promise<void> {
   const servers = await runningServers(homeFolder(process.env));
-  const ended = (await Promise.all(servers.map((server) => server.stop(ids)))).flat();
+  const ended = [...new Set((await Promise.all(servers.map((server) => server.stop(ids)))).flat())];
   print(options, { data: { stopped_sessions: ended } }, ended.map((id) => `Stopped ${id}`).join('\n'));
   const unknown = ids.filter((id) => !ended.includes(id));
   if (unknown.length > 0) {

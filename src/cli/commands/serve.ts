@@ -49,8 +49,9 @@ export async function serve({ allowAddress, databaseUrl, ...options }: ServeOpti
         announce(options, server.url, agents, given ? undefined : await firstApiToken(host.store.settings));
         await stopped();
         note('Stopping. Conversations get up to 25 s to reach a pause.');
-        await server.hosting.drain();
       } finally {
+        // Visitors may have come back even to a server that never finished starting.
+        await server.hosting.drain();
         await server.close();
       }
     },

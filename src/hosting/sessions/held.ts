@@ -5,10 +5,11 @@ import type { Agent } from '../../config/agent.ts';
 import type { Client } from '../../conversation/audience.ts';
 import type { Connection, Conversation } from '../../conversation/conversation.ts';
 import type { Fact } from '../../history/facts.ts';
+import type { AppRequest } from '../../protocol/apps.ts';
 import { MICROPHONE_RATE } from '../../protocol/audio.ts';
 import { type Command, hasWords } from '../../protocol/commands.ts';
 import type { Lease } from '../../store/conversations.ts';
-import { metered } from './metered.ts';
+import { chargeFor, metered } from './metered.ts';
 import type { Session } from './session.ts';
 import { Tab } from './tab.ts';
 
@@ -43,10 +44,14 @@ export class Held {
     const { host, session, agent, lease, onFact } = holding;
     const { row, role, isKiosk } = session;
     const isMovable = row.sealed !== null;
-    const account = { agent: row.agent, address: row.address ?? row.id };
-    // The tab is consulted only once there is a conversation to end.
-    const onSpent = () => queueMicrotask(() => void conversation.end('limit'));
-    const tab = isMovable ? new Tab(host, account, agent.caps, onSpent) : undefined;
+    const visitor = {
+      account: { agent: row.agent, address: row.address ?? row.id },
+      caps: agent.caps,
+      // The tab is consulted only once there is a conversation.
+      isPresent: () => held.isAttended,
+      onSpent: () => queueMicrotask(() => void held.conversation.end('limit')),
+    };
+    const tab = isMovable ? new Tab(host, visitor) : undefined;
     const idleMinutes = isKiosk
       ? Math.min(agent.idleMinutes ?? KIOSK_IDLE_MINUTES, KIOSK_IDLE_MINUTES)
       : agent.idleMinutes;
@@ -61,12 +66,13 @@ export class Held {
         speech: true,
         aroundModel: tab && ((model) => metered(model, tab)),
         onFact(fact) {
-          if (fact.type === 'user_said' && fact.via === 'speech') takeTurn(tab);
+          if (tab) chargeFor(fact, tab);
           onFact(fact);
         },
       },
     );
-    return new Held(holding, conversation, tab);
+    const held: Held = new Held(holding, conversation, tab);
+    return held;
   }
 
   private constructor(holding: Holding, conversation: Conversation, tab: Tab | undefined) {
@@ -89,12 +95,11 @@ export class Held {
 
   connect(client: Client, after: number): Connection {
     const tab = this.#tab;
-    const connection = this.conversation.connect(client, after);
-    const allows = (command: Command) => !hasWords(command) || takeTurn(tab);
+    const allows = (command: Command) => !tab || !hasWords(command) || tab.takeTurn();
+    const connection = this.conversation.connect(client, after, allows);
     this.#countClients(1);
     return {
-      command: (command) => allows(command) && connection.command(command),
-      deliver: async (command, receipt) => allows(command) && connection.deliver(command, receipt),
+      ...connection,
       hear: (samples) => {
         tab?.startTiming();
         if (this.session.role === 'operator' || this.#sound.take(samples.length)) connection.hear(samples);
@@ -104,6 +109,12 @@ export class Held {
         this.#countClients(-1);
       },
     };
+  }
+
+  /** An app asks over HTTP, and could otherwise call tools all day while no minutes ran. */
+  answerApp(request: AppRequest, signal: AbortSignal): Promise<object> {
+    if (!this.conversation.isOver) this.#tab?.startTiming();
+    return this.conversation.tools.apps.answer(request, signal);
   }
 
   /** Resolves once all that it had to record is stored. */
@@ -122,12 +133,4 @@ export class Held {
       .then(() => host.store.sessions.setAlone(session.id, node, aloneSince))
       .catch((error) => host.warn(explain(error)));
   }
-}
-
-function takeTurn(tab: Tab | undefined): boolean {
-  if (!tab) return true;
-  if (!tab.affords('turns', 1)) return false;
-  tab.charge('turns', 1);
-  tab.startTiming();
-  return true;
 }

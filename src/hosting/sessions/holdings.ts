@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Host } from '../../app/host.ts';
-import { explain } from '../../base/errors.ts';
+import { CompereError, explain } from '../../base/errors.ts';
 import type { Agent } from '../../config/agent.ts';
 import type { Ending } from '../../conversation/conversation.ts';
 import { closeLog } from '../../history/closing.ts';
@@ -27,7 +27,6 @@ export class Holdings {
   readonly #held = new Map<string, { held: Held; gone: Promise<void> }>();
   /** For each session, the last of the changes that wait their turn. */
   readonly #queues = new Map<string, Promise<unknown>>();
-  #waking = 0;
 
   constructor(host: Host, node: string) {
     this.#host = host;
@@ -35,7 +34,7 @@ export class Holdings {
   }
 
   get size(): number {
-    return this.#held.size + this.#waking;
+    return this.#held.size;
   }
 
   get(id: string): Held | undefined {
@@ -78,15 +77,7 @@ export class Holdings {
 
   async wake(session: Session, lease: Lease, agent: Agent): Promise<Held> {
     const onFact = (fact: Fact) => void this.events.emit('fact', session, fact);
-    this.#waking++;
-    const held = await Held.wake({
-      host: this.#host,
-      node: this.#node,
-      session,
-      agent,
-      lease,
-      onFact,
-    }).finally(() => this.#waking--);
+    const held = await Held.wake({ host: this.#host, node: this.#node, session, agent, lease, onFact });
     const gone = held.conversation.ended
       .then((ending) => held.letGo().then(() => this.#part(session, ending)))
       // The sweep parks a row that is left behind.
@@ -98,9 +89,15 @@ export class Holdings {
 
   /** Ends a session without waking it. */
   async finish(session: Session, lease: Lease, reason: EndReason): Promise<void> {
-    const { store, clock } = this.#host;
-    if (!session.isKiosk) await closeLog({ store: store.conversations, lease, clock }, reason);
-    await this.#part(session, reason);
+    if (session.isKiosk) return this.#part(session, reason);
+    const { store, clock, warn } = this.#host;
+    const ending = await closeLog({ store: store.conversations, lease, clock }, reason).catch((error) => {
+      if (error instanceof CompereError && error.retryable) throw error;
+      // A damaged log must not keep its session open for good.
+      warn(`The log of ${session.id} could not be closed. ${explain(error)}`);
+      return reason;
+    });
+    await this.#part(session, ending);
   }
 
   async #part(session: Session, ending: Ending): Promise<void> {
@@ -109,7 +106,7 @@ export class Holdings {
     else {
       const news = newsOf(session, clock.now(), ending);
       await store.sessions.close(session.id, this.#node, news, session.isKiosk);
-      if (session.isKiosk) store.scrub();
+      if (session.isKiosk) await store.scrub();
     }
     this.events.emit('closed', session, ending);
   }

@@ -1,7 +1,17 @@
 import { CompereError } from '../../base/errors.ts';
+import type { Fact } from '../../history/facts.ts';
 import type { Model } from '../../reasoning/model.ts';
 import { tokensIn, tokensOf } from '../../reasoning/tokens.ts';
 import type { Tab } from './tab.ts';
+
+/** Charges for what comes by no command: a spoken turn, and what an app has had stored. */
+export function chargeFor(fact: Fact, tab: Tab): void {
+  if (fact.type === 'user_said' && fact.via === 'speech') tab.takeTurn();
+  if (fact.type === 'noted' || (fact.type === 'tool_requested' && fact.app)) {
+    tab.charge('tokens', tokensIn(fact.type === 'noted' ? fact.text : JSON.stringify(fact.arguments)));
+    tab.affords('tokens', 1);
+  }
+}
 
 /** Charges for every request: drafts, summaries and those from code too. */
 export function metered(model: Model, tab: Tab): Model {
@@ -22,7 +32,6 @@ export function metered(model: Model, tab: Tab): Model {
         }
       } finally {
         tab.charge('tokens', reported || estimate);
-        void tab.settle();
       }
     },
   };

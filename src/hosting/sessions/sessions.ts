@@ -10,6 +10,7 @@ import type { EndReason, Role } from '../../protocol/events.ts';
 import type { Admission, SessionRow } from '../../store/sessions.ts';
 import type { Peers } from '../peers.ts';
 import { hashOf, newToken } from '../tokens.ts';
+import { UnderWay } from '../under-way.ts';
 import type { Holdings } from './holdings.ts';
 import { newsOf } from './news.ts';
 import { describe, type Kept, type Recipe, type Session, sessionOf, type Terms } from './session.ts';
@@ -18,6 +19,8 @@ import { describe, type Kept, type Recipe, type Session, sessionOf, type Terms }
 const ANSWER: Ms = 3000;
 /** An app's call may wait for the person's approval. */
 const APP_ANSWER: Ms = 600_000;
+/** Of one session, passed on to its holder. Each is a row of mail. */
+const MOST_APP_REQUESTS = 32;
 
 export interface Opening
   extends Partial<Pick<SessionRow, 'address' | 'link'> & Omit<Terms, 'info' | 'sites'>> {
@@ -34,6 +37,7 @@ export class Sessions {
   readonly #host: Host;
   readonly #peers: Peers;
   readonly #holdings: Holdings;
+  readonly #appRequests = new UnderWay();
 
   constructor(host: Host, peers: Peers, holdings: Holdings) {
     this.#host = host;
@@ -67,11 +71,18 @@ export class Sessions {
       alone_since: now,
       leaves_at: patience ? now + patience.arrival : null,
       patience: patience?.absence ?? null,
+      moves: 0,
       terms: JSON.stringify(terms),
       sealed: kept ? await vault.seal(`session ${id}`, kept) : null,
     });
 
     await this.#holdings.inTurn(id, async () => {
+      if (startsHere && this.#peers.isRetiring) {
+        throw new CompereError('unreachable', 'The server is stopping.', {
+          remedy: 'Try again.',
+          retryable: true,
+        });
+      }
       const lease = await store.sessions.open(session.row, role, newsOf(session, now), opening.admit?.(id));
       this.#holdings.events.emit('opened', session);
       if (!startsHere) return;
@@ -134,7 +145,11 @@ export class Sessions {
 
   async answerApp({ id, row }: Session, request: AppRequest, signal: AbortSignal): Promise<unknown> {
     if (!row.node || row.node === this.#peers.id) return this.#answerAppHere(id, request, signal);
-    const answer = await this.#peers.ask(row.node, APP_ANSWER, 'answerApp', id, request);
+    if (this.#appRequests.count(id) >= MOST_APP_REQUESTS) {
+      throw new CompereError('refused', 'The app is asking too much at once. Try again in a moment.');
+    }
+    const asking = this.#peers.ask(row.node, APP_ANSWER, 'answerApp', id, request);
+    const answer = await this.#appRequests.during(id, asking);
     if (answer === undefined) throw notConnected();
     return answer;
   }
@@ -164,7 +179,7 @@ export class Sessions {
   async #answerAppHere(id: string, request: AppRequest, signal: AbortSignal): Promise<unknown> {
     const held = this.#holdings.get(id);
     if (!held) throw notConnected();
-    return (await held.conversation.tools.apps.answer(request, signal)) ?? null;
+    return held.answerApp(request, signal);
   }
 }
 

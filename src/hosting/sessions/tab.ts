@@ -2,9 +2,8 @@ import type { Host } from '../../app/host.ts';
 import type { Ms } from '../../base/clock.ts';
 import type { Caps } from '../../config/agent.ts';
 import { capsInForce } from '../../config/caps.ts';
-import { type Account, NOTHING, type Spending, type Totals } from '../../store/usage.ts';
+import { type Account, KINDS, NOTHING, type Spending, type Totals } from '../../store/usage.ts';
 
-const KINDS = Object.keys(NOTHING) as (keyof Spending)[];
 const MINUTE: Ms = 60_000;
 const TIME_STEP: Ms = 15_000;
 
@@ -19,59 +18,72 @@ export function overCap(caps: Caps | undefined, totals: Totals, more: Spending):
   );
 }
 
+interface Visitor {
+  account: Account;
+  caps: Caps | undefined;
+  isPresent(): boolean;
+  /** A cap has been reached. */
+  onSpent(): void;
+}
+
 /** What one visitor spends. Nothing waits for the database, so each goes by the totals that it last saw. */
 export class Tab {
   readonly #host: Pick<Host, 'store' | 'clock'>;
-  readonly #account: Account;
-  readonly #caps: Caps | undefined;
-  readonly #onSpent: () => void;
+  readonly #visitor: Visitor;
   #totals: Totals = { agent: NOTHING, address: NOTHING };
   /** What those totals do not yet hold. */
   readonly #owed: Spending = { ...NOTHING };
   #paying: Promise<void> = Promise.resolve();
+  #isPaymentQueued = false;
   #timing: { since: Ms; cancel(): void } | undefined;
 
-  constructor(
-    host: Pick<Host, 'store' | 'clock'>,
-    account: Account,
-    caps: Caps | undefined,
-    onSpent: () => void,
-  ) {
+  constructor(host: Pick<Host, 'store' | 'clock'>, visitor: Visitor) {
     this.#host = host;
-    this.#account = account;
-    this.#caps = caps;
-    this.#onSpent = onSpent;
+    this.#visitor = visitor;
   }
 
   /** Brings the totals up to date. What cannot be stored now stays owed, and still counts. */
   settle(): Promise<void> {
     const { store, clock } = this.#host;
     const pay = async () => {
+      this.#isPaymentQueued = false;
       const paid = { ...this.#owed };
-      this.#totals = await store.usage.add(this.#account, clock.now(), paid);
+      this.#totals = await store.usage.add(this.#visitor.account, clock.now(), paid);
       for (const kind of KINDS) this.#owed[kind] -= paid[kind];
     };
-    return (this.#paying = this.#paying.then(pay).catch(() => {}));
+    if (!this.#isPaymentQueued) this.#paying = this.#paying.then(pay).catch(() => {});
+    this.#isPaymentQueued = true;
+    return this.#paying;
   }
 
   /** False, and the session is told to end, if there is no room for this much. */
   affords(kind: keyof Spending, amount: number): boolean {
-    const isOver = overCap(this.#caps, this.#totals, { ...NOTHING, [kind]: this.#owed[kind] + amount });
-    if (isOver) this.#onSpent();
+    const { caps, onSpent } = this.#visitor;
+    const isOver = overCap(caps, this.#totals, { ...NOTHING, [kind]: this.#owed[kind] + amount });
+    if (isOver) onSpent();
     return !isOver;
   }
 
   charge(kind: keyof Spending, amount: number): void {
     this.#owed[kind] += amount;
+    void this.settle();
   }
 
-  /** Minutes run from the visitor's first word, so that a kiosk at rest spends none. */
+  /** False if there is no turn left. */
+  takeTurn(): boolean {
+    if (!this.affords('turns', 1)) return false;
+    this.charge('turns', 1);
+    this.startTiming();
+    return true;
+  }
+
+  /** Minutes run from the first thing that the visitor does, so that a kiosk at rest spends none. */
   startTiming(): void {
     if (this.#timing) return;
     const { clock } = this.#host;
     const cancel = clock.after(TIME_STEP, () => {
       this.stopTiming();
-      this.startTiming();
+      if (this.#visitor.isPresent()) this.startTiming();
     });
     this.#timing = { since: clock.now(), cancel };
     this.affords('minutes', 1 / MINUTE);
@@ -80,8 +92,8 @@ export class Tab {
   stopTiming(): void {
     if (!this.#timing) return;
     this.#timing.cancel();
-    this.charge('minutes', (this.#host.clock.now() - this.#timing.since) / MINUTE);
+    // A step that took far longer is one in which the machine slept.
+    this.charge('minutes', Math.min(this.#host.clock.now() - this.#timing.since, 2 * TIME_STEP) / MINUTE);
     this.#timing = undefined;
-    void this.settle();
   }
 }

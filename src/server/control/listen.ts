@@ -18,19 +18,22 @@ export async function serveControl(home: string, control: Control): Promise<{ cl
       socket.end(JSON.stringify(await answer(control, line))),
     );
   });
-  await once(server.listen(path), 'listening');
-
   const notice = join(serversFolder(home), String(process.pid));
-  await mkdir(serversFolder(home), { recursive: true, mode: 0o700 });
-  await writeFile(`${notice}.new`, path, { mode: 0o600 });
-  await rename(`${notice}.new`, notice);
-  return {
-    async close() {
-      await rm(notice, { force: true });
-      await new Promise((resolve) => server.close(resolve));
-      await rm(folder, { recursive: true, force: true });
-    },
+  const stopListening = async () => {
+    await new Promise((resolve) => server.close(resolve));
+    await rm(folder, { recursive: true, force: true });
   };
+  try {
+    await once(server.listen(path), 'listening');
+    await mkdir(serversFolder(home), { recursive: true, mode: 0o700 });
+    await writeFile(`${notice}.new`, path, { mode: 0o600 });
+    await rename(`${notice}.new`, notice);
+  } catch (error) {
+    await stopListening();
+    throw error;
+  }
+  // A notice that cannot be removed is cleared away by whoever next finds it dead.
+  return { close: () => rm(notice).then(stopListening, stopListening) };
 }
 
 async function answer(control: Control, line: string): Promise<ControlResponse> {

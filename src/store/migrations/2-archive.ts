@@ -28,6 +28,7 @@ export const archive: Migration = async (db) => {
     ['conversations', 'agent', 'started_at', 'id'],
     ['calls', 'at'],
     ['calls', 'tool', 'at'],
+    ['calls', 'failed', 'at'],
   ] as const;
   for (const [table, ...columns] of indexes) {
     await db.schema.createIndex(`${table}_by_${columns[0]}`).on(table).columns(columns).execute();

@@ -82,6 +82,7 @@ export const hosting: Migration = async ({ schema }, bytes) => {
       .addColumn('alone_since', TIME)
       .addColumn('leaves_at', TIME)
       .addColumn('patience', TIME)
+      .addColumn('moves', 'integer', required)
       .addColumn('terms', 'text', required)
       .addColumn('sealed', bytes),
   ];
