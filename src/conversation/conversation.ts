@@ -195,6 +195,10 @@ export class Conversation {
     return this.#ledger.isCalling;
   }
 
+  get soundHandled(): Ms {
+    return this.#turns.soundHandled;
+  }
+
   /** The tools, once every server has connected or failed. */
   async ready(): Promise<Offer> {
     await until(this.tools.catalogue.settled(), this.#control.signal);

@@ -1,8 +1,9 @@
 import { deferred } from '../base/abort.ts';
 import type { Ms } from '../base/clock.ts';
 import { type HearingEvent, Listener } from '../hearing/listener.ts';
-import type { Hearing, Pcm } from '../hearing/types.ts';
+import type { Hearing, Pcm, Recognizer } from '../hearing/types.ts';
 import type { Fact } from '../history/facts.ts';
+import { MICROPHONE_RATE } from '../protocol/audio.ts';
 import type { LiveEvent } from '../protocol/events.ts';
 import { type Cause, type Effect, type Input, initialState, type TurnState } from '../turn/state.ts';
 import { readTranscript } from '../turn/transcripts.ts';
@@ -29,6 +30,8 @@ export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' 
 
 /** Joins the turn machine to the world: it feeds in what happens, and carries out what is decided. */
 export class Turns {
+  /** All the sound that has come in, and again each time that some was sent to be recognised. */
+  soundHandled: Ms = 0;
   readonly #options: TurnsOptions;
   readonly #parts: ReplyParts;
   readonly #floor: Floor;
@@ -104,6 +107,7 @@ export class Turns {
   }
 
   hear(samples: Pcm): void {
+    this.#count(samples);
     this.#listen()?.push(samples);
   }
 
@@ -128,12 +132,27 @@ export class Turns {
       hearing &&
       new Listener({
         ...hearing,
+        recognizer: this.#counting(hearing.recognizer),
         clock,
         signal,
         onError,
         mayEcho: () => playout.mayEcho,
         onEvent: (event) => this.#heard(event),
       }));
+  }
+
+  #counting(recognizer: Recognizer): Recognizer {
+    return {
+      listen: recognizer.listen?.bind(recognizer),
+      transcribe: (clip, signal) => {
+        this.#count(clip);
+        return recognizer.transcribe(clip, signal);
+      },
+    };
+  }
+
+  #count(sound: Pcm): void {
+    this.soundHandled += (1000 * sound.length) / MICROPHONE_RATE;
   }
 
   #heard(event: HearingEvent): void {

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { clientAddress, trustIn } from '../../src/server/client-address.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { testNode, visit } from '../support/node.ts';
-import { scriptedModel } from '../support/scripted.ts';
+import { scriptedHearing, scriptedModel } from '../support/scripted.ts';
 
 const DAY = 86_400_000;
 const usage = { type: 'usage', inputTokens: 90, outputTokens: 10 };
@@ -76,6 +76,24 @@ describe('the daily cap', () => {
     expect(held!.conversation.isOver).toBe(false);
     await clock.advance(15_000);
     expect((await visitor.until('ended')).reason).toBe('limit');
+  });
+
+  test('on minutes goes by what is sent to the recogniser, when a stutter has it heard over and over', async () => {
+    const clock = new FakeClock();
+    let minutesSent = 0;
+    const hearing = scriptedHearing((clip) => {
+      minutesSent += clip.length / 16_000 / 60;
+      return 'word';
+    });
+    const { enter, api } = await capped({}, { clock, hearing });
+    const visitor = await enter();
+    for (let frame = 0; frame < 450; frame++)
+      visitor.socket.send(new Int16Array(512).fill(frame % 5 < 2 ? 8000 : 0));
+    visitor.send({ type: 'keep_alive', receipt: 'all sent' });
+    await visitor.until('receipt');
+    await clock.advance(15_000);
+    expect(minutesSent).toBeGreaterThan(10);
+    expect((await api('GET /v1/agents/guide/usage')).data.today.minutes).toBeGreaterThan(minutesSent / 10);
   });
 
   test('on minutes leaves out the time that the machine slept', async () => {

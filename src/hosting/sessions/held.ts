@@ -49,6 +49,7 @@ export class Held {
       caps: agent.caps,
       // The tab is consulted only once there is a conversation.
       isPresent: () => held.isAttended,
+      soundHandled: () => held.conversation.soundHandled,
       onSpent: () => queueMicrotask(() => void held.conversation.end('limit')),
     };
     const tab = isMovable ? new Tab(host, visitor) : undefined;

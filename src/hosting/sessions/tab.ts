@@ -6,6 +6,8 @@ import { type Account, KINDS, NOTHING, type Spending, type Totals } from '../../
 
 const MINUTE: Ms = 60_000;
 const TIME_STEP: Ms = 15_000;
+/** A clip is recognised again at each pause, so a made-up stutter could have a minute heard 200 times over. */
+const SOUND_IN_A_MINUTE: Ms = 10 * MINUTE;
 
 /** Whose cap `totals` would pass with `more` on top, if anyone's. */
 export function overCap(caps: Caps | undefined, totals: Totals, more: Spending): keyof Totals | undefined {
@@ -22,6 +24,7 @@ interface Visitor {
   account: Account;
   caps: Caps | undefined;
   isPresent(): boolean;
+  soundHandled(): Ms;
   /** A cap has been reached. */
   onSpent(): void;
 }
@@ -35,6 +38,7 @@ export class Tab {
   readonly #owed: Spending = { ...NOTHING };
   #paying: Promise<void> = Promise.resolve();
   #isPaymentQueued = false;
+  #soundPaidFor: Ms = 0;
   #timing: { since: Ms; cancel(): void } | undefined;
 
   constructor(host: Pick<Host, 'store' | 'clock'>, visitor: Visitor) {
@@ -93,7 +97,10 @@ export class Tab {
     if (!this.#timing) return;
     this.#timing.cancel();
     // A step that took far longer is one in which the machine slept.
-    this.charge('minutes', Math.min(this.#host.clock.now() - this.#timing.since, 2 * TIME_STEP) / MINUTE);
+    const time = Math.min(this.#host.clock.now() - this.#timing.since, 2 * TIME_STEP);
+    const sound = this.#visitor.soundHandled() - this.#soundPaidFor;
+    this.#soundPaidFor += sound;
+    this.charge('minutes', Math.max(time / MINUTE, sound / SOUND_IN_A_MINUTE));
     this.#timing = undefined;
   }
 }
