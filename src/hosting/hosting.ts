@@ -17,6 +17,7 @@ import { Holdings } from './sessions/holdings.ts';
 import type { Recipe } from './sessions/session.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { sweep } from './sessions/sweep.ts';
+import { capacityUnderStrain } from './strain.ts';
 
 const USUAL_CAPACITY = 200;
 const HOUSEKEEPING: Ms = 60_000;
@@ -64,7 +65,9 @@ export async function openHosting(host: Host, options: HostingOptions) {
 
   async function start(): Promise<void> {
     await peers.beat();
+    const capacityWith = capacityUnderStrain(maxSessions);
     repeat(HEARTBEAT, async () => {
+      if (!peers.isRetiring) peers.capacity = capacityWith(holdings.size);
       await peers.beat();
       await peers.forgetTheDead();
       await sweep(moving);

@@ -21,6 +21,7 @@ export class Retention {
     const { store, clock } = this.#host;
     await store.usage.forgetPastDays(clock.now());
     const days = await this.days();
-    if (days !== null && (await store.archive.eraseBefore(clock.now() - days * DAY, signal))) store.scrub();
+    if (days !== null && (await store.archive.eraseBefore(clock.now() - days * DAY, signal)))
+      await store.scrub();
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { capacityUnderStrain } from '../../src/hosting/strain.ts';
 import { clientAddress, trustIn } from '../../src/server/client-address.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { testNode, visit } from '../support/node.ts';
@@ -153,6 +154,13 @@ test('a full node turns newcomers away politely, and those inside go on', async 
   });
   expect((await api('POST /v1/interactive/start_session', { agent_id: 'guide' })).status).toBe(429);
   expect(await inside.ask('Still there?')).toBe('Yes.');
+});
+
+test('a node that stays saturated takes no more than it has, until it is relieved', () => {
+  const shares = [1, 1, 1, 1, 0.9, 1, 1, 1, 1, 1, 1, 0.5];
+  const capacityWith = capacityUnderStrain(200, () => shares.shift()!);
+  const held = [...new Array(10).fill(80), 3, 80];
+  expect(held.map(capacityWith)).toEqual([...new Array(9).fill(200), 80, 20, 200]);
 });
 
 test('sound faster than real time is dropped, and a flood is cut off', async () => {

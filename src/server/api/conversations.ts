@@ -68,7 +68,7 @@ export const conversationEndpoints = [
       const { store } = call.host;
       await call.sessions.stop([id]);
       await store.archive.erase(id);
-      store.scrub();
+      await store.scrub();
     },
   }),
 ];
