@@ -27,7 +27,7 @@ export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'doc
   webhooks?: WebhookEntry[];
 }
 
-export interface SpeechLayer {
+interface SpeechLayer {
   name?: Field<string>;
   baseUrl?: Field<string>;
 }

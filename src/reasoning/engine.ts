@@ -9,7 +9,7 @@ export interface Offer {
   unavailable: readonly { server: string; cause: string }[];
 }
 
-export interface Toolbox {
+interface Toolbox {
   offer(): Promise<Offer>;
   /** Resolves once the call is under way; in a draft, that waits for the commit. `result` never rejects. */
   start(call: CallPart): Promise<{ result: Promise<CallResult> }>;

@@ -60,7 +60,9 @@ function reusingStatements(sqlite: Sqlite.Database): SqliteDatabase {
   const statements = new Map<string, Sqlite.Statement>();
   return {
     close: () => sqlite.close(),
-    prepare(sql) {
+    prepare(asked) {
+      // On a full disk SQLite has rolled back by itself, and a second rollback's error would hide the first.
+      const sql = asked === 'rollback' && !sqlite.inTransaction ? 'select 1' : asked;
       const statement = statements.get(sql) ?? sqlite.prepare(sql);
       statements.set(sql, statement);
       return statement;

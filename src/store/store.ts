@@ -25,7 +25,7 @@ export async function openStore(home: string, url?: string): Promise<Store> {
   return storeOn(await openDatabase(home, url));
 }
 
-export function storeOn(database: Database) {
+function storeOn(database: Database) {
   const { db, isShared, folders, scrub } = database;
   const conversations = new Conversations(db);
   const hooks = new Hooks(db);

@@ -5,7 +5,7 @@ import { engine } from '../../src/assets/engines.ts';
 import { testAssets } from '../support/assets.ts';
 import { scratchFolder } from '../support/host.ts';
 
-export const OPEN_SHAPES = {
+const OPEN_SHAPES = {
   oculus: 'viseme_aa',
   arkit: 'blendShape1.JawOpen',
   valid: 'h_expressions.AE_AA_h',

@@ -19,7 +19,7 @@ export interface ModelContext {
 }
 
 /** `narrow` is the subset that Gemini and Ollama read; `openapi` is the same with `nullable` for a null type. */
-export type SchemaStyle = 'json-schema' | 'narrow' | 'openapi';
+type SchemaStyle = 'json-schema' | 'narrow' | 'openapi';
 
 /** How one provider's model differs from the rest. The adapter itself names no provider. */
 export interface Quirks {
