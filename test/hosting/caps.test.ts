@@ -156,9 +156,9 @@ test('a full node turns newcomers away politely, and those inside go on', async 
   expect(await inside.ask('Still there?')).toBe('Yes.');
 });
 
-test('a node that stays saturated takes no more than it has, until it is relieved', () => {
-  const shares = [1, 1, 1, 1, 0.9, 1, 1, 1, 1, 1, 1, 0.5];
-  const capacityWith = capacityUnderStrain(200, () => shares.shift()!);
+test('a node that stays behind takes no more than it has, until it is relieved', () => {
+  const rounds = [300, 300, 300, 300, 40, 300, 300, 300, 300, 300, 300, 5];
+  const capacityWith = capacityUnderStrain(200, () => rounds.shift()!);
   const held = [...new Array(10).fill(80), 3, 80];
   expect(held.map(capacityWith)).toEqual([...new Array(9).fill(200), 80, 20, 200]);
 });
