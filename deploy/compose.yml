@@ -20,7 +20,18 @@ services:
     deploy: { replicas: 3 }
     # A node drains for up to 25 s.
     stop_grace_period: 35s
-    command: [serve, --host, 0.0.0.0, --port, "4747", --config, /etc/compere.yml, --public-url, "${PUBLIC_URL:?Set it in .env}"]
+    command:
+      [
+        serve,
+        --host,
+        0.0.0.0,
+        --port,
+        "4747",
+        --config,
+        /etc/compere.yml,
+        --public-url,
+        "${PUBLIC_URL:?Set it in .env}",
+      ]
     # The providers' keys go there too.
     env_file: .env
     environment:

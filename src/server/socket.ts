@@ -82,7 +82,11 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
       sendSpeech: (frame) => send(encodeSpeech(frame)),
       // An empty write is called back once all before it has gone, or the socket has.
       drained: () => (wire.writableNeedDrain ? new Promise((resolve) => wire.write('', resolve)) : undefined),
-      close: (reason) => socket.close(CODES[reason], reason),
+      close(reason) {
+        socket.close(CODES[reason], reason);
+        // A server that is stopping destroys the socket next.
+        wire.uncork();
+      },
     },
     after,
   );

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { httpMock } from '../support/mcp.ts';
 import { API_TOKEN, apiAt, visit } from '../support/node.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { serveWebhook } from '../support/webhook.ts';
 import { bytesIn, refusal, testApi } from './support.ts';
 

@@ -18,7 +18,7 @@ export function expectToFit(schema: object, value: unknown) {
 }
 
 /** A turn that is JSON, `["tool", {arguments}]`, is a call of the tool whose name ends so. Any other is echoed. */
-export function obedient() {
+function obedient() {
   return scriptedModel(({ messages, tools }) => {
     const { text, results } = messages.at(-1);
     if (results) return 'Done.';

@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { deliverDue } from '../../src/hosting/hooks/courier.ts';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { serveWebhook } from '../support/webhook.ts';
 import { EVENT_SCHEMA, expectToFit, testApi } from './support.ts';
 
-const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
 const START = 'POST /v1/interactive/start_session';
 
 test('starts and ends are signed, and a failed event is tried again', async () => {

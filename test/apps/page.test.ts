@@ -5,10 +5,11 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
 import { commandEntry, officialServer } from '../support/mcp.ts';
 import { call, scriptedModel } from '../support/scripted.ts';
-import { eventually, openPage } from '../web/open-page.ts';
+import { openPage } from '../web/open-page.ts';
 
 const KEY = 'key-0123456789';
 

@@ -8,7 +8,8 @@ import { makeOnce } from '../../src/assets/cache.ts';
 import { assetContext } from '../../src/assets/context.ts';
 import { cachedHubFile, hubFile } from '../../src/assets/download.ts';
 import { cachePath, sizeOf } from '../../src/assets/pinned.ts';
-import { CONTENT, FILE, type Handler, listen, serveFile, temporaryFolder } from './hub.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { CONTENT, FILE, type Handler, listen, serveFile } from './hub.ts';
 
 const HALF = CONTENT.length / 2;
 
@@ -18,7 +19,7 @@ async function setUp(handler: Handler, env: Record<string, string> = {}) {
   const progress: (number | 'end')[] = [];
   const abort = new AbortController();
   const context = assetContext({
-    env: { COMPERE_CACHE: await temporaryFolder(), HF_ENDPOINT: `${hub.url}/`, ...env },
+    env: { COMPERE_CACHE: scratchFolder(), HF_ENDPOINT: `${hub.url}/`, ...env },
     fetch,
     warn: (message) => warnings.push(message),
     task: () => ({ update: (done) => progress.push(done), end: () => progress.push('end') }),
@@ -183,7 +184,7 @@ describe('the cache', () => {
   });
 
   it('explains a place that cannot be written to', async () => {
-    const file = join(await temporaryFolder(), 'file');
+    const file = join(scratchFolder(), 'file');
     await writeFile(file, '');
     const { context } = await setUp(serveFile, { COMPERE_CACHE: file });
     await expect(hubFile(FILE, context)).rejects.toThrow('Cannot write to the cache');
@@ -192,7 +193,7 @@ describe('the cache', () => {
 
 describe("the user's model folder", () => {
   it.each(['model.onnx', 'maker/model/onnx/model.onnx'])('is used with no network: %s', async (place) => {
-    const folder = await temporaryFolder();
+    const folder = scratchFolder();
     await mkdir(dirname(join(folder, place)), { recursive: true });
     await writeFile(join(folder, place), CONTENT);
     const { context, requests } = await setUp(serveFile, { COMPERE_MODELS: folder });
@@ -201,7 +202,7 @@ describe("the user's model folder", () => {
   });
 
   it('is passed over, with a warning, when its file has other content', async () => {
-    const folder = await temporaryFolder();
+    const folder = scratchFolder();
     await writeFile(join(folder, 'model.onnx'), Buffer.alloc(CONTENT.length));
     const { context, warnings, target } = await setUp(serveFile, { COMPERE_MODELS: folder });
     expect(await hubFile(FILE, context)).toBe(target);

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
-import { eventually, isAlive, officialServer, stdioMock } from '../support/mcp.ts';
+import { eventually } from '../support/eventually.ts';
+import { isAlive, officialServer, stdioMock } from '../support/mcp.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const lines = (...turns: unknown[]) =>
   turns.map((turn) => `${typeof turn === 'string' ? turn : JSON.stringify(turn)}\n`).join('');

@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { RANDOM_VOICE } from '../support/voice.ts';
 
 describe('interactive', () => {

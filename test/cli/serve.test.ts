@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { apiAt } from '../support/node.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 test('the first token is shown once and stored nowhere, and a new one replaces it at once', async () => {
   const env = { COMPERE_HOME: scratchFolder() };

@@ -1,16 +1,15 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
 import { type AgentOptions, loadAgent } from '../../src/config/load.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 export const VOICES = ['kristin', 'john', 'ljspeech'];
 
 /** A working folder that holds `files`, with the home at `home/` inside it. */
 export function workspace(files: Record<string, unknown> = {}, variables: Record<string, string> = {}) {
-  const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'compere-config-')));
-  onTestFinished(() => rmSync(cwd, { recursive: true, force: true }));
+  const cwd = scratchFolder();
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
     const isRaw = typeof content === 'string' || Buffer.isBuffer(content);

@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
 import { httpMock } from '../support/mcp.ts';
 import { API_TOKEN, testNode, visit } from '../support/node.ts';
 import { call, scriptedModel } from '../support/scripted.ts';
-import { eventually, expectAccessible, newPage } from '../web/open-page.ts';
+import { expectAccessible, newPage } from '../web/open-page.ts';
 import { DARK_PHONE } from '../web/support.ts';
 
 let browser: Browser;

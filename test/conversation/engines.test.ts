@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { tokensIn, tokensOf } from '../../src/reasoning/tokens.ts';
-import { eventually } from '../support/mcp.ts';
+import { eventually } from '../support/eventually.ts';
 import { call } from '../support/scripted.ts';
 import { talk, toolSource } from '../support/talk.ts';
 

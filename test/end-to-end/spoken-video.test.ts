@@ -6,7 +6,7 @@ import { MICROPHONE_RATE } from '../../src/protocol/audio.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { fakeMicrophone, launchBrowser } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { RANDOM_VOICE } from '../support/voice.ts';
 import { openPage } from '../web/open-page.ts';
 

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { loadCases } from '../../src/config/eval-cases.ts';
 import { expectationOf, passes } from '../../src/evals/scoring.ts';
 import { runCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { stdioMock } from '../support/mcp.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const around = { env: {}, cwd: process.cwd(), warn() {} };
 

@@ -12,7 +12,8 @@ import { readSource } from '../../src/faces/source.ts';
 import { diskFolders } from '../../src/store/folders.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
-import { scratchFolder, testServer } from '../support/host.ts';
+import { testServer } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { makeModel, scratchFile } from './support.ts';
 
 const add = (home: string, model: Uint8Array | string, name = 'Ada') =>

@@ -6,7 +6,7 @@ import { isMouthOpen, PORTRAIT, spot } from '../../src/protocol/landmarks.ts';
 import { diskFolders } from '../../src/store/folders.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { loadSharp, presenterPicture, scratchFile } from './support.ts';
 
 let sharp: any;

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { engine } from '../../src/assets/engines.ts';
 import { testAssets } from '../support/assets.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const OPEN_SHAPES = {
   oculus: 'viseme_aa',

@@ -9,12 +9,12 @@ import { WebSocket } from 'ws';
 import { packageFile } from '../../src/base/package.ts';
 import { Connection } from '../../web/client/connection.ts';
 import { startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { serveHttp } from '../support/mcp-mock.js';
 import { obedientModel } from '../support/model-server.ts';
 import { API_TOKEN, apiAt, SECRET_KEY } from '../support/node.ts';
 import { freePort } from '../support/ports.ts';
 import { usePostgres } from '../support/postgres.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const VISITORS = 12;
 const ROUNDS = 3;

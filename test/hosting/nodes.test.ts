@@ -4,9 +4,9 @@ import { deferred } from '../../src/base/abort.ts';
 import { collect } from '../../src/base/flow.ts';
 import { makeModel } from '../faces/support.ts';
 import { FakeClock } from '../support/fake-clock.ts';
-import { scratchFolder } from '../support/host.ts';
 import { testNode, visit } from '../support/node.ts';
 import { usePostgres } from '../support/postgres.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { call, scriptedModel } from '../support/scripted.ts';
 import { serveWebhook } from '../support/webhook.ts';
 

@@ -9,10 +9,10 @@ import { WebSocket } from 'ws';
 import { PROTOCOL } from '../../src/protocol/events.ts';
 import { readWav } from '../../src/speech/wav.ts';
 import { startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { MOCK } from '../support/mcp.ts';
 import { obedientModel } from '../support/model-server.ts';
 import { API_TOKEN, apiAt } from '../support/node.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const MINUTES = Number(process.env.SOAK_MINUTES ?? 20);
 const VISITORS = 4;

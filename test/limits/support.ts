@@ -2,7 +2,7 @@ import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const HEAP_MB = 256;
 /** Buffers and native libraries lie outside the heap. */

@@ -7,8 +7,8 @@ import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { pdf } from '../retrieval/support.ts';
 import { testAssets } from '../support/assets.ts';
 import { runCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { fileOf, times } from './support.ts';
 
 /** Prints the CPU time of a whole command, with its threads and the processes that it started. */

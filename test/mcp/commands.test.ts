@@ -2,14 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { startCli } from '../support/cli.ts';
-import { eventually, httpMock, MOCK, temporaryFolder } from '../support/mcp.ts';
+import { eventually } from '../support/eventually.ts';
+import { httpMock, MOCK } from '../support/mcp.ts';
 import { protectedMock, visit } from '../support/mcp-oauth.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 // Each test starts several processes, which is slow on a busy machine.
 vi.setConfig({ testTimeout: 120_000 });
 
 function homeWith(tools: object[]) {
-  const home = temporaryFolder();
+  const home = scratchFolder();
   writeFileSync(join(home, 'config.yml'), JSON.stringify({ interactive_profiles: { default: { tools } } }));
   const start = (...args: string[]) => startCli(args, { env: { COMPERE_HOME: home } });
   return { start, run: (...args: string[]) => start(...args).exited };

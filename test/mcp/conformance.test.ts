@@ -7,7 +7,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
 import { packageFile } from '../../src/base/package.ts';
 import { login } from '../../src/tools/mcp/oauth/login.ts';
-import { callContext, LOOPBACK, temporaryFolder, testPool, urlEntry } from '../support/mcp.ts';
+import { callContext, LOOPBACK, testPool, urlEntry } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const SUITE = packageFile('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 const CLIENT = packageFile('test/support/mcp-conformance-client.js');
@@ -80,7 +81,7 @@ async function runSuite(...selection: string[]) {
     execFile(
       process.execPath,
       args,
-      { cwd: temporaryFolder(), maxBuffer: 2 ** 26 },
+      { cwd: scratchFolder(), maxBuffer: 2 ** 26 },
       (error, stdout, stderr) => {
         resolve({ failed: error !== null, output: stripVTControlCharacters(stdout + stderr) });
       },

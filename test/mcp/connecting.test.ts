@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import {
   callText,
   commandEntry,
-  eventually,
   httpMock,
   MOCK,
   MODERN,

@@ -1,14 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { runCli } from '../support/cli.ts';
-import { httpMock, MOCK, temporaryFolder } from '../support/mcp.ts';
+import { httpMock, MOCK } from '../support/mcp.ts';
 import { usePostgres } from '../support/postgres.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 // Each test starts several processes, which is slow on a busy machine.
 vi.setConfig({ testTimeout: 120_000 });
 
 async function doctor(args: string[], env = {}) {
-  const [hub, cache] = [await httpMock(), temporaryFolder()];
+  const [hub, cache] = [await httpMock(), scratchFolder()];
   const { code, events } = await runCli(['doctor', '--json', ...args], {
     env: { COMPERE_CACHE: cache, COMPERE_MODELS: '', HF_ENDPOINT: hub.origin, ...env },
   });

@@ -7,11 +7,11 @@ import {
   commandEntry,
   officialServer,
   serveEverything,
-  temporaryFolder,
   testPool,
   toolNames,
   urlEntry,
 } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const EVERYTHING = {
   stdio: async () => commandEntry(process.execPath, [officialServer('everything')]),
@@ -57,7 +57,7 @@ test('a call to the everything server fails when the server is killed', async ()
 });
 
 test('the filesystem server works', async () => {
-  const folder = realpathSync(temporaryFolder());
+  const folder = realpathSync(scratchFolder());
   const source = await (await testPool()).connect(
     commandEntry(process.execPath, [officialServer('filesystem'), folder]),
   );
@@ -68,7 +68,7 @@ test('the filesystem server works', async () => {
 });
 
 test('the memory server works', async () => {
-  const env = { MEMORY_FILE_PATH: join(temporaryFolder(), 'memory.jsonl') };
+  const env = { MEMORY_FILE_PATH: join(scratchFolder(), 'memory.jsonl') };
   const source = await (await testPool()).connect(
     commandEntry(process.execPath, [officialServer('memory')], { env }),
   );

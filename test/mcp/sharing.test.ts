@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
-import { callText, eventually, httpMock, isAlive, stdioMock, testPool, toolNames } from '../support/mcp.ts';
+import { callText, httpMock, isAlive, stdioMock, testPool, toolNames } from '../support/mcp.ts';
 
 test.for(['stdio', 'http'])(
   'conversations have their own state over %s unless it is shared',

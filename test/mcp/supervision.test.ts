@@ -5,21 +5,21 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CompereError } from '../../src/base/errors.ts';
 import { packageFile } from '../../src/base/package.ts';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import {
   callText,
   commandEntry,
-  eventually,
   httpMock,
   isAlive,
   MOCK,
   stdioMock,
-  temporaryFolder,
   testPool,
   toolNames,
   urlEntry,
 } from '../support/mcp.ts';
 import { serveModern } from '../support/mcp-modern.js';
+import { scratchFolder } from '../support/scratch.ts';
 
 describe('a lost session', () => {
   test.for([{ lostStatus: 404 }, { lostStatus: 400 }])(
@@ -164,7 +164,7 @@ describe('a stdio server', () => {
   });
 
   test('starts from a launcher in a path with a space, and its arguments pass no shell', async () => {
-    const folder = join(temporaryFolder(), 'Program Files');
+    const folder = join(scratchFolder(), 'Program Files');
     mkdirSync(folder);
     writeFileSync(join(folder, 'launch'), `#!/bin/sh\nexec "${process.execPath}" "${MOCK}" "$1"\n`);
     chmodSync(join(folder, 'launch'), 0o755);

@@ -5,12 +5,12 @@ import { reviewDescriptions } from '../../src/tools/mcp/descriptions.ts';
 import { readResult } from '../../src/tools/mcp/results.ts';
 import { secretsOf } from '../../src/tools/mcp/secrets.ts';
 import { readTools } from '../../src/tools/mcp/tool-list.ts';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import {
   callContext,
   callText,
   commandEntry,
-  eventually,
   httpMock,
   stdioMock,
   testPool,

@@ -5,7 +5,8 @@ import { promisify } from 'node:util';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
-import { officialServer, temporaryFolder } from '../support/mcp.ts';
+import { officialServer } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { serveWebhook } from '../support/webhook.ts';
 import { checkRequest } from './strict.ts';
 import { CHOICES, KEY } from './support.ts';
@@ -46,7 +47,7 @@ it.each(Object.keys(VARIABLES))(
       response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') });
       response.end(Buffer.from(await answer.arrayBuffer()));
     });
-    const home = temporaryFolder();
+    const home = scratchFolder();
     const { name } = CHOICES[provider];
     const trusted = { require_approval: 'never' };
     const profile = {

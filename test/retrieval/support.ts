@@ -7,7 +7,7 @@ import { loadEmbedder } from '../../src/providers/embeddings/index.ts';
 import type { Embedder } from '../../src/retrieval/embedder.ts';
 import { Library } from '../../src/retrieval/library.ts';
 import { testAssets } from '../support/assets.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { talk } from '../support/talk.ts';
 
 /** Loads the real model once for a file's tests. Returns the way to make a library on it, with a new cache. */

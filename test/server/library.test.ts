@@ -7,7 +7,7 @@ import { packageFile } from '../../src/base/package.ts';
 import { createServer } from '../../src/index.ts';
 import { PROTOCOL } from '../../src/protocol/events.ts';
 import { runCli, startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const SITE = 'https://museum.example';
 const UNLIMITED = { name: 'shop', command: 'shop-server' };

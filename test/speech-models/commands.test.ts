@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { listen, temporaryFolder } from '../assets/hub.ts';
+import { listen } from '../assets/hub.ts';
 import { runCli } from '../support/cli.ts';
 import { obedientModel } from '../support/model-server.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { HEARD, KEY, service } from './services.ts';
 
 it('speaks through ElevenLabs and hears through Deepgram, and then exits', { timeout: 90_000 }, async () => {
@@ -13,7 +14,7 @@ it('speaks through ElevenLabs and hears through Deepgram, and then exits', { tim
     DEEPGRAM_API_KEY: KEY,
     DEEPGRAM_BASE_URL: hearing.origin,
   };
-  const file = join(await temporaryFolder(), 'price.wav');
+  const file = join(scratchFolder(), 'price.wav');
   const speech = (...args: string[]) => runCli(['speech', ...args, '--language', 'de'], { env });
 
   const said = await speech(

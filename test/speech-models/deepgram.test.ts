@@ -1,13 +1,13 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { systemClock } from '../../src/base/clock.ts';
 import type { Dictation } from '../../src/hearing/types.ts';
 import { loadRecognizer } from '../../src/providers/speech/index.ts';
 import { testAssets } from '../support/assets.ts';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { join, never } from './audio.ts';
 import { type Caller, type Conduct, service } from './services.ts';
 
-const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 10_000, interval: 5 });
 const audioOf = ({ received }: Caller) => join(...received.filter((part) => part instanceof Int16Array));
 const commandsOf = ({ received }: Caller) => received.flatMap(({ type }) => type ?? []);
 

@@ -1,12 +1,12 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { loadVoice } from '../../src/providers/speech/index.ts';
 import { testAssets } from '../support/assets.ts';
+import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { cuesOf, never } from './audio.ts';
 import { type Conduct, KEY, MS_A_CHARACTER, service } from './services.ts';
 
-const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 10_000, interval: 5 });
 /** The middle of a character's sound. */
 const during = (character: number) => (character + 0.5) * MS_A_CHARACTER * 24;
 

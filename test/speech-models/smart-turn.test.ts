@@ -4,8 +4,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { sileroFiles } from '../../src/providers/speech/files.ts';
 import { loadHearing } from '../../src/providers/speech/index.ts';
 import { FRAMES, logMel } from '../../src/providers/speech/smart-turn/features.ts';
-import { temporaryFolder } from '../assets/hub.ts';
 import { testAssets } from '../support/assets.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { LOADING, never } from './audio.ts';
 
 const CHIRP = new Int16Array(24_000).map(
@@ -45,7 +45,7 @@ it('declines when it is backed up, and judges again once it is free', { timeout:
 it('warns and goes on when the model cannot be had', { timeout: LOADING }, async () => {
   const { cache } = testAssets();
   const { model } = await sileroFiles(testAssets());
-  const bare = await temporaryFolder();
+  const bare = scratchFolder();
   await symlink(join(cache, 'engines'), join(bare, 'engines'), 'junction');
   await copyFile(model, join(bare, basename(model)));
   const warnings: string[] = [];

@@ -4,9 +4,10 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
 import { runCli } from '../support/cli.ts';
-import { scratchFolder, testHost } from '../support/host.ts';
+import { testHost } from '../support/host.ts';
 import { testNode } from '../support/node.ts';
 import { usePostgres } from '../support/postgres.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const postgres = usePostgres();
 

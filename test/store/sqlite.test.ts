@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../src/store/store.ts';
-import { scratchFolder } from '../support/host.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 test('what is erased is gone from the disk while the database is still open', async () => {
   const home = scratchFolder();

@@ -6,8 +6,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { openStore } from '../../src/store/store.ts';
 import { NOTHING } from '../../src/store/usage.ts';
-import { scratchFolder } from '../support/host.ts';
 import { usePostgres } from '../support/postgres.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const postgres = usePostgres();
 const DAY = 86_400_000;

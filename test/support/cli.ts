@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { onTestFinished, vi } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
-import { scratchFolder } from './host.ts';
+import { scratchFolder } from './scratch.ts';
 
 const CREDENTIAL = /_(KEY|KEY_ID|TOKEN|BASE_URL)$/;
 

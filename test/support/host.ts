@@ -1,20 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Host } from '../../src/app/host.ts';
 import { loadAgent } from '../../src/config/load.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
 import { startServer } from '../../src/server/server.ts';
 import { testAssets } from './assets.ts';
+import { scratchFolder } from './scratch.ts';
 import { scriptedHearing, scriptedModel, scriptedVoice } from './scripted.ts';
-
-/** Removed when the running test ends. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'compere-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** A real host on a new home, closed when the running test ends. Its model, voice and hearing are scripted. */
 export async function testHost(options: any = {}) {

@@ -10,7 +10,9 @@ import { expect, onTestFinished } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { openStore } from '../../src/store/store.ts';
 import { startCli } from './cli.ts';
-import { eventually, isAlive, journalAt, MOCK, MODERN, temporaryFolder } from './mcp.ts';
+import { eventually } from './eventually.ts';
+import { isAlive, journalAt, MOCK, MODERN } from './mcp.ts';
+import { scratchFolder } from './scratch.ts';
 
 const SERVERS = [
   { kind: 'stdio', script: MOCK },
@@ -106,7 +108,7 @@ async function startChat(home: string, args: string[]) {
 
 /** Kills a server or Compere itself in the middle of a chat, and checks the log against what the server ran. */
 export async function runKill(plan: ReturnType<typeof planFor>) {
-  const home = temporaryFolder();
+  const home = scratchFolder();
   const { script, ...serving } = plan.server;
   const options = { ...serving, journal: join(home, 'journal') };
   const journal = journalAt(options.journal);

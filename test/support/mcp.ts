@@ -1,9 +1,9 @@
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { createNetwork } from '../../src/app/network.ts';
 import { systemClock } from '../../src/base/clock.ts';
 import { packageFile } from '../../src/base/package.ts';
@@ -13,6 +13,7 @@ import { openStore } from '../../src/store/store.ts';
 import { Vault } from '../../src/store/vault.ts';
 import { McpPool } from '../../src/tools/mcp/pool.ts';
 import { serveHttp } from './mcp-mock.js';
+import { scratchFolder } from './scratch.ts';
 
 export const MOCK = packageFile('test/support/mcp-mock.js');
 export const MODERN = packageFile('test/support/mcp-modern.js');
@@ -22,16 +23,10 @@ export function officialServer(name: string) {
   return packageFile(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 }
 
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'compere-mcp-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
 /** A pool with a real vault, closed when the test ends. */
 export async function testPool({
   clock = systemClock,
-  home = temporaryFolder(),
+  home = scratchFolder(),
   allowed = ['127.0.0.1'],
 }: any = {}) {
   const store = await openStore(home);
@@ -74,7 +69,7 @@ export function journalAt(file: string) {
 }
 
 export function stdioMock(options = {}, settings = {}) {
-  const journal = join(temporaryFolder(), 'journal');
+  const journal = join(scratchFolder(), 'journal');
   const entry = commandEntry(process.execPath, [MOCK, JSON.stringify({ ...options, journal })], settings);
   return { entry, ...journalAt(journal) };
 }
@@ -119,8 +114,4 @@ export function isAlive(pid: number) {
   } catch {
     return false;
   }
-}
-
-export function eventually<T>(check: () => T | Promise<T>) {
-  return vi.waitFor(check, { timeout: 60_000, interval: 10 });
 }

@@ -8,7 +8,8 @@ import { loadServedConfig } from '../../src/config/served.ts';
 import { PROTOCOL } from '../../src/protocol/events.ts';
 import { admin } from '../../src/server/admin.ts';
 import { startServer } from '../../src/server/server.ts';
-import { scratchFolder, testHost } from './host.ts';
+import { testHost } from './host.ts';
+import { scratchFolder } from './scratch.ts';
 
 export const API_TOKEN = 'the-operators-own-test-token';
 export const SECRET_KEY = 'a key that every node in these tests shares';

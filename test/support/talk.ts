@@ -8,7 +8,7 @@ import { phrasebookFor } from '../../src/language/index.ts';
 import { Recordings } from '../../src/speech/recordings.ts';
 import { openStore } from '../../src/store/store.ts';
 import { FakeClock } from './fake-clock.ts';
-import { scratchFolder } from './host.ts';
+import { scratchFolder } from './scratch.ts';
 import { scriptedHearing, scriptedModel, scriptedVoice } from './scripted.ts';
 
 export async function testStore() {

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
 import { packageFile } from '../../src/base/package.ts';
+import { eventually } from '../support/eventually.ts';
 import { scriptedHearing } from '../support/scripted.ts';
-import { eventually, expectAccessible, newPage } from './open-page.ts';
+import { expectAccessible, newPage } from './open-page.ts';
 import { DARK_PHONE, otherSite, returning, sharedBrowser, withoutTools, withTools } from './support.ts';
 
 const browser = sharedBrowser(['--autoplay-policy=no-user-gesture-required']);

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { WORD_SAMPLES } from '../support/scripted.ts';
-import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
+import { expectAccessible, newPage, openPage } from './open-page.ts';
 import { DARK_PHONE, sharedBrowser, withoutTools } from './support.ts';
 
 const browser = sharedBrowser();

@@ -1,10 +1,7 @@
 import axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { decodeSpeech } from '../../src/protocol/audio.ts';
-
-export const eventually = <T>(check: () => T | Promise<T>) =>
-  vi.waitFor(check, { timeout: 20_000, interval: 25 });
 
 /** A page that has not gone anywhere yet. The test fails if it throws or breaks its security policy. */
 export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {

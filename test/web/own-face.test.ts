@@ -6,9 +6,10 @@ import { diskFolders } from '../../src/store/folders.ts';
 import { loadSharp, type ModelKind, makeModel, presenterPicture, scratchFile } from '../faces/support.ts';
 import { testAssets } from '../support/assets.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
 import { scriptedModel } from '../support/scripted.ts';
-import { eventually, newPage } from './open-page.ts';
+import { newPage } from './open-page.ts';
 
 let browser: Browser;
 let sharp: any;

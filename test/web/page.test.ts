@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
 import { call, scriptedHearing, scriptedModel, WORD_SAMPLES } from '../support/scripted.ts';
-import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
+import { expectAccessible, newPage, openPage } from './open-page.ts';
 import { DARK_PHONE, sharedBrowser, tunnelTo, withoutTools, withTools } from './support.ts';
 
 const LONG_REPLY = `${'Here is one more of the many things that I have to say. '.repeat(12)}The end.`;

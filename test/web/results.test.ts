@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { present } from '../../src/tools/presentation.ts';
+import { eventually } from '../support/eventually.ts';
 import { stdioMock } from '../support/mcp.ts';
 import { call, scriptedHearing } from '../support/scripted.ts';
-import { eventually, expectAccessible, newPage, openPage } from './open-page.ts';
+import { expectAccessible, newPage, openPage } from './open-page.ts';
 import {
   DARK_PHONE,
   otherSite,

@@ -16,7 +16,8 @@ export function attach(session: voice.AgentSession, socket: WebSocket): void {
   session.output.audio = speaker;
   session.output.transcription = new Captions((text) => speaker.caption(text));
   socket.on('message', (data: Buffer, isBinary) => {
-    if (isBinary) return microphone.hear(toSamples(data));
+    // LiveKit's Deepgram plugin sends a frame's whole buffer, so each needs one of its own.
+    if (isBinary) return microphone.hear(toSamples(data).slice());
     const command: Command = JSON.parse(data.toString());
     if (command.type === 'played') speaker.played(command.reply, command.samples);
     if (command.type === 'interrupt') session.interrupt();

@@ -101,7 +101,7 @@ export function Empty({ icon, title, children }: Parent & { icon: IconName; titl
   );
 }
 
-export function Waiting({ label = 'Loading' }: { label?: string }) {
+function Waiting({ label = 'Loading' }: { label?: string }) {
   return (
     <p class="waiting hint" role="status">
       <Icon name="spinner" />
