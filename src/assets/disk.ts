@@ -10,7 +10,7 @@ export function systemCode(error: unknown): unknown {
 }
 
 export function isDiskFull(error: unknown): boolean {
-  return ['ENOSPC', 'EDQUOT', 'EFBIG'].some((code) => code === systemCode(error));
+  return ['ENOSPC', 'EDQUOT', 'EFBIG', 'SQLITE_FULL'].some((code) => code === systemCode(error));
 }
 
 export function isForbidden(error: unknown): boolean {

@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import { isDiskFull } from '../../assets/disk.ts';
 import { CompereError, type ErrorCode, explain } from '../../base/errors.ts';
 import { NoRoom } from '../../hosting/reception.ts';
 import { problem } from '../problem.ts';
@@ -42,6 +43,7 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
     app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), (c) =>
       answer(endpoint, site, c).catch((error) => {
         if (error instanceof TooLarge) return problem(c, 413, error.message);
+        if (isDiskFull(error)) return problem(c, 507, "The server's disk is full. Free some space there.");
         // A client that hangs up is no fault of the server's.
         if (c.req.raw.signal.aborted) return problem(c, 400, 'The client went away.');
         throw error;
