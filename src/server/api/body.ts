@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { Worker } from 'node:worker_threads';
-import type { Flow } from '../../base/flow.ts';
+import { atMost, type Flow } from '../../base/flow.ts';
 import { hasMoreValuesThan, parseJson } from '../../base/json.ts';
 import { packageFile } from '../../base/package.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -33,21 +33,16 @@ export function parseBounded(json: string): unknown {
   throw new TooLarge(`This may have ${MOST_VALUES} values. Send something smaller.`);
 }
 
-async function* limited(request: IncomingMessage, fileMegabytes: number | undefined): Flow<Buffer> {
-  const check = (bytes: number) => {
-    if (bytes <= (fileMegabytes ? fileMegabytes * 1e6 * ENCODED : USUAL_BYTES)) return;
-    throw new TooLarge(`This may be ${fileMegabytes ?? USUAL_BYTES / 1e6} MB. Send something smaller.`);
-  };
-  check(Number(request.headers['content-length'] ?? 0));
-  let read = 0;
+function limited(request: IncomingMessage, fileMegabytes: number | undefined): Flow<Uint8Array> {
+  const most = fileMegabytes ? fileMegabytes * 1e6 * ENCODED : USUAL_BYTES;
+  const tooLarge = () =>
+    new TooLarge(`This may be ${fileMegabytes ?? USUAL_BYTES / 1e6} MB. Send something smaller.`);
+  if (Number(request.headers['content-length']) > most) throw tooLarge();
   // The socket must stay open for the refusal.
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    check((read += chunk.length));
-    yield chunk;
-  }
+  return atMost(most, request.iterator({ destroyOnReturn: false }), tooLarge);
 }
 
-async function inThread(chunks: Flow<Buffer>, key: string): Promise<Upload | undefined> {
+async function inThread(chunks: Flow<Uint8Array>, key: string): Promise<Upload | undefined> {
   const worker = new Worker(packageFile('dist/server/api/upload-thread.js'), {
     stdin: true,
     workerData: key,
