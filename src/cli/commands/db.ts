@@ -34,7 +34,7 @@ export async function copy(options: OutputOptions & { databaseUrl?: string }): P
     const copied = await copyDatabase(from, to).finally(() => to.db.destroy());
     const key = usesFile ? `the text in ${keyFile}` : 'the same as here';
     const rows = Object.entries(copied).map(([name, count]) => [name, String(count)]);
-    const advice = `The home is unchanged. Give every node config.yml, and a COMPERE_SECRET_KEY that is ${key}.`;
+    const advice = `The home keeps all that it had. Give every node config.yml, and a COMPERE_SECRET_KEY that is ${key}.`;
     print(options, { copied }, `${table([['COPIED', 'COUNT'], ...rows])}\n${advice}`);
   } finally {
     await from.db.destroy();
