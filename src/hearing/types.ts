@@ -35,6 +35,14 @@ export interface Detector {
   watch(watcher: Watcher): { push(samples: Pcm): void };
 }
 
+/** What the visitor is likely to say next. It is taken once, when an utterance begins. */
+export interface Expectation {
+  /** Names and values to listen for, the likeliest first. */
+  phrases: readonly string[];
+  /** Set when the presenter has just asked for a number. `digits` is its length, if the question gave one. */
+  number?: { digits?: number };
+}
+
 /** The recognition of one utterance, which may have pauses in it. */
 export interface Dictation {
   push(frame: JudgedFrame): void;

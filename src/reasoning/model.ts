@@ -9,6 +9,8 @@ export interface OfferedTool {
   name: string;
   description: string;
   inputSchema: JsonObject;
+  /** Whether its source says that it changes nothing. */
+  readOnly?: boolean;
 }
 
 export interface TextPart {

@@ -14,11 +14,15 @@ export function tokensIn(text: string): number {
 export function tokensOf(items: readonly (Message | OfferedTool)[]): number {
   let total = 0;
   for (const item of items) {
-    const size = sizes.get(item) ?? FRAMING + tokensIn('role' in item ? textOf(item) : JSON.stringify(item));
+    const size = sizes.get(item) ?? FRAMING + tokensIn('role' in item ? textOf(item) : sentOf(item));
     sizes.set(item, size);
     total += size;
   }
   return total;
+}
+
+function sentOf({ name, description, inputSchema }: OfferedTool): string {
+  return JSON.stringify({ name, description, inputSchema });
 }
 
 export function textOf(message: Message): string {

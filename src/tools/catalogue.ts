@@ -93,10 +93,11 @@ export class Catalogue {
     }
     this.#tools = tools;
     const forModel = [...tools.values()].filter(({ definition }) => definition.onlyFor !== 'app');
-    const offered = forModel.map(({ name, definition: { description, inputSchema } }) => ({
+    const offered = forModel.map(({ name, definition: { description, inputSchema, readOnly } }) => ({
       name,
       description,
       inputSchema,
+      readOnly,
     }));
     this.#offer = { tools: offered, instructions, unavailable };
   }
