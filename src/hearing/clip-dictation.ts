@@ -1,6 +1,7 @@
 import { joinSamples } from '../base/samples.ts';
 import {
   type Dictation,
+  type Expectation,
   frames,
   type JudgedFrame,
   type Pcm,
@@ -17,14 +18,16 @@ const CLEAR_SILENCE = frames(288);
  */
 export class ClipDictation implements Dictation {
   readonly #recognizer: Recognizer;
+  readonly #expectation: Expectation | undefined;
   readonly #earlier: string[] = [];
   #clip: Pcm[] = [];
   /** The words of the open clip, if there has been no voice since they were asked for. */
   #latest: { text?: string } | undefined;
   #silentFrames = 0;
 
-  constructor(recognizer: Recognizer) {
+  constructor(recognizer: Recognizer, expectation?: Expectation) {
     this.#recognizer = recognizer;
+    this.#expectation = expectation;
   }
 
   push({ samples, voice }: JudgedFrame): void {
@@ -42,7 +45,7 @@ export class ClipDictation implements Dictation {
 
   async words(signal: AbortSignal): Promise<string> {
     const latest: { text?: string } = (this.#latest = {});
-    latest.text = await this.#recognizer.transcribe(joinSamples(this.#clip), signal);
+    latest.text = await this.#recognizer.transcribe(joinSamples(this.#clip), signal, this.#expectation);
     return [...this.#earlier, latest.text].join(' ').trim();
   }
 

@@ -53,11 +53,11 @@ export interface Dictation {
 }
 
 /** `onWords` gets all the words so far whenever they look settled, which may be before the speaker stops. */
-export type Dictate = (onWords: (text: string) => void) => Dictation;
+export type Dictate = (onWords: (text: string) => void, expectation?: Expectation) => Dictation;
 
 export interface Recognizer {
   /** The words in a clip of any length; empty if there are none. */
-  transcribe(clip: Pcm, signal: AbortSignal): Promise<string>;
+  transcribe(clip: Pcm, signal: AbortSignal, expectation?: Expectation): Promise<string>;
   /** Streaming recognisers only: serves one microphone, an utterance at a time, until `signal` aborts. */
   listen?(signal: AbortSignal): Dictate;
 }
