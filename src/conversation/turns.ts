@@ -1,7 +1,7 @@
 import { deferred } from '../base/abort.ts';
 import type { Ms } from '../base/clock.ts';
 import { type HearingEvent, Listener } from '../hearing/listener.ts';
-import type { Hearing, Pcm, Recognizer } from '../hearing/types.ts';
+import type { Expectation, Hearing, Pcm, Recognizer } from '../hearing/types.ts';
 import type { Fact } from '../history/facts.ts';
 import { MICROPHONE_RATE } from '../protocol/audio.ts';
 import type { LiveEvent } from '../protocol/events.ts';
@@ -24,6 +24,8 @@ export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' 
   /** The person has begun to speak, so a reply will soon be wanted. */
   onVoice(): void;
   hearing?: Hearing;
+  /** What the person is likely to say next. Asked when an utterance begins. */
+  expect?(): Expectation;
   desk: QuestionDesk;
   send(event: LiveEvent): void;
 }
@@ -127,7 +129,7 @@ export class Turns {
 
   /** The listener is made on first need, since it may open a connection. */
   #listen(): Listener | undefined {
-    const { hearing, playout, clock, signal, onError } = this.#options;
+    const { hearing, playout, clock, signal, onError, expect } = this.#options;
     return (this.#listener ??=
       hearing &&
       new Listener({
@@ -136,6 +138,7 @@ export class Turns {
         clock,
         signal,
         onError,
+        expect,
         mayEcho: () => playout.mayEcho,
         onEvent: (event) => this.#heard(event),
       }));
@@ -144,9 +147,9 @@ export class Turns {
   #counting(recognizer: Recognizer): Recognizer {
     return {
       listen: recognizer.listen?.bind(recognizer),
-      transcribe: (clip, signal) => {
+      transcribe: (clip, signal, expectation) => {
         this.#count(clip);
-        return recognizer.transcribe(clip, signal);
+        return recognizer.transcribe(clip, signal, expectation);
       },
     };
   }

@@ -7,6 +7,7 @@ import {
   type Detector,
   type Dictate,
   type Dictation,
+  type Expectation,
   FRAME_DURATION,
   FRAME_SAMPLES,
   frames,
@@ -43,6 +44,8 @@ interface ListenerOptions extends Hearing {
   signal: AbortSignal;
   /** Whether the presenter's voice could be in the air. */
   mayEcho(): boolean;
+  /** Asked when an utterance begins. */
+  expect?(): Expectation;
   onEvent(event: HearingEvent): void;
   onError(error: unknown): void;
 }
@@ -74,7 +77,8 @@ export class Listener {
   constructor(options: ListenerOptions) {
     const { detector, recognizer, signal } = options;
     this.#options = options;
-    this.#dictate = recognizer.listen?.(signal) ?? (() => new ClipDictation(recognizer));
+    this.#dictate =
+      recognizer.listen?.(signal) ?? ((_, expectation) => new ClipDictation(recognizer, expectation));
     this.#watching = branch(signal);
     this.#microphone = detector.watch({
       signal: this.#watching.signal,
@@ -169,7 +173,7 @@ export class Listener {
     const dictation = this.#dictate((text) => {
       if (this.#utterance?.dictation === dictation)
         this.#options.onEvent({ type: 'words_settled', text, since });
-    });
+    }, this.#options.expect?.());
     for (const frame of this.#recent) dictation.push(frame);
     return { since, length: 0, dictation };
   }
