@@ -10,6 +10,10 @@ export interface AgentProfile {
   instruction?: string;
   greeting?: string;
   suggestions?: string[];
+  /** Words and names to listen for. */
+  vocabulary?: string[];
+  /** Respellings for the voice alone, such as `{ Okonjo: 'oh-KON-joh' }`. */
+  pronunciations?: Record<string, string>;
   avatar_id?: string;
   llm_model?: string;
   /** The sites that may embed it. Naming any publishes it at `/a/NAME`. */

@@ -21,6 +21,10 @@ export interface Agent {
   language?: string;
   greeting?: string;
   suggestions: string[];
+  /** Words and names to listen for, beside those that Compere finds itself. */
+  vocabulary?: string[];
+  /** Respellings for the voice alone, by the word as it is written. */
+  pronunciations?: Record<string, string>;
   /** Null never times out. */
   idleMinutes: number | null;
   /** UNITH's names: open conversation (the default), answers from documents, and text to talk. */

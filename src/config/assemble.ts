@@ -62,6 +62,8 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     language,
     greeting: first('greeting'),
     suggestions: first('suggestions') ?? [],
+    vocabulary: first('vocabulary'),
+    pronunciations: first('pronunciations'),
     idleMinutes: idleMinutes < 0 ? null : idleMinutes,
     mode: mode?.value,
     documents,

@@ -15,6 +15,8 @@ export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'doc
   greeting?: string;
   language?: string;
   suggestions?: string[];
+  vocabulary?: string[];
+  pronunciations?: Record<string, string>;
   /** -1 never times out. */
   idleMinutes?: number;
   maxSteps?: number;

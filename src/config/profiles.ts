@@ -7,6 +7,7 @@ import { readServers, Server } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
 import { baseUrl, colour, languageTag, origin, text, texts, tokenLimit, wholeNumber } from './values.ts';
 import { readWebhooks, Webhook } from './webhooks.ts';
+import { pronunciations, vocabulary } from './word-lists.ts';
 
 export const DEFAULT_PROFILE = 'default';
 
@@ -25,6 +26,8 @@ export const Profile = keys(
     greeting: text.describe('What the presenter says first.'),
     language: languageTag.describe('The language to hear and speak, as a BCP 47 tag such as de or pt-BR.'),
     suggestions: texts.describe('Things to say, offered on the page.'),
+    vocabulary,
+    pronunciations,
     idle_timeout: idleMinutes.describe('Minutes of silence that end a session, or -1 for never. Default 15.'),
     engine: engine.describe('How the model uses tools. Default native.'),
     mode,
@@ -97,6 +100,8 @@ export async function readProfile(field: Field): Promise<Layer> {
     greeting: values.greeting,
     language: values.language,
     suggestions: values.suggestions,
+    vocabulary: values.vocabulary,
+    pronunciations: values.pronunciations,
     // Mirako saves 0 for "not set".
     idleMinutes: values.idle_timeout || undefined,
     colours: values.colours && readColours(values.colours),

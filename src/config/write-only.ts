@@ -12,6 +12,8 @@ const MASKED_URL = /=\*\*\*|\/\/\*\*\*@/;
 /** Wider than the keys that are read, since a secret under a misspelt key is a secret still. */
 const SECRET = /(token|key|secret|password)$/i;
 const ADDRESS = /(url|endpoint)$/i;
+/** A webhook's arguments and the words to respell may have any names, such as "Turkey". */
+const ANY_NAMES = new Set(['parameters', 'pronunciations']);
 /** Behind one address there may be many sites, and these headers choose among them. */
 const ROUTING_HEADER = /^headers\.(.*host|forwarded)$/;
 
@@ -119,8 +121,7 @@ function mapHidden(entry: JsonObject, change: (hidden: Hidden) => unknown, withi
   const holdsSecrets = within === 'headers.' || within === 'env.';
   return mapValues(entry, (value, key) => {
     const place = within + (holdsSecrets ? key : key.replaceAll('_', '')).toLowerCase();
-    // A webhook's own arguments may have any names.
-    if (value === null || value === undefined || value === '' || place === 'parameters') return value;
+    if (value === null || value === undefined || value === '' || ANY_NAMES.has(place)) return value;
     if (holdsSecrets || SECRET.test(key)) return change({ value, shown: MASK, place });
     if (ADDRESS.test(key) && typeof value === 'string')
       return change({ value, shown: discreet(value), place });

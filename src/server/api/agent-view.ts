@@ -57,6 +57,8 @@ export function viewOfProfile(agent: Agent, { url }: Call): AgentView {
     ...inEffect(agent),
     in_effect: inEffect(agent),
     colours: agent.colours,
+    vocabulary: agent.vocabulary,
+    pronunciations: agent.pronunciations,
     idle_timeout: agent.idleMinutes ?? -1,
     tools: agent.servers.map(policyOf),
     webhooks: agent.webhooks.map(policyOf),

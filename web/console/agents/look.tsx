@@ -9,6 +9,7 @@ import { Field, SelectField, TextField } from '../ui/fields.tsx';
 import { Listen } from '../ui/listen.tsx';
 import type { Draft } from './draft.ts';
 import { pruned } from './settings.ts';
+import { Words } from './words.tsx';
 
 /** Where each picker starts. */
 const COLOURS = [
@@ -58,6 +59,7 @@ export function Look({ draft }: { draft: Draft }) {
           {...bind('language')}
         />
       </Card>
+      <Words draft={draft} />
       <Card title="Colours" about="The page adjusts the accent until it can be read.">
         <div class="colours">
           {COLOURS.map(([key, label, usual]) => {

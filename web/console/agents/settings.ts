@@ -38,6 +38,8 @@ export interface AgentSettings {
   voice_profile_id?: string;
   colours?: Colours;
   language?: string;
+  vocabulary?: string[];
+  pronunciations?: Record<string, string>;
   llm_model?: string;
   chat_model_settings?: { provider?: string; llm_name?: string; api_key?: string; base_url?: string };
   engine?: string;
