@@ -16,7 +16,10 @@ export interface Phrasebook {
     outcomeUnknown: string;
     modelFailed: string;
     noAnswer: string;
+    cannotDo: string;
+    doNotKnow: string;
   };
+  claims: ClaimGrammar;
   /** A `filler` may stand beside a yes without making it unclear. `this_time` is a yes that limits any other. */
   consent: Record<ApprovalChoice | 'this_time' | 'filler', string[]>;
   forms: {
@@ -35,14 +38,32 @@ export interface Phrasebook {
   backchannel: string[];
 }
 
+/** How a language says that something was done. Each pattern is tried on one clause, in lower case. */
+export interface ClaimGrammar {
+  done: RegExp[];
+  promised: RegExp[];
+  /** Before the verb, this denies it, or reports it as somebody else's word. */
+  doubt: RegExp;
+  condition: RegExp;
+  /** A word such as "but", which starts a new clause even with no comma. */
+  contrast: RegExp;
+  /** Marks a clause as history, such as by its year. */
+  fact: RegExp;
+}
+
 /** A list written as one string, with commas between its items. */
 export function list(items: string): string[] {
   return items.trim().split(/\s*,\s*/);
 }
 
-/** A pattern that matches any item of such a list. */
+/** A pattern that matches any item of such a list. Only a comma with a space after it ends an item. */
 export function anyOf(items: string): string {
-  return `(?:${list(items).join('|')})`;
+  return `(?:${items.trim().split(/,\s+/).join('|')})`;
+}
+
+/** Matches between spaces, since `\b` knows no accented letters. */
+export function wholeWords(pattern: string): RegExp {
+  return new RegExp(`(?<!\\S)(?:${pattern})(?!\\S)`);
 }
 
 export function either(language: string, options: string[]): string {

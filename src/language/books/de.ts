@@ -1,3 +1,4 @@
+import { de as claims } from '../claims/de.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const de: Phrasebook = {
@@ -20,7 +21,10 @@ export const de: Phrasebook = {
     outcomeUnknown: 'Entschuldigung, die Verbindung war weg, und ich weiß nicht, ob das geklappt hat.',
     modelFailed: 'Mein Sprachmodell hat leider nicht geantwortet. Bitte versuchen Sie es erneut.',
     noAnswer: 'Darauf habe ich leider keine Antwort.',
+    cannotDo: 'Das kann ich leider nicht tun.',
+    doNotKnow: 'Diese Information habe ich leider nicht.',
   },
+  claims,
   consent: {
     once: list(`ja, jawohl, jep, ok, okay, klar, na klar, sicher, gern, gerne, natürlich,
       einverstanden, in Ordnung, erlauben, erlaubt, genehmigt, bestätigen, mach das, mach es,

@@ -1,3 +1,4 @@
+import { en as claims } from '../claims/en.ts';
 import { anyOf, either, list, type Phrasebook } from '../phrasebook.ts';
 
 const HELPING = anyOf(
@@ -24,7 +25,10 @@ export const en: Phrasebook = {
     outcomeUnknown: 'Sorry, I lost the connection, and I do not know whether that went through.',
     modelFailed: 'Sorry, my language model did not answer. Please try again.',
     noAnswer: 'Sorry, I have no answer to that.',
+    cannotDo: "Sorry, I can't do that.",
+    doNotKnow: "Sorry, I don't have that information.",
   },
+  claims,
   consent: {
     once: list(`yes, yeah, yep, yup, y, ok, okay, sure, fine, alright, all right, of course, certainly,
       absolutely, definitely, allow, allowed, approve, approved, accept, confirm, proceed, go ahead, go on,

@@ -1,3 +1,4 @@
+import { es as claims } from '../claims/es.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const es: Phrasebook = {
@@ -20,7 +21,10 @@ export const es: Phrasebook = {
     outcomeUnknown: 'Lo siento, perdí la conexión y no sé si se completó.',
     modelFailed: 'Lo siento, mi modelo de lenguaje no ha respondido. Inténtelo de nuevo.',
     noAnswer: 'Lo siento, no tengo respuesta para eso.',
+    cannotDo: 'Lo siento, no puedo hacer eso.',
+    doNotKnow: 'Lo siento, no tengo esa información.',
   },
+  claims,
   consent: {
     once: list(`sí, si, vale, ok, okay, claro, claro que sí, de acuerdo, por supuesto, desde luego,
       adelante, dale, hazlo, hágalo, está bien, permitir, acepto, confirmo, sin problema`),

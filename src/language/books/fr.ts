@@ -1,3 +1,4 @@
+import { fr as claims } from '../claims/fr.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const fr: Phrasebook = {
@@ -20,7 +21,10 @@ export const fr: Phrasebook = {
     outcomeUnknown: 'Désolé, j’ai perdu la connexion et je ne sais pas si cela a abouti.',
     modelFailed: 'Pardon, mon modèle de langage n’a pas répondu. Veuillez réessayer.',
     noAnswer: 'Pardon, je n’ai pas de réponse à cela.',
+    cannotDo: 'Pardon, je ne peux pas faire cela.',
+    doNotKnow: 'Pardon, je n’ai pas cette information.',
   },
+  claims,
   consent: {
     once: list(`oui, ouais, ok, okay, d'accord, bien sûr, volontiers, absolument, certainement,
       vas-y, allez-y, fais-le, faites-le, autoriser, j'autorise, j'accepte, je confirme, pas de problème,

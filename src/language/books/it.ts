@@ -1,3 +1,4 @@
+import { it as claims } from '../claims/it.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const it: Phrasebook = {
@@ -13,7 +14,10 @@ export const it: Phrasebook = {
     outcomeUnknown: 'Mi dispiace, ho perso la connessione e non so se è andato a buon fine.',
     modelFailed: 'Mi dispiace, il mio modello linguistico non ha risposto. Riprovi.',
     noAnswer: 'Mi dispiace, non ho una risposta.',
+    cannotDo: 'Mi dispiace, non posso farlo.',
+    doNotKnow: 'Mi dispiace, non ho questa informazione.',
   },
+  claims,
   consent: {
     once: list(`sì, si, ok, okay, certo, certamente, va bene, d'accordo, volentieri, procedi,
       proceda, fallo, fai pure, faccia pure, vai pure, consenti, accetto, confermo, nessun problema`),

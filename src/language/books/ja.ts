@@ -1,3 +1,4 @@
+import { ja as claims } from '../claims/ja.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 /** 「いいです」 and 「大丈夫です」 can mean yes or no, so neither is here. */
@@ -21,7 +22,10 @@ export const ja: Phrasebook = {
     outcomeUnknown: 'すみません、接続が切れたため、完了したかどうか分かりません。',
     modelFailed: 'すみません、言語モデルから応答がありませんでした。もう一度お試しください。',
     noAnswer: 'すみません、それにはお答えできません。',
+    cannotDo: 'すみません、それはできません。',
+    doNotKnow: 'すみません、その情報は持っていません。',
   },
+  claims,
   consent: {
     once: list(`はい, うん, ok, オーケー, オッケー, どうぞ, もちろん, お願い, お願いします,
       おねがいします, 許可, 許可します, 承認します, 使ってください, 進めてください, 問題ない,

@@ -1,3 +1,4 @@
+import { nl as claims } from '../claims/nl.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const nl: Phrasebook = {
@@ -20,7 +21,10 @@ export const nl: Phrasebook = {
     outcomeUnknown: 'Sorry, de verbinding viel weg en ik weet niet of dat gelukt is.',
     modelFailed: 'Sorry, mijn taalmodel gaf geen antwoord. Probeer het opnieuw.',
     noAnswer: 'Sorry, daar heb ik geen antwoord op.',
+    cannotDo: 'Sorry, dat kan ik niet doen.',
+    doNotKnow: 'Sorry, die informatie heb ik niet.',
   },
+  claims,
   consent: {
     once: list(`ja, jazeker, jawel, ok, oké, okay, zeker, natuurlijk, graag, prima, akkoord,
       is goed, dat mag, doe maar, ga je gang, ga uw gang, toestaan, bevestigen, geen probleem`),

@@ -1,3 +1,4 @@
+import { pl as claims } from '../claims/pl.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const pl: Phrasebook = {
@@ -13,7 +14,10 @@ export const pl: Phrasebook = {
     outcomeUnknown: 'Przepraszam, połączenie zostało przerwane i nie wiem, czy to się udało.',
     modelFailed: 'Przepraszam, mój model językowy nie odpowiedział. Proszę spróbować ponownie.',
     noAnswer: 'Przepraszam, nie mam na to odpowiedzi.',
+    cannotDo: 'Przepraszam, nie mogę tego zrobić.',
+    doNotKnow: 'Przepraszam, nie mam tej informacji.',
   },
+  claims,
   consent: {
     once: list(`tak, no tak, ok, okej, okay, dobrze, jasne, pewnie, oczywiście, zgoda, zgadzam się,
       w porządku, możesz, śmiało, zrób to, zezwól, zezwalam, akceptuję, potwierdzam, bez problemu`),

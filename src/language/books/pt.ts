@@ -1,3 +1,4 @@
+import { pt as claims } from '../claims/pt.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 export const pt: Phrasebook = {
@@ -20,7 +21,10 @@ export const pt: Phrasebook = {
     outcomeUnknown: 'Desculpe, perdi a conexão e não sei se isso foi concluído.',
     modelFailed: 'Desculpe, o meu modelo de linguagem não respondeu. Tente novamente.',
     noAnswer: 'Desculpe, não tenho resposta para isso.',
+    cannotDo: 'Desculpe, não posso fazer isso.',
+    doNotKnow: 'Desculpe, não tenho essa informação.',
   },
+  claims,
   consent: {
     once: list(`sim, ok, okay, claro, claro que sim, com certeza, de acordo, está bem, tá bom,
       pode, pode ser, pode usar, vá em frente, permitir, permito, autorizo, aceito, confirmo,

@@ -1,3 +1,4 @@
+import { zh as claims } from '../claims/zh.ts';
 import { either, list, type Phrasebook } from '../phrasebook.ts';
 
 /** It speaks in simplified characters, and understands traditional ones too. */
@@ -14,7 +15,10 @@ export const zh: Phrasebook = {
     outcomeUnknown: '抱歉，连接中断了，我不确定刚才的操作是否成功。',
     modelFailed: '抱歉，我的语言模型没有响应。请再试一次。',
     noAnswer: '抱歉，这个问题我答不上来。',
+    cannotDo: '抱歉，这个我做不到。',
+    doNotKnow: '抱歉，我没有这方面的信息。',
   },
+  claims,
   consent: {
     once: list(
       '是, 是的, 好, 好的, 好啊, 好吧, 行, 对, 對, 可以, 同意, 允许, 允許, 确认, 確認, 当然, 當然, 没问题, 沒問題, ok, okay',
