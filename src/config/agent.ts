@@ -102,7 +102,7 @@ export type RemoteVoiceChoice = SpeechEndpoint & { voice?: string };
 export interface EmbeddedVoiceChoice {
   provider: 'embedded';
   voice: string;
-  /** Nobody chose it, so a better one may be used where the machine allows. */
+  /** Nobody chose it and it serves one person, so a better one may be used if that keeps up. */
   isDefault?: true;
 }
 

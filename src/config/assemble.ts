@@ -12,6 +12,8 @@ export interface AssemblyContext {
   voices: readonly string[];
   /** The imported faces. */
   faces?: readonly { id: string; name: string }[];
+  /** Many may speak at once, so the quick voices stay the default on any machine. */
+  isForVisitors?: boolean;
   /** `{model: false}` lets a command that asks no model run without the model's key. */
   needs?: { model?: boolean };
 }
@@ -48,7 +50,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     : {
         provider: 'embedded',
         voice: choose('a voice', wanted, voices, face.voice),
-        isDefault: wanted ? undefined : true,
+        isDefault: wanted || context.isForVisitors ? undefined : true,
       };
 
   return {

@@ -19,8 +19,9 @@ export interface ServedConfig {
 /** A published profile must be right. Any other may need what only a desk has, and is left out with a warning. */
 export async function loadServedConfig(
   file: string | undefined,
-  context: LoadContext,
+  loading: LoadContext,
 ): Promise<ServedConfig> {
+  const context = { ...loading, isForVisitors: true };
   const root = await openConfig(file, context);
   const served: ServedConfig = { agents: [], defaults: {}, servers: [], context };
   for (const { name, isPublished } of listProfiles(root)) {

@@ -1,9 +1,4 @@
-/** The text from `from` to `to` is said so. */
-export interface Reading {
-  from: number;
-  to: number;
-  said: string;
-}
+import type { Reading } from './respellings.ts';
 
 /** One language of n2words. */
 interface NumberWords {

@@ -32,6 +32,13 @@ export function resampled(input: Excerpt, from: number, to: number): Excerpt {
   };
 }
 
+/** A short sound that is held whole, at another rate. */
+export function resampledWhole(sound: Float32Array, from: number, to: number): Float32Array {
+  const excerpt: Excerpt = (start, count) =>
+    Float32Array.from({ length: count }, (_, i) => sound[start + i] ?? 0);
+  return resampled(excerpt, from, to)(0, Math.round((sound.length * to) / from));
+}
+
 function windowedSinc(lobes: number): number {
   if (Math.abs(lobes) >= LOBES) return 0;
   const angle = Math.PI * lobes;

@@ -1,4 +1,5 @@
-import { loadNumberReader, type Reading } from './local-numbers.ts';
+import { loadNumberReader } from './local-numbers.ts';
+import type { Reading } from './respellings.ts';
 import { readAt } from './spoken-words.ts';
 import type { Voice } from './voice.ts';
 

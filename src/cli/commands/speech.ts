@@ -16,7 +16,7 @@ export async function textToSpeech(
   checkStage('tts', agent);
   let voice: Awaited<ReturnType<typeof loadVoice>> | undefined;
   const load = async () => (voice = await loadVoice(agent.voice, cliAssets()));
-  const { wav, seconds } = await recite(options.text, load, stopSignal).finally(() => voice?.close());
+  const { wav, seconds } = await recite(options.text, load, stopSignal, agent).finally(() => voice?.close());
   await saveFile('--output', options.output, wav);
   print(options, { file: options.output, seconds }, `Wrote ${seconds} s of speech to ${options.output}`);
 }

@@ -67,11 +67,12 @@ export const speechEndpoints = [
     }),
     async handle({ c, host, agents, body, warn, warnings, signal }) {
       const { text, voice_profile_id, return_type } = body;
-      const { voice } = await agents.compose(
+      const agent = await agents.compose(
         { ...SPEECH_ALONE, voice_profile_id: voice_profile_id ?? null },
         warn,
       );
-      const { wav, seconds } = await recite(text, () => host.providers.voice(voice), signal);
+      const { voice } = agent;
+      const { wav, seconds } = await recite(text, () => host.providers.voice(voice), signal, agent);
       const about = {
         id: randomUUID(),
         voice_profile_id: voice.voice ?? '',

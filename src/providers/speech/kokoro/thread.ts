@@ -7,8 +7,8 @@ import type { KokoroFiles } from '../files.ts';
 import { toChunk, toUnits } from '../phonetic/alignment.ts';
 import { floatOutput, loadOnnx, withOutput } from '../workers/onnx.ts';
 import { serve, type ThreadData } from '../workers/serve.ts';
+import { thisMachine } from './machine.ts';
 import { toPhonemes } from './phonemes.ts';
-import { thisMachine } from './upgrade.ts';
 
 const Tokenizer = z.object({ model: z.object({ vocab: z.record(z.string(), z.number()) }) });
 
