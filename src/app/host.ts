@@ -109,7 +109,9 @@ export class Host {
     const [model, hearing, voice] = await Promise.all([
       agent.mode === 'ttt' ? undefined : this.providers.model(agent.model, agent.fallbackModel),
       speech ? this.providers.hearing(agent.hearing) : undefined,
-      speech ? this.providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded)) : undefined,
+      speech
+        ? this.providers.voice(agent.voice).then((loaded) => this.#recordingsOf(loaded).inStyle(agent))
+        : undefined,
       agent.mode !== 'ttt' && agent.documents?.length ? this.library.shelf(agent.documents) : undefined,
     ]).catch(async (error) => {
       await Promise.all(listings.map(({ source }) => source.close()));

@@ -19,7 +19,7 @@ export async function readAgents(profiles: object, env: Environment, warn: Warn)
   const agents: Agent[] = [];
   for (const [name] of root.at('interactive_profiles').entries()) {
     const { layer } = await readConfig(root, name);
-    const agent = assemble(name, 'operator', [layer], context);
+    const agent = assemble(name, 'operator', [layer], { ...context, isForVisitors: true });
     checkPublishable(agent, `The profile "${name}"`);
     agents.push(agent);
   }
