@@ -1,8 +1,10 @@
 import type { Warn } from '../base/errors.ts';
 import type { Agent, ModelChoice } from '../config/agent.ts';
+import { engineFault } from '../config/engine.ts';
 import { CodeRunner } from '../conversation/code-runner.ts';
 import { Compactor } from '../conversation/compactor.ts';
 import type { Mind, Workspace } from '../conversation/mind.ts';
+import type { EngineName } from '../protocol/events.ts';
 import { withBudget } from '../reasoning/budget.ts';
 import type { Model } from '../reasoning/model.ts';
 import { nativeEngine } from '../reasoning/native.ts';
@@ -21,7 +23,15 @@ const USUAL_BUDGET = 100_000;
 
 export type MindSettings = Pick<
   Agent,
-  'instruction' | 'language' | 'engine' | 'maxSteps' | 'contextTokens' | 'model' | 'mode' | 'documents'
+  | 'instruction'
+  | 'language'
+  | 'engine'
+  | 'maxSteps'
+  | 'contextTokens'
+  | 'model'
+  | 'fallbackModel'
+  | 'mode'
+  | 'documents'
 >;
 
 export function speakingMind(): Mind {
@@ -40,7 +50,12 @@ export function reasoningMind(
   const model = withBudget(shared, agent.contextTokens ?? BUDGETS[provider] ?? USUAL_BUDGET);
   const retrieval = library && retrievalFor(agent, model.budget, library, workspace);
   const brief = { ...agent, instruction: retrieval?.instruction ?? agent.instruction };
-  const chosen = () => workspace.ledger.engine ?? agent.engine;
+  const faultOf = (engine: EngineName) => engineFault({ ...agent, engine });
+  const chosen = () => {
+    // A conversation may be resumed with another model than the one for which it switched.
+    const { engine } = workspace.ledger;
+    return engine && !faultOf(engine) ? engine : agent.engine;
+  };
   const code = new CodeRunner({
     ...workspace,
     model,
@@ -50,6 +65,7 @@ export function reasoningMind(
   const engines = { native: nativeEngine(model, brief), rlm: rlmEngine(model, brief, () => code.stop()) };
   return {
     engine: () => retrieval?.around(engines[chosen()]) ?? engines[chosen()],
+    faultOf,
     listings: [code.listing, ...(retrieval?.listings ?? [])],
     resultBudget: model.resultBudget,
     compactor: new Compactor({

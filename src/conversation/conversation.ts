@@ -245,17 +245,21 @@ export class Conversation {
       ledger: this.#ledger,
       end: () => void this.end('left'),
     };
+    const carryOut = (command: Command) => {
+      const fault = command.type === 'engine' && role === 'operator' && this.#mind.faultOf?.(command.engine);
+      return fault ? this.#report(fault) : obey(command, controls);
+    };
     const isLive = () => this.#audience.has(client) && !this.isOver;
     if (this.#sequel.unfinished) clock.after(SOUND_GRACE, () => isLive() && this.#sequel.begin());
     return {
-      command: (command) => isLive() && allows(command) && obey(command, controls),
+      command: (command) => isLive() && allows(command) && carryOut(command),
       deliver: async (command, receipt) => {
         if (!isLive()) return false;
         if (!this.#ledger.hasReceipt(receipt)) {
           if (!allows(command)) return false;
           if (hasWords(command)) this.#log.append({ type: 'received', receipt });
           else this.#ledger.apply({ type: 'received', receipt });
-          obey(command, controls);
+          carryOut(command);
         }
         const [{ status }] = await Promise.allSettled([this.#log.stored()]);
         return status === 'fulfilled';

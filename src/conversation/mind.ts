@@ -1,6 +1,8 @@
+import type { CompereError } from '../base/errors.ts';
 import type { Context } from '../history/context.ts';
 import type { Ledger } from '../history/ledger.ts';
 import type { Log } from '../history/log.ts';
+import type { EngineName } from '../protocol/events.ts';
 import type { Engine } from '../reasoning/engine.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import type { Toolkit } from '../tools/toolkit.ts';
@@ -20,6 +22,8 @@ export interface Workspace {
 export interface Mind {
   /** The engine for the next reply. It may differ from the last. */
   engine(): Engine;
+  /** Why it cannot switch to this engine, if it cannot. */
+  faultOf?(engine: EngineName): CompereError | undefined;
   /** Tools that its engines bring with them. */
   listings: Listing[];
   /** Characters of one tool result that its model may be given. */

@@ -101,6 +101,22 @@ test('the operator can switch engines in mid-conversation, and a visitor cannot'
   expect(await visitor.facts()).toEqual([]);
 });
 
+test('the embedded model cannot be switched to rlm, nor resumed under it', async () => {
+  const agent = { model: { provider: 'embedded' } };
+  const t = await talk([], { agent });
+  await t.command({ type: 'engine', engine: 'rlm' });
+  expect(t.of('notice')).toMatchObject([{ message: expect.stringMatching(/cannot.*larger model.*native/s) }]);
+  expect(await t.facts()).toEqual([]);
+
+  const larger = await talk([]);
+  await larger.command({ type: 'engine', engine: 'rlm' });
+  await larger.conversation.end('stopped');
+  const resumed = await talk(['Hello.'], { agent, store: larger.store, resume: larger.conversation.id });
+  await resumed.type('Hi');
+  await resumed.conversation.waiting();
+  expect(resumed.model.prompts[0].tools.map(({ name }: any) => name)).not.toContain('run_code');
+});
+
 test('rlm totals a 10 MB result with small prompts', async () => {
   const orders = Array.from({ length: 170_000 }, (_, id) => ({
     id,
