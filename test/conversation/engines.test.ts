@@ -111,7 +111,12 @@ test('the embedded model cannot be switched to rlm, nor resumed under it', async
   const larger = await talk([]);
   await larger.command({ type: 'engine', engine: 'rlm' });
   await larger.conversation.end('stopped');
-  const resumed = await talk(['Hello.'], { agent, store: larger.store, resume: larger.conversation.id });
+  const resumed = await talk(['Hello.'], {
+    agent,
+    sound: false,
+    store: larger.store,
+    resume: larger.conversation.id,
+  });
   await resumed.type('Hi');
   await resumed.conversation.waiting();
   expect(resumed.model.prompts[0].tools.map(({ name }: any) => name)).not.toContain('run_code');
