@@ -79,7 +79,7 @@ async function amid<T>(bench: Bench, node: Published, work: (throng: Throng) => 
 
 /** CPU time is in percent of a core. `loadCpu` is that of the visitors and the providers. */
 async function watch(title: string, node: Published, throng: Throng, bound: Ms) {
-  const [start, date, before, loadBefore] = [now(), Date.now(), node.usage().cpu, throng.cpu()];
+  const [start, before, loadBefore] = [now(), node.usage().cpu, throng.cpu()];
   const sizes: number[] = [];
   for (const _ of range(WATCH / 1000)) sizes.push(await sleep(1000).then(() => node.usage().megabytes));
   const end = now();
@@ -88,12 +88,11 @@ async function watch(title: string, node: Published, throng: Throng, bound: Ms) 
   );
   const answers = await throng.waitsBetween(start, end);
   const waits = answers.map((wait) => wait ?? PATIENCE);
-  const judged = percentOf(await node.timingsSince(date), (timings) => 'verdict' in timings);
   const unanswered = percentOf(answers, (wait) => wait === undefined);
   const [p95, megabytes] = [quantile(waits, 0.95), Math.max(...sizes)];
   const { stranded } = throng;
   const held = p95 <= bound && megabytes < MOST_MEGABYTES && unanswered === 0 && stranded === 0;
-  const details = { held, megabytes, cpu, loadCpu, judged, stranded };
+  const details = { held, megabytes, cpu, loadCpu, stranded };
   console.error(`${title}: ${Math.round(median(waits))} ms (${Math.round(p95)}), ${held ? '' : 'not '}held.`);
   return { ...spread(title, waits), unanswered, details };
 }

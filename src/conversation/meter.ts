@@ -48,7 +48,6 @@ export class Meter {
 
   report(cause: Cause): Pick<FactOf<'reply_ended'>, 'timings' | 'tokens' | 'wasted'> {
     if (cause.type === 'speech') this.#stages.set('transcript', cause.transcribedAt);
-    if (cause.type === 'speech' && cause.judgedAt !== undefined) this.#stages.set('verdict', cause.judgedAt);
     const timings = Object.fromEntries(
       [...this.#stages].map(([stage, at]) => [stage, Math.round(at - cause.at)]),
     );

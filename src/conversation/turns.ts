@@ -81,6 +81,11 @@ export class Turns {
     return this.#changed.promise;
   }
 
+  /** Resolves once the person is not in the middle of saying something, which may change what they asked for. */
+  async personSilent(): Promise<void> {
+    while (this.#view.playback !== 'normal') await this.changed();
+  }
+
   stateEvent(): LiveEvent {
     return { type: 'state', phase: this.#view.phase, playback: this.#view.playback };
   }
@@ -121,6 +126,13 @@ export class Turns {
     this.#listener?.flush();
   }
 
+  /** The sound was cut off, so what was being said is not acted on. The next microphone starts afresh. */
+  microphoneLost(): void {
+    this.send({ type: 'voice_lost' });
+    this.#listener?.close();
+    this.#listener = undefined;
+  }
+
   close(): void {
     this.#floor.close();
     this.#listener?.close();
@@ -140,6 +152,8 @@ export class Turns {
         onError,
         expect,
         mayEcho: () => playout.mayEcho,
+        played: (from, to) => playout.playedSound.between(from, to),
+        isReplying: () => this.#floor.state.reply !== undefined || playout.mayEcho,
         onEvent: (event) => this.#heard(event),
       }));
   }
@@ -160,10 +174,18 @@ export class Turns {
 
   #heard(event: HearingEvent): void {
     const { playout, book, onVoice } = this.#options;
-    const { utterance, reply } = this.#floor.state;
+    const { utterance, reply, question } = this.#floor.state;
     if (event.type === 'voice_started' && !utterance && !reply) onVoice();
     if (!('text' in event)) return this.send(event);
-    const heard = readTranscript(event.text, playout.overheard(event.since), book);
+    const heard = readTranscript(
+      event,
+      {
+        overheard: playout.overheard(event.since),
+        lastSaid: playout.lastSaid,
+        isBinding: question !== undefined,
+      },
+      book,
+    );
     if (heard.kind === 'echo' && event.type === 'transcribed') this.#listener?.markAsEcho();
     this.send({ type: event.type, heard });
   }
@@ -200,7 +222,7 @@ export class Turns {
       case 'withdraw_question':
         return this.#options.desk.withdraw();
       case 'forget_audio':
-        return this.#listener?.forget();
+        return this.#listener?.forget(effect.wasTurn);
     }
   }
 

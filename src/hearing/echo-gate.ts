@@ -10,7 +10,7 @@ const DELAY = frames(256);
 
 /**
  * For rooms where the browser does not cancel the presenter's voice. Once an echo has been recognised
- * by its words, this follows how loud it is, and only louder sounds can start an utterance.
+ * by its sound, this follows how loud it is, and only louder sounds can start an utterance.
  */
 export class EchoGate {
   #level = 0;

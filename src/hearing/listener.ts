@@ -3,10 +3,11 @@ import type { Clock, Ms } from '../base/clock.ts';
 import { joinSamples } from '../base/samples.ts';
 import { ClipDictation } from './clip-dictation.ts';
 import { EchoGate } from './echo-gate.ts';
+import { type EchoShare, echoIn, type Played } from './echo-match.ts';
+import { type MeasuredFrame, Nearness } from './nearness.ts';
 import {
   type Detector,
   type Dictate,
-  type Dictation,
   type Expectation,
   FRAME_DURATION,
   FRAME_SAMPLES,
@@ -16,34 +17,44 @@ import {
   type Pcm,
   STILL_VOICED,
 } from './types.ts';
+import { LONGEST_WAIT, VisitorDictation } from './visitor-dictation.ts';
 
 /** Being above `STILL_VOICED`, this keeps a wavering voice from flickering. */
 const VOICE_ON = 0.5;
-/** Kept from before the voice is noticed, for soft first sounds. */
-const LEAD_IN = frames(320);
 /** The first silence worth recognising at. The turn machine decides if it ends the turn. */
 const SHORT_SILENCE = frames(96);
-/** The judge is costly, so it is spared the gaps between words. */
-const JUDGED_SILENCE = frames(224);
-const JUDGED_AUDIO = frames(8000);
-const FINISHED = 0.5;
+/** How much of an utterance is compared with what was played. */
+const COMPARED = frames(3000);
 const LONGEST_UTTERANCE = frames(120_000);
-const STALLED_MICROPHONE: Ms = 1500;
+const STALLED_MICROPHONE: Ms = 3000;
+/** What is left of a sentence that a stall cut in two ends at a silence this long. */
+const END_OF_REMAINDER = frames(512);
 
-/** `text` is all the words since `forget`. What belongs to a pause is never sent once the voice is back. */
+/** All the words since `forget`, with what is needed to read them. */
+export interface Words {
+  text: string;
+  since: Ms;
+  echo: EchoShare;
+  expected: Expectation | undefined;
+}
+
+/** What belongs to a pause is never sent once the voice is back. */
 export type HearingEvent =
   | { type: 'voice_started' }
   | { type: 'voice_paused'; at: Ms }
-  | { type: 'words_settled' | 'transcribed'; text: string; since: Ms }
-  | { type: 'judged'; finished: boolean }
-  | { type: 'unjudged' }
-  | { type: 'voice_ended' };
+  | { type: 'silence_heard'; length: Ms }
+  | ({ type: 'words_settled' | 'transcribed' } & Words)
+  | { type: 'voice_ended' }
+  | { type: 'voice_lost' };
 
 interface ListenerOptions extends Hearing {
   clock: Clock;
   signal: AbortSignal;
   /** Whether the presenter's voice could be in the air. */
   mayEcho(): boolean;
+  played: Played;
+  /** Whether the presenter is working on a reply or saying it. */
+  isReplying(): boolean;
   /** Asked when an utterance begins. */
   expect?(): Expectation;
   onEvent(event: HearingEvent): void;
@@ -52,36 +63,44 @@ interface ListenerOptions extends Hearing {
 
 interface Utterance {
   since: Ms;
+  /** When its last frame was heard, going by the one that came soonest. */
+  until: Ms;
   length: number;
-  dictation: Dictation;
-  /** Set while the person is silent. Aborting it gives up the work that the pause began. */
-  pause?: AbortController;
+  expected: Expectation | undefined;
+  dictation: VisitorDictation;
+  /** Set while the person is silent. Aborting `work` gives up what the pause began. */
+  pause?: { work: AbortController; isRecognising: boolean };
 }
 
-/** Turns one microphone into the starts, pauses and words of speech. */
+/** Turns one microphone into the starts, pauses and words of the visitor's speech. */
 export class Listener {
   readonly #options: ListenerOptions;
   readonly #dictate: Dictate;
   readonly #microphone: ReturnType<Detector['watch']>;
   readonly #watching: AbortController;
   readonly #echo = new EchoGate();
+  readonly #nearness = new Nearness();
   #partial: Pcm | undefined;
-  /** The lead-in, or during an utterance as much of it as the judge wants. */
-  #recent: JudgedFrame[] = [];
+  #recent: MeasuredFrame[] = [];
   #utterance: Utterance | undefined;
   #silentFrames = 0;
   #isHeld = false;
+  /** Frames that are still with the detector, and how many of them came before the microphone closed. */
+  #unjudged = 0;
+  #beforeClosing = 0;
+  /** After a stall in mid-sentence, the silent frames that must come before anything is heard again. */
+  #toSkip = 0;
   #lastFrameAt: Ms = 0;
   #stopWatching = () => {};
 
   constructor(options: ListenerOptions) {
-    const { detector, recognizer, signal } = options;
+    const { detector, recognizer } = options;
     this.#options = options;
+    const { signal } = (this.#watching = branch(options.signal));
     this.#dictate =
       recognizer.listen?.(signal) ?? ((_, expectation) => new ClipDictation(recognizer, expectation));
-    this.#watching = branch(signal);
     this.#microphone = detector.watch({
-      signal: this.#watching.signal,
+      signal,
       onFrame: (frame) => this.#take(frame),
       onError: (error) => this.#fail(error),
     });
@@ -92,36 +111,39 @@ export class Listener {
     const audio = this.#partial ? joinSamples([this.#partial, samples]) : samples;
     let start = 0;
     for (; start + FRAME_SAMPLES <= audio.length; start += FRAME_SAMPLES) {
+      this.#unjudged++;
       this.#microphone.push(audio.subarray(start, start + FRAME_SAMPLES));
     }
     this.#partial = start < audio.length ? audio.subarray(start) : undefined;
   }
 
-  /** The person has the floor until `flush`, however long they pause. */
+  /** The person has the floor until `flush`, however long they pause and however softly they speak. */
   hold(): void {
     this.#isHeld = true;
+    this.#beforeClosing = this.#toSkip = 0;
+    this.#nearness.forgetVisitor();
   }
 
-  /** No more audio is coming for now, so whatever was being said is complete. */
+  /** The person has closed the microphone, so whatever was being said is complete. */
   flush(): void {
-    this.#isHeld = false;
-    if (!this.#utterance) return;
-    this.#pause(this.#utterance);
-    this.#options.onEvent({ type: 'voice_ended' });
+    this.#beforeClosing = this.#unjudged;
+    if (this.#beforeClosing === 0) this.#end();
   }
 
   /** The utterance so far was the presenter's own voice. */
   markAsEcho(): void {
-    this.#echo.learn(this.#recent.map(({ samples }) => samples));
+    this.#echo.learn(this.#ownFrames().map(({ samples }) => samples));
   }
 
-  /** Drops the utterance so far. */
-  forget(): void {
+  /** Drops the utterance so far. If it `wasTurn`, that is how loud the visitor is. */
+  forget(wasTurn = false): void {
+    if (wasTurn && this.#utterance) this.#nearness.learn();
+    this.#nearness.forgetUtterance();
     this.#stopWatching();
-    this.#utterance?.pause?.abort(DONE);
+    this.#utterance?.pause?.work.abort(DONE);
     this.#utterance?.dictation.end();
     this.#utterance = undefined;
-    this.#recent = this.#recent.slice(this.#recent.length - Math.min(this.#silentFrames, LEAD_IN));
+    this.#recent = this.#recent.slice(Math.max(0, this.#recent.length - this.#silentFrames));
   }
 
   close(): void {
@@ -130,87 +152,125 @@ export class Listener {
   }
 
   #take(frame: JudgedFrame): void {
+    if (this.#watching.signal.aborted) return;
     try {
-      if (!this.#watching.signal.aborted) this.#follow(frame);
+      this.#unjudged = Math.max(0, this.#unjudged - 1);
+      if (this.#toSkip > 0) this.#skip(frame);
+      else this.#follow(frame);
+      if (this.#beforeClosing > 0 && --this.#beforeClosing === 0) this.#end();
     } catch (error) {
       this.#fail(error);
     }
   }
 
   #fail(error: unknown): void {
-    if (!this.#watching.signal.aborted) this.#options.onError(error);
-    this.#watching.abort(DONE);
+    if (this.#watching.signal.aborted) return;
+    this.#options.onError(error);
+    this.#options.onEvent({ type: 'voice_lost' });
+    this.close();
   }
 
-  #follow(frame: JudgedFrame): void {
-    this.#lastFrameAt = this.#options.clock.now();
-    if (this.#utterance && ++this.#utterance.length > LONGEST_UTTERANCE) return this.flush();
+  /** A sentence whose start was lost may mean the opposite without it. */
+  #skip({ voice }: JudgedFrame): void {
+    this.#toSkip = voice >= VOICE_ON ? END_OF_REMAINDER : this.#toSkip - 1;
+  }
 
+  #follow(judged: JudgedFrame): void {
+    const { clock, mayEcho, isReplying, onEvent } = this.#options;
+    const nearness = this.#nearness;
+    this.#lastFrameAt = clock.now();
+    if (this.#utterance && ++this.#utterance.length > LONGEST_UTTERANCE) return this.#end();
+
+    const isEcho = !this.#utterance && mayEcho() && this.#echo.isEcho(judged.samples);
+    const frame = nearness.measure(isEcho ? { ...judged, voice: 0 } : judged, isReplying());
     const speaking = this.#utterance !== undefined && !this.#utterance.pause;
-    const isEcho = !this.#utterance && this.#options.mayEcho() && this.#echo.isEcho(frame.samples);
-    const voiced = !isEcho && frame.voice >= (speaking ? STILL_VOICED : VOICE_ON);
+    const isVisitor = this.#utterance ? nearness.isInReach : nearness.isNear;
+    const voiced = isVisitor && frame.voice >= (speaking ? STILL_VOICED : VOICE_ON);
+    if (voiced) nearness.count(frame);
     if (voiced && !speaking) this.#start();
     this.#silentFrames = voiced ? 0 : this.#silentFrames + 1;
+    if (this.#recent.push(frame) > COMPARED) this.#recent.shift();
 
     const utterance = this.#utterance;
-    if (this.#recent.push(frame) > (utterance ? JUDGED_AUDIO : LEAD_IN)) this.#recent.shift();
-    utterance?.dictation.push(frame);
-    if (this.#isHeld) return;
-    if (utterance && this.#silentFrames === SHORT_SILENCE) this.#pause(utterance);
-    if (utterance?.pause && this.#silentFrames === JUDGED_SILENCE) void this.#judge(utterance.pause.signal);
+    if (!utterance) return;
+    utterance.until = Math.min(utterance.until + FRAME_DURATION, this.#lastFrameAt);
+    utterance.dictation.push(frame);
+    if (this.#isHeld || this.#silentFrames < SHORT_SILENCE) return;
+    this.#pause(utterance);
+    onEvent({ type: 'silence_heard', length: this.#silentFrames * FRAME_DURATION });
   }
 
   #start(): void {
     const utterance = (this.#utterance ??= this.#newUtterance());
-    utterance.pause?.abort(DONE);
+    utterance.pause?.work.abort(DONE);
     utterance.pause = undefined;
+    this.#stopWatching();
     this.#watchForStall();
     this.#options.onEvent({ type: 'voice_started' });
   }
 
   #newUtterance(): Utterance {
     const since = this.#lastFrameAt;
-    const dictation = this.#dictate((text) => {
-      if (this.#utterance?.dictation === dictation)
-        this.#options.onEvent({ type: 'words_settled', text, since });
-    }, this.#options.expect?.());
-    for (const frame of this.#recent) dictation.push(frame);
-    return { since, length: 0, dictation };
+    const expected = this.#options.expect?.();
+    const inner = this.#dictate((text) => {
+      if (this.#utterance?.dictation === dictation) this.#tell('words_settled', text, this.#utterance);
+    }, expected);
+    const dictation = new VisitorDictation(inner, this.#nearness, this.#recent.slice(-LONGEST_WAIT));
+    return { since, until: since, length: 0, expected, dictation };
   }
 
-  /** A client that goes quiet in mid-word must not keep the floor. */
+  /** A microphone that stops must not keep the floor, and what it cut short must not be acted on. */
   #watchForStall(): void {
-    const { clock } = this.#options;
+    const { clock, onEvent } = this.#options;
     const left = this.#lastFrameAt + STALLED_MICROPHONE - clock.now();
-    if (left <= 0) this.flush();
-    else this.#stopWatching = clock.after(left, () => this.#watchForStall());
+    // Words that are still to come may end the turn with the silence that has been heard.
+    if (left > 0 || this.#utterance?.pause?.isRecognising) {
+      this.#stopWatching = clock.after(left > 0 ? left : STALLED_MICROPHONE, () => this.#watchForStall());
+      return;
+    }
+    // A detector that was flooded has dropped some frames, which will never come back.
+    this.#unjudged = 0;
+    if (this.#beforeClosing > 0) return this.#end();
+    this.#toSkip = 1;
+    onEvent({ type: 'voice_lost' });
+  }
+
+  #end(): void {
+    this.#isHeld = false;
+    this.#beforeClosing = 0;
+    if (!this.#utterance) return;
+    this.#stopWatching();
+    this.#pause(this.#utterance);
+    this.#options.onEvent({ type: 'voice_ended' });
   }
 
   #pause(utterance: Utterance): void {
     if (utterance.pause) return;
-    const { clock, onEvent } = this.#options;
-    const { signal } = (utterance.pause = branch(this.#options.signal));
-    this.#stopWatching();
+    const { clock, onEvent, onError } = this.#options;
+    const pause = { work: branch(this.#watching.signal), isRecognising: true };
+    utterance.pause = pause;
+    const { signal } = pause.work;
     onEvent({ type: 'voice_paused', at: clock.now() - this.#silentFrames * FRAME_DURATION });
-    void this.#orElse('', utterance.dictation.words(signal), signal).then((text) => {
-      if (!signal.aborted) onEvent({ type: 'transcribed', text, since: utterance.since });
-    });
+    const words = this.#nearness.isFaint ? Promise.resolve('') : utterance.dictation.words(signal);
+    void words
+      .catch((error) => {
+        // A recogniser that fails is reported, and the conversation goes on.
+        if (!signal.aborted) onError(error);
+        return '';
+      })
+      .then((text) => {
+        pause.isRecognising = false;
+        if (!signal.aborted) this.#tell('transcribed', text, utterance);
+      });
   }
 
-  async #judge(signal: AbortSignal): Promise<void> {
-    const { judge, onEvent } = this.#options;
-    const verdict = judge?.judge(joinSamples(this.#recent.map(({ samples }) => samples)), signal);
-    const probability = verdict && (await this.#orElse(undefined, verdict, signal));
-    if (signal.aborted) return;
-    if (probability === undefined) onEvent({ type: 'unjudged' });
-    else onEvent({ type: 'judged', finished: probability >= FINISHED });
+  #tell(type: 'words_settled' | 'transcribed', text: string, { since, until, expected }: Utterance): void {
+    const { played, onEvent } = this.#options;
+    const echo = text ? echoIn(this.#ownFrames(), until, played) : 'none';
+    onEvent({ type, text, since, echo, expected });
   }
 
-  /** A model that fails is reported, and the turn goes on without it. */
-  #orElse<T>(fallback: T, work: Promise<T>, signal: AbortSignal): Promise<T> {
-    return work.catch((error) => {
-      if (!signal.aborted) this.#options.onError(error);
-      return fallback;
-    });
+  #ownFrames(): MeasuredFrame[] {
+    return this.#recent.slice(-1 - (this.#utterance?.length ?? 0));
   }
 }

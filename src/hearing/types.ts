@@ -62,14 +62,7 @@ export interface Recognizer {
   listen?(signal: AbortSignal): Dictate;
 }
 
-/** Tells from how speech sounds whether the speaker has finished. */
-export interface TurnJudge {
-  /** The probability that the turn is over, from its last eight seconds. Undefined if it is too busy to say. */
-  judge(clip: Pcm, signal: AbortSignal): Promise<number | undefined>;
-}
-
 export interface Hearing {
   detector: Detector;
   recognizer: Recognizer;
-  judge?: TurnJudge;
 }

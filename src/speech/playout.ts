@@ -3,12 +3,13 @@ import type { Clock, Ms } from '../base/clock.ts';
 import type { SpeechFrame } from '../protocol/audio.ts';
 import type { LiveEvent } from '../protocol/events.ts';
 import type { Phrase } from './phrases.ts';
+import { PlayedSound } from './played-sound.ts';
 import { Track } from './track.ts';
 import type { Voice } from './voice.ts';
 
 /** Voicing stays this far ahead of playback and no further, since the rest may be interrupted. */
 const LEAD: Ms = 6000;
-/** A client that reports nothing for this long is taken to have played what it was sent. */
+/** A client that reports nothing for this long has stopped playing, or is one that never reports. */
 const SILENT_CLIENT: Ms = 10_000;
 /** The longest that sound takes to come back through the microphone and be noticed. */
 const ECHO_DELAY: Ms = 300;
@@ -26,6 +27,9 @@ interface PlayoutOptions {
 
 /** Voices the phrases of all of a conversation's replies, in order, and follows their playback. */
 export class Playout {
+  readonly playedSound = new PlayedSound();
+  /** The last phrase that went to the client. */
+  lastSaid = '';
   readonly #options: PlayoutOptions;
   readonly #tracks = new Map<number, Track>();
   /** When each of the latest phrases was last known to be sounding. */
@@ -35,6 +39,9 @@ export class Playout {
   /** Set while a phrase waits for playback to move on. */
   #progress: Deferred<void> | undefined;
   #sound = false;
+  /** Whether a client with sound has gone, and none has come since. */
+  #isAway = false;
+  #hasReported = false;
   #held = false;
   #audible = false;
   #movedAt: Ms = 0;
@@ -83,7 +90,10 @@ export class Playout {
   played(reply: number, samples: number): void {
     const track = this.#tracks.get(reply);
     if (!track) return;
-    for (const phrase of track.playTo(samples)) this.#sounding(phrase);
+    const { phrases, sound } = track.playTo(samples);
+    for (const phrase of phrases) this.#sounding(phrase);
+    if (sound.length > 0) this.playedSound.add(sound, track.sampleRate, this.#options.clock.now());
+    this.#hasReported = true;
     this.#moved();
   }
 
@@ -91,6 +101,18 @@ export class Playout {
   setSound(on: boolean): void {
     this.#sound = on;
     if (!on) this.#skipAll();
+  }
+
+  /** The client has gone. Replies go on, but one who was listening hears no more of them. */
+  clientLeft(): void {
+    this.#isAway ||= this.#sound;
+    this.#hasReported = false;
+    this.#cutAll();
+    this.setSound(false);
+  }
+
+  clientJoined(): void {
+    this.#isAway = false;
   }
 
   setHeld(held: boolean): void {
@@ -114,7 +136,8 @@ export class Playout {
       signal.throwIfAborted();
       if (number === undefined) {
         for (const other of this.#tracks.values()) if (other !== track) other.giveWay?.();
-        number = track.addPhrase(phrase);
+        number = track.addPhrase(phrase, !this.#isAway);
+        this.lastSaid = phrase.text;
         send({ type: 'phrase', reply, phrase: number, text: phrase.text, voiced });
       }
       onOutput?.();
@@ -151,6 +174,10 @@ export class Playout {
     if (oldest && this.#sounded.size > RECENT_PHRASES) this.#sounded.delete(oldest);
   }
 
+  #cutAll(): void {
+    for (const track of this.#tracks.values()) if (track.ahead > 0) track.cut();
+  }
+
   #skipAll(): void {
     for (const track of this.#tracks.values()) track.playTo(Number.POSITIVE_INFINITY);
     this.#moved();
@@ -172,6 +199,7 @@ export class Playout {
     const { clock } = this.#options;
     if (this.#held) this.#movedAt = clock.now();
     const left = this.#movedAt + SILENT_CLIENT - clock.now();
+    if (left <= 0 && this.#hasReported) this.#cutAll();
     if (left <= 0) this.#skipAll();
     else this.#stopWatching = clock.after(left, () => this.#watchForSilentClient());
   }

@@ -1,5 +1,6 @@
 import { deferred } from '../base/abort.ts';
 import type { Ms } from '../base/clock.ts';
+import { joinSamples } from '../base/samples.ts';
 import type { Phrase } from './phrases.ts';
 import type { SpeechChunk } from './voice.ts';
 
@@ -25,6 +26,10 @@ export class Track {
   #played = 0;
   #sampleRate = 1;
   #complete = false;
+  /** The sound that has yet to be played, with the position of each piece. */
+  #unplayed: { offset: number; samples: Int16Array }[] = [];
+  /** How far the person had got when they stopped hearing, unless they have been given more since. */
+  #cut: { played: number; phrases: number } | undefined;
 
   constructor(reply: number, signal: AbortSignal, released: Promise<void>) {
     this.reply = reply;
@@ -37,8 +42,24 @@ export class Track {
     return (1000 * (this.#samples - this.#played)) / this.#sampleRate;
   }
 
-  /** Returns the phrase's number. */
-  addPhrase(phrase: Phrase): number {
+  get sampleRate(): number {
+    return this.#sampleRate;
+  }
+
+  /** Whether its end reached nobody. */
+  get isCut(): boolean {
+    return this.#cut !== undefined;
+  }
+
+  /** What has not been played by now does not count as heard. */
+  cut(): void {
+    this.#cut ??= { played: this.#played, phrases: this.#sent.length };
+  }
+
+  /** Returns the phrase's number. One that `isDelivered` makes up for a cut, since the rest can be read. */
+  addPhrase(phrase: Phrase, isDelivered: boolean): number {
+    if (isDelivered) this.#cut = undefined;
+    else this.cut();
     return this.#sent.push({ phrase, start: this.#samples, end: this.#samples, words: [] }) - 1;
   }
 
@@ -48,6 +69,7 @@ export class Track {
     const sent = this.#sent.at(-1);
     this.#samples += samples.length;
     this.#sampleRate = sampleRate;
+    this.#unplayed.push({ offset, samples });
     if (sent) {
       sent.end = this.#samples;
       sent.words.push(...words.map(({ at, end }) => ({ at: offset + at, end })));
@@ -62,27 +84,30 @@ export class Track {
     return this.#done.promise;
   }
 
-  /** Returns the phrases that have sounded since the last report. */
-  playTo(samples: number): Phrase[] {
+  /** Returns the phrases and the sound that have been played since the last report. */
+  playTo(samples: number): { phrases: Phrase[]; sound: Int16Array } {
     const from = this.#played;
     this.#played = Math.max(from, Math.min(samples, this.#samples));
     if (this.#complete && this.#played === this.#samples) this.#done.resolve();
-    if (this.#played === from) return [];
-    return this.#sent
-      .filter(({ start, end }) => start <= this.#played && end > from)
-      .map(({ phrase }) => phrase);
+    const to = this.#played;
+    const pieces = this.#unplayed.map(({ offset, samples: all }) =>
+      all.subarray(Math.max(0, from - offset), Math.max(0, to - offset)),
+    );
+    this.#unplayed = this.#unplayed.filter(({ offset, samples: all }) => offset + all.length > to);
+    const sounded = this.#sent.filter(({ start, end }) => to > from && start <= to && end > from);
+    return { phrases: sounded.map(({ phrase }) => phrase), sound: joinSamples(pieces) };
   }
 
   /** How many characters of the reply as `written` the person has heard, to the last word that was played. */
   heard(written: string): number {
-    const last = this.#sent.findLast(({ start, end }) => start < this.#played || end <= this.#played);
+    const { played, phrases } = this.#cut ?? { played: this.#played };
+    const last = this.#sent.slice(0, phrases).findLast(({ start, end }) => start < played || end <= played);
     if (!last) return 0;
     const { phrase, end, words } = last;
-    if (end <= this.#played && (end === last.start || words.at(-1)?.end === phrase.text.length))
-      return phrase.to;
+    if (end <= played && (end === last.start || words.at(-1)?.end === phrase.text.length)) return phrase.to;
 
     // The caption is the written text less its markup, so its characters come in the same order.
-    const voiced = phrase.text.slice(0, words.findLast(({ at }) => at < this.#played)?.end ?? 0);
+    const voiced = phrase.text.slice(0, words.findLast(({ at }) => at < played)?.end ?? 0);
     let position = phrase.from;
     for (const [letter] of voiced.matchAll(/\S/gu)) {
       const found = written.indexOf(letter, position);

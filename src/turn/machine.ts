@@ -1,5 +1,5 @@
 import type { Ms } from '../base/clock.ts';
-import { endOfTurn, MOST_ASIDES, SUSTAINED_VOICE } from './policy.ts';
+import { endsTurn, MOST_ASIDES, SUSTAINED_VOICE } from './policy.ts';
 import type { Cause, Effect, Input, Pause, TurnState, Utterance } from './state.ts';
 import { type Heard, isSameSpeech } from './transcripts.ts';
 
@@ -15,15 +15,14 @@ export function step(state: TurnState, input: Input, now: Ms): { state: TurnStat
   const next: Step = { state: { ...state }, effects: [], now };
   take(next, input);
   followClock(next);
+  endTurn(next);
   tellNews(next);
   return { state: next.state, effects: next.effects };
 }
 
 /** When the machine next needs a `woken` input. Being derived, this timer cannot leak or go stale. */
 export function wakeAt({ utterance }: TurnState): Ms | undefined {
-  if (!utterance) return undefined;
-  if (utterance.pause) return endOfTurn(utterance.pause);
-  return utterance.sustained ? undefined : utterance.since + SUSTAINED_VOICE;
+  return !utterance || utterance.pause || utterance.sustained ? undefined : utterance.since + SUSTAINED_VOICE;
 }
 
 function take(s: Step, input: Input): void {
@@ -45,17 +44,17 @@ function take(s: Step, input: Input): void {
         : { since: now, overlaps: state.audible, sustained: false, question: state.question };
       return;
     case 'voice_paused':
-      if (utterance) state.utterance = { ...utterance, pause: { at: input.at } };
+      if (utterance) state.utterance = { ...utterance, pause: { at: input.at, silence: 0 } };
       return;
     case 'words_settled':
       if (utterance && !utterance.pause?.heard) runAhead(s, utterance, input.heard);
       return;
     case 'transcribed':
       return hear(s, input.heard);
-    case 'judged':
-      return learn(s, { soundsFinished: input.finished, judgedAt: now });
-    case 'unjudged':
-      return learn(s, { soundsFinished: true });
+    case 'silence_heard':
+      return learn(s, { silence: input.length });
+    case 'voice_lost':
+      return dropUtterance(s);
     case 'voice_ended':
       return learn(s, { isFinal: true });
     case 'audible':
@@ -116,20 +115,19 @@ function runAhead(s: Step, utterance: Utterance, heard: Heard): void {
   if (drafted === undefined || !isSameSpeech(drafted, heard.text)) draft(s, heard.text);
 }
 
-function followClock(s: Step): void {
+function followClock({ state, now }: Step): void {
+  const due = wakeAt(state);
+  if (state.utterance && due !== undefined && due <= now)
+    state.utterance = { ...state.utterance, sustained: true };
+}
+
+function endTurn(s: Step): void {
   const { utterance } = s.state;
-  const due = wakeAt(s.state);
-  if (!utterance || due === undefined || due > s.now) return;
-  const { pause } = utterance;
-  if (!pause?.heard) {
-    s.state.utterance = { ...utterance, sustained: true };
-    return;
-  }
-  const { text, at: transcribedAt } = pause.heard;
-  const { at, judgedAt } = pause;
-  if (isDrafting(s.state)) commit(s, { type: 'speech', text, at, transcribedAt, judgedAt });
+  if (!utterance?.pause?.heard || !endsTurn(utterance.pause)) return;
+  const { text, at: transcribedAt } = utterance.pause.heard;
+  if (isDrafting(s.state)) commit(s, { type: 'speech', text, at: utterance.pause.at, transcribedAt });
   else if (text && isAnswering(s.state, utterance)) answer(s, text);
-  dropUtterance(s);
+  dropUtterance(s, text !== '');
 }
 
 function tellNews(s: Step): void {
@@ -199,9 +197,9 @@ function dropDraft(s: Step): void {
   if (isDrafting(s.state)) abortReply(s);
 }
 
-function dropUtterance(s: Step): void {
+function dropUtterance(s: Step, wasTurn = false): void {
   if (!s.state.utterance) return;
   dropDraft(s);
   s.state.utterance = undefined;
-  s.effects.push({ type: 'forget_audio' });
+  s.effects.push({ type: 'forget_audio', wasTurn });
 }

@@ -1,5 +1,5 @@
 import type { Ms } from '../base/clock.ts';
-import type { Heard } from './transcripts.ts';
+import type { Doubt, Heard } from './transcripts.ts';
 
 /** The person's speech, from its first sound until it is committed or dropped. */
 export interface Utterance {
@@ -16,11 +16,10 @@ export interface Utterance {
 
 export interface Pause {
   at: Ms;
+  /** How much of it the microphone has delivered. */
+  silence: Ms;
   /** Set once recognised. Empty `text` means that it was not meant as a turn. */
-  heard?: { text: string; doubt: Heard['doubt']; at: Ms };
-  /** Set once the sound of it has been judged. With no verdict to be had, it is taken to sound finished. */
-  soundsFinished?: boolean;
-  judgedAt?: Ms;
+  heard?: { text: string; doubt: Doubt; at: Ms };
   /** The microphone has closed, so there is nothing to wait for but the words. */
   isFinal?: boolean;
 }
@@ -62,10 +61,11 @@ export type Input =
   | { type: 'words_settled'; heard: Heard }
   /** All of the utterance, up to the present pause. */
   | { type: 'transcribed'; heard: Heard }
-  | { type: 'judged'; finished: boolean }
-  /** There is no judge, or it is too busy. */
-  | { type: 'unjudged' }
+  | { type: 'silence_heard'; length: Ms }
+  /** The person has closed the microphone. */
   | { type: 'voice_ended' }
+  /** The sound has stopped coming, though the person may not have finished. */
+  | { type: 'voice_lost' }
   | { type: 'audible'; audible: boolean }
   | { type: 'say'; text: string; givesWay?: boolean }
   /** A reply or an aside has been played to its end. */
@@ -80,7 +80,7 @@ export type Input =
 /** Why a reply starts. Times are kept so that each stage's wait can be measured. */
 export type Cause =
   | { type: 'text'; text: string; at: Ms }
-  | { type: 'speech'; text: string; at: Ms; transcribedAt: Ms; judgedAt?: Ms }
+  | { type: 'speech'; text: string; at: Ms; transcribedAt: Ms }
   | { type: 'news'; at: Ms };
 
 export type Effect =
@@ -92,4 +92,4 @@ export type Effect =
   | { type: 'answer'; text: string }
   | { type: 'withdraw_question' }
   /** The utterance is over, so the listener starts afresh. */
-  | { type: 'forget_audio' };
+  | { type: 'forget_audio'; wasTurn: boolean };

@@ -88,7 +88,7 @@ describe('approval', () => {
     const t = await talk([['Yes, go ahead. ', call('notes/erase_notes')]], { tools: [notes()] });
     await t.type('Erase');
     await t.pass(120);
-    await t.speak('Yes, go ahead.', 380);
+    await t.echo('Yes, go ahead.', 380);
     await t.pass(5000);
     expect(t.calls).toEqual([]);
     await t.speak('Yes, go ahead.');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { assertPaired, call } from '../support/scripted.ts';
+import { assertPaired, call, scriptedHearing } from '../support/scripted.ts';
 import { talk, testStore, toolSource } from '../support/talk.ts';
 
 const FIVE_SENTENCES =
@@ -15,7 +15,7 @@ describe('the end of a turn', () => {
     await t.pass(300);
     expect(t.history()).toEqual(['user: Look up the price.']);
     expect([t.frames, t.calls, await t.facts()]).toEqual([[], [], []]);
-    await t.pass(200);
+    await t.pass(300);
     expect(t.said()).toEqual(['Let me look.', 'Done.']);
     expect(t.model.prompts).toHaveLength(2);
   });
@@ -32,14 +32,11 @@ describe('the end of a turn', () => {
   });
 
   test.each([
-    ['words and sound agree', 'Book a room.', 1, 400],
-    ['the words trail off', 'Book a room for', 1, 1200],
-    ['the question has not reached its point', 'Can you show me?', 1, 800],
-    ['it sounds unfinished', 'Book a room.', 0, 800],
-    ['the judge is too busy to say', 'Book a room.', undefined, 400],
-    ['both say that more is coming', 'Book a room for', 0, 1800],
-  ])('the wait is longer the less sure it is: %s', async (_, words, verdict, wait) => {
-    const t = await talk(['Fine.'], { hearing: { judge: { judge: async () => verdict } } });
+    ['the words are complete', 'Book a room.', 512],
+    ['the question has not reached its point', 'Can you show me?', 800],
+    ['the words trail off', 'Book a room for', 1216],
+  ])('the wait is longer the less sure it is: %s', async (_, words, wait) => {
+    const t = await talk(['Fine.']);
     await t.speak(words, 640);
     await t.pass(2000);
     expect(t.frames[0].time - 640).toBe(wait);
@@ -95,10 +92,39 @@ describe('the end of a turn', () => {
     expect([t.history(), t.said()]).toEqual([['user: Book a room for two'], ['Good.']]);
   });
 
-  test('a microphone that stops in mid-word still ends the turn', async () => {
+  test('sound that comes late is not taken for silence', async () => {
+    const t = await talk(['Good.', 'Done.']);
+    await t.speak('Cancel all my orders.');
+    await t.pass(200);
+    await t.clock.advance(2000);
+    await t.speak('Cancel all my orders except the last one.');
+    await t.pass(900);
+    expect(t.of('user')).toMatchObject([{ text: 'Cancel all my orders except the last one.' }]);
+  });
+
+  test('a microphone that stalls gives up the floor, and neither half of the sentence is a turn', async () => {
     const t = await talk(['Good.']);
-    await t.speak('Hello there.');
-    await t.clock.advance(2500);
+    await t.speak('Whatever you do, never');
+    await t.clock.advance(3100);
+    expect(t.playback()).toBe('normal');
+    await t.speak('Cancel my order.');
+    await t.pass(2000);
+    await t.speak('Keep my order.');
+    await t.pass(900);
+    expect(t.of('user')).toMatchObject([{ text: 'Keep my order.' }]);
+  });
+
+  test('letting go of push-to-talk waits for the sound that is still with the detector', async () => {
+    const late: (() => void)[] = [];
+    const { detector } = scriptedHearing();
+    const watch = ({ onFrame }: any) =>
+      detector.watch({ onFrame: (frame) => late.push(() => onFrame(frame)) });
+    const t = await talk(['Good.'], { hearing: { detector: { watch } } });
+    await t.command({ type: 'microphone_held' });
+    await t.speak('Book a room for two.');
+    await t.command({ type: 'microphone_off' });
+    for (const judge of late) judge();
+    await t.clock.advance(100);
     expect(t.said()).toEqual(['Good.']);
   });
 });
@@ -130,7 +156,6 @@ describe('speaking over the presenter', () => {
   test.each([
     ['a cough', ''],
     ['a listening noise', 'Mm-hm.'],
-    ['its own echo', 'then too follows write'],
   ])('carries on after %s', async (_, words) => {
     const t = await midReply();
     await t.speak(words, 450);
@@ -150,9 +175,9 @@ describe('speaking over the presenter', () => {
 
   test('learns how loud its own echo is, and then gives way only to something louder', async () => {
     const t = await midReply([FIVE_SENTENCES.repeat(3), 'All right.']);
-    await t.speak('then two follows', 450, 1000);
+    await t.echo('then too follows write', 450);
     await t.pass(250);
-    await t.speak('', 2000, 1100);
+    await t.echo('', 2000);
     expect(t.playback()).toBe('normal');
     await t.speak('Stop there.');
     await t.pass(900);

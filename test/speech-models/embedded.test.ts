@@ -168,7 +168,7 @@ describe('the voice', RANDOM_VOICE, () => {
     for (const { words, samples } of chunks) expect(words.at(-1)!.at).toBeLessThan(samples.length);
   });
 
-  it.each(['', ' ... ', '🎉', '你好'])('is silent for %j', async (text) => {
+  it.each(['', ' ... ', '🎉'])('is silent for %j', async (text) => {
     expect(await collect(voice.speak(text, never))).toEqual([]);
   });
 

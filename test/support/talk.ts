@@ -110,6 +110,15 @@ export async function talk(script: any, options: any = {}) {
       transcript = words;
       return pass(ms, level);
     },
+    /** What the client plays comes back through its microphone, and is recognised as `words`. */
+    async echo(words: string, ms: number, gain = 0.2) {
+      transcript = words;
+      for (let passed = 0; passed < ms; passed += FRAME_DURATION) {
+        await clock.advance(FRAME_DURATION);
+        const played = client.play(FRAME_DURATION) ?? [];
+        client.connection.hear(new Int16Array(FRAME_SAMPLES).map((_, i) => gain * (played[i] ?? 0)));
+      }
+    },
     async type(text: string) {
       client.connection.command({ type: 'text', text });
       await clock.advance(0);

@@ -3,23 +3,24 @@ import { expect, test } from 'vitest';
 import { phrasebookFor } from '../../src/language/index.ts';
 import { step, wakeAt } from '../../src/turn/machine.ts';
 import { initialState } from '../../src/turn/state.ts';
-import { readTranscript } from '../../src/turn/transcripts.ts';
+import { readTranscript, type Transcript } from '../../src/turn/transcripts.ts';
 import { view } from '../../src/turn/view.ts';
 
 const heard = fc.record({
   text: fc.constantFrom('Go on.', 'go on', 'Stop.'),
   kind: fc.constantFrom('words', 'words', 'backchannel', 'echo', 'nothing'),
-  doubt: fc.constantFrom(0, 1, 2),
+  doubt: fc.constantFrom(0, 1, 2, 3),
 });
 const small = fc.integer({ min: 1, max: 6 });
 const input = (type: string, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
 const inputs = fc.oneof(
   input('typed', { text: fc.constant('Hello') }),
-  ...['stop_pressed', 'voice_started', 'voice_paused', 'voice_ended', 'woken'].map((type) => input(type)),
+  ...['stop_pressed', 'voice_started', 'voice_paused', 'voice_ended', 'voice_lost', 'woken'].map((type) =>
+    input(type),
+  ),
   input('words_settled', { heard }),
   input('transcribed', { heard }),
-  input('judged', { finished: fc.boolean() }),
-  input('unjudged', {}),
+  input('silence_heard', { length: fc.constantFrom(96, 600, 3000) }),
   input('audible', { audible: fc.boolean() }),
   input('say', { text: fc.constant('May I?') }),
   input('finished', { reply: small }),
@@ -53,6 +54,8 @@ test('whatever happens, in whatever order, the machine keeps its rules', () => {
             expect(effect.reply).toBeGreaterThan(before.lastReply);
           }
           if (effect.type === 'commit') expect(replies.get(effect.reply)).toBe('draft');
+          if (effect.type === 'commit' && effect.cause.type === 'speech')
+            expect(['silence_heard', 'transcribed', 'voice_ended']).toContain(next.type);
           if (effect.type === 'answer') expect(before.question).toBeDefined();
           if (effect.type === 'abort') expect(replies.delete(effect.reply)).toBe(true);
           else if ('reply' in effect) replies.set(effect.reply, effect.type);
@@ -71,16 +74,51 @@ test('whatever happens, in whatever order, the machine keeps its rules', () => {
   );
 });
 
+const read = (transcript: Partial<Transcript>, setting = {}) =>
+  readTranscript(
+    { text: '', echo: 'none', ...transcript },
+    { overheard: '', lastSaid: '', isBinding: false, ...setting },
+    phrasebookFor('en'),
+  );
+
 test.each([
-  ['What time is it?', '', 'words'],
-  ['...', '', 'nothing'],
-  ['Uh-huh.', 'It opens at nine.', 'backchannel'],
-  ['Okay.', 'Shall we begin?', 'words'],
-  ['The muse', 'The museum opens at nine.', 'echo'],
-  ['museum open sat nine', 'The museum opens at nine.', 'echo'],
-  ['Yes.', 'Yes, it opens at nine.', 'echo'],
-  ['No.', 'I know it is not open.', 'words'],
-  ['When does the cafe open?', 'The museum opens at nine.', 'words'],
-])('%j, heard over %j, is %s', (text, overheard, kind) => {
-  expect(readTranscript(text, overheard, phrasebookFor('en')).kind).toBe(kind);
+  ['What time is it?', '', 'none', 'words'],
+  ['...', '', 'none', 'nothing'],
+  ['Uh-huh.', 'It opens at nine.', 'none', 'backchannel'],
+  ['Okay.', 'Shall we begin?', 'none', 'words'],
+  ['The muse', 'The museum opens at nine.', 'some', 'echo'],
+  ['museum open sat nine', 'The museum opens at nine.', 'some', 'echo'],
+  ['Them you see.', 'The museum opens at nine.', 'all', 'echo'],
+  ['Yes.', 'Yes, it opens at nine.', 'some', 'echo'],
+  ['The yellow ticket.', 'The red or the yellow ticket?', 'none', 'words'],
+  ['No.', 'I know it is not open.', 'some', 'words'],
+  ['When does the cafe open?', 'The museum opens at nine.', 'some', 'words'],
+] as const)('%j, heard over %j with %s of it in the sound, is %s', (text, overheard, echo, kind) => {
+  expect(read({ text, echo }, { overheard }).kind).toBe(kind);
+});
+
+test.each([
+  ['4, 7, 1, 9.', { digits: 8 }, 3],
+  ['It is four seven oh nine, let me see.', { digits: 8 }, 3],
+  ['4719-2208,', { digits: 8 }, 0],
+  ['Forty-seven, nineteen, double two, zero eight.', { digits: 8 }, 0],
+  ['Two hundred thirty.', { digits: 3 }, 0],
+  ['12, no, 4719.', { digits: 4 }, 0],
+  ['12, no, 471.', { digits: 4 }, 2],
+  ['I lost my card.', { digits: 8 }, 0],
+  ['Four one five.', {}, 2],
+  ['Twenty-three.', {}, 0],
+  ['My number is 415.', undefined, 1],
+  ['Come at 4:30.', undefined, 0],
+  ['Yellow.', undefined, 0],
+  ['Hmm.', undefined, 1],
+  ['I want.', undefined, 1],
+  ['The.', undefined, 2],
+])('after a question, %j, where the number asked for is %j, leaves a doubt of %i', (text, number, doubt) => {
+  expect(read({ text, expected: { number } }, { lastSaid: 'Which is it?' }).doubt).toBe(doubt);
+});
+
+test('a word or two may be a beginning if nothing was asked, and may be taken back before a tool runs', () => {
+  expect(read({ text: 'Yellow.' }).doubt).toBe(1);
+  expect(read({ text: 'Yes.' }, { lastSaid: 'Shall I pay?', isBinding: true }).doubt).toBe(1);
 });

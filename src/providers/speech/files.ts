@@ -23,25 +23,6 @@ const SILERO_IN_WHEEL: PackageFile = {
   bytes: 1_250_932,
 };
 
-const SMART_TURN = {
-  sha256: '2bb026316b14a660486a75b1733cd3fbab8c2fd0314dc9af7be49f8cca967e4f',
-  bytes: 8_679_182,
-};
-
-const SMART_TURN_ON_HUB: HubFile = {
-  ...SMART_TURN,
-  repo: 'pipecat-ai/smart-turn-v3',
-  revision: 'main',
-  path: 'smart-turn-v3.2-cpu.onnx',
-};
-
-const SMART_TURN_IN_WHEEL: PackageFile = {
-  ...SMART_TURN,
-  project: 'pipecat-ai',
-  version: '1.19.0',
-  path: 'pipecat/audio/turn/smart_turn/data/smart-turn-v3.2-cpu.onnx',
-};
-
 const MOONSHINE = {
   repo: 'onnx-community/moonshine-base-ONNX',
   revision: 'b1e9b6aae3c3c7298f10c3798393fdf38e8fbbad',
@@ -119,7 +100,6 @@ const KOKORO_PINS: Record<KokoroVoiceId, [name: string, sha256: string]> = {
 };
 
 export type SileroFiles = Awaited<ReturnType<typeof sileroFiles>>;
-export type SmartTurnFiles = Awaited<ReturnType<typeof smartTurnFiles>>;
 export type MoonshineFiles = Awaited<ReturnType<typeof moonshineFiles>>;
 export type PiperFiles = Awaited<ReturnType<typeof piperFiles>>;
 export type KokoroFiles = Awaited<ReturnType<typeof kokoroFiles>>;
@@ -129,14 +109,6 @@ export async function sileroFiles(assets: AssetContext) {
   const [runtime, model] = await Promise.all([
     engine('onnx', assets),
     fromHubOrPackage(SILERO_ON_HUB, WHEEL, SILERO_IN_WHEEL, assets),
-  ]);
-  return { runtime, model };
-}
-
-export async function smartTurnFiles(assets: AssetContext) {
-  const [runtime, model] = await Promise.all([
-    engine('onnx', assets),
-    fromHubOrPackage(SMART_TURN_ON_HUB, WHEEL, SMART_TURN_IN_WHEEL, assets),
   ]);
   return { runtime, model };
 }

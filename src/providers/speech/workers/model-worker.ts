@@ -1,6 +1,5 @@
 import { Worker } from 'node:worker_threads';
 import { onAbort } from '../../../base/abort.ts';
-import { type Ms, systemClock } from '../../../base/clock.ts';
 import { CompereError, messageOf } from '../../../base/errors.ts';
 import type { Reply, ThreadData } from './serve.ts';
 
@@ -31,8 +30,6 @@ export class ModelWorker<Request extends object, Result> implements Closable {
   readonly #data: ThreadData<unknown>;
   readonly #waiting = new Set<Job<Request, Result>>();
   #running: Job<Request, Result> | undefined;
-  #startedAt: Ms = 0;
-  #lastTook: Ms = 0;
   #thread: Worker | undefined;
   #closing: Promise<void> | undefined;
 
@@ -41,11 +38,6 @@ export class ModelWorker<Request extends object, Result> implements Closable {
     this.#name = name;
     this.#script = script;
     this.#data = { files, busy: new Int32Array(new SharedArrayBuffer(4)) };
-  }
-
-  /** How long the jobs in hand will take, if each is as slow as the last. Zero when there are none. */
-  get backlog(): Ms {
-    return (this.#waiting.size + (this.#running ? 1 : 0)) * this.#lastTook;
   }
 
   /** Loads the model and runs it once, since its first run is slow. Closes it if that fails. */
@@ -106,7 +98,6 @@ export class ModelWorker<Request extends object, Result> implements Closable {
     }
     this.#waiting.delete(job);
     this.#running = job;
-    this.#startedAt = systemClock.now();
     this.#post(job.request);
   }
 
@@ -138,7 +129,6 @@ export class ModelWorker<Request extends object, Result> implements Closable {
   #settle(reply: Reply<Result>): void {
     const job = this.#running;
     this.#running = undefined;
-    this.#lastTook = systemClock.now() - this.#startedAt;
     if ('result' in reply) job?.resolve(reply.result);
     else job?.reject(this.#failure(reply.error));
     this.#next();
