@@ -7,6 +7,7 @@ import type { FactOf } from '../history/facts.ts';
 import type { Ledger } from '../history/ledger.ts';
 import type { Log } from '../history/log.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
+import type { LiveEvent, Role } from '../protocol/events.ts';
 import type { Offer, ReplyEvent } from '../reasoning/engine.ts';
 import type { CallPart, CallResult, ReasoningPart, TextPart } from '../reasoning/model.ts';
 import { type Phrase, PhraseSplitter } from '../speech/phrases.ts';
@@ -16,6 +17,7 @@ import type { Gate } from '../tools/gate.ts';
 import type { Cause } from '../turn/state.ts';
 import { Meter, type Waste } from './meter.ts';
 import type { Mind } from './mind.ts';
+import { unbackedClaims } from './unbacked-claims.ts';
 
 /** A model that writes more than this in one reply has run away. */
 const LONGEST_REPLY = 200_000;
@@ -30,6 +32,8 @@ export interface ReplyParts {
   context: Context;
   ledger: Ledger;
   book: Phrasebook;
+  role: Role;
+  send(event: LiveEvent): void;
   /** Shared by a conversation's replies: dropped drafts add to it, and the next reply logs it. */
   waste: Waste;
   clock: Clock;
@@ -55,6 +59,8 @@ export class Reply {
   #cause: Cause | undefined;
   #step = 0;
   #written = '';
+  /** The same by round, since the words before a call and after it may have no space between them. */
+  readonly #runs: string[] = [];
   #unlogged: (TextPart | ReasoningPart)[] = [];
   /** What to say if the model adds nothing, so that a failure is never met with silence. */
   #fallback: string | undefined;
@@ -202,19 +208,30 @@ export class Reply {
 
   #logWritten(): void {
     for (const part of this.#unlogged.splice(0)) {
+      if (part.type === 'text') this.#runs.push(part.text);
       this.#parts.log.append({ type: 'model_wrote', reply: this.#id, step: this.#step, part });
     }
   }
 
   #end(outcome: FactOf<'reply_ended'>['outcome'], heard?: number): void {
     this.#logWritten();
+    const { log, ledger, book, role, send } = this.#parts;
     const measures = this.#cause && this.#meter.report(this.#cause);
-    this.#parts.log.append({
+    const unbacked = unbackedClaims(this.#runs.join('\n'), ledger.evidence.calls, book);
+    for (const sentence of role === 'operator' ? unbacked : []) {
+      send({
+        type: 'notice',
+        level: 'warning',
+        message: `No successful call backs this claim: “${sentence}”`,
+      });
+    }
+    log.append({
       type: 'reply_ended',
       reply: this.#id,
       outcome,
       heard,
       error: this.#error,
+      unbacked_claims: unbacked.length > 0 ? unbacked : undefined,
       ...measures,
     });
   }

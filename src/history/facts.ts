@@ -48,6 +48,8 @@ export const Fact = z.discriminatedUnion('type', [
     heard: z.optional(z.int()),
     /** Why it failed, for the operator. */
     error: z.optional(z.string()),
+    /** Its sentences that claim an action which no call backs, for the operator. */
+    unbacked_claims: z.optional(z.array(z.string())),
     timings: z.optional(Timings),
     tokens: z.optional(Tokens),
     /** An estimate of what went on drafts that were dropped before this reply. */
@@ -68,7 +70,7 @@ export const Fact = z.discriminatedUnion('type', [
   /** The person allowed a tool for this conversation. Both are hashes: of which tool, and of its definition. */
   fact('granted', { key: z.string(), definition: z.string() }),
   /** Stored before the call is sent, so that after a crash we know that it may have run. */
-  fact('tool_started', { call }),
+  fact('tool_started', { call, readOnly: z.optional(z.boolean()) }),
   fact('tool_settled', {
     call,
     tool: z.string(),

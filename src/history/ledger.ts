@@ -1,5 +1,6 @@
 import type { EndReason, EngineName } from '../protocol/events.ts';
 import { RUN_CODE } from '../reasoning/rlm.ts';
+import { Evidence } from './evidence.ts';
 import type { Fact, Fold } from './facts.ts';
 
 /** More than a client keeps waiting. */
@@ -16,6 +17,7 @@ export class Ledger implements Fold {
   readonly handles = new Set<string>();
   /** The definitions of the tools that are allowed for this conversation, by grant key. */
   readonly granted = new Map<string, string>();
+  readonly evidence = new Evidence();
   #openReply: number | undefined;
   readonly #callIds = new Set<string>();
   /** The tool of each call that put something on the screen, until that is known to have failed. */
@@ -63,6 +65,7 @@ export class Ledger implements Fold {
 
   apply(fact: Fact): void {
     this.ending = fact.type === 'ended' ? fact.reason : undefined;
+    this.evidence.apply(fact);
     switch (fact.type) {
       case 'user_said':
       case 'news_raised':

@@ -46,8 +46,8 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
     if (!turn) continue;
     if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.runs.push(fact.part.text);
     if (fact.type === 'reply_ended') {
-      const { outcome, heard, error, timings = {}, tokens } = fact;
-      Object.assign(turn, { outcome, heard, error, timings, tokens });
+      const { outcome, heard, error, unbacked_claims, timings = {}, tokens } = fact;
+      Object.assign(turn, { outcome, heard, error, unbacked_claims, timings, tokens });
     }
     if (fact.type === 'tool_requested') {
       const { call: id, tool } = fact;

@@ -49,6 +49,8 @@ export interface ClaimGrammar {
   contrast: RegExp;
   /** Marks a clause as history, such as by its year. */
   fact: RegExp;
+  /** Words that say nothing of what was done, or to what. */
+  common: string[];
 }
 
 /** A list written as one string, with commas between its items. */

@@ -11,6 +11,7 @@ interface BuiltInTool<Args> {
   parameters: z.ZodMiniType<Args>;
   /** Seconds. */
   timeout?: number;
+  readOnly?: boolean;
   /** Each costs prompt space and the model's attention, so it is offered only while it is of use. */
   isOffered(): boolean;
   /** Returns the result, or throws. */
@@ -23,6 +24,7 @@ export function builtIn<Args>({
   description,
   parameters,
   timeout = 30,
+  readOnly = true,
   isOffered,
   run,
 }: BuiltInTool<Args>): Listing {
@@ -38,9 +40,7 @@ export function builtIn<Args>({
       instructions: undefined,
       async tools() {
         if (!isOffered()) return NO_TOOLS;
-        return (tools ??= [
-          { name, description, inputSchema: { ...z.toJSONSchema(parameters) }, readOnly: true },
-        ]);
+        return (tools ??= [{ name, description, inputSchema: { ...z.toJSONSchema(parameters) }, readOnly }]);
       },
       call: async (_, args, { signal }) => ({
         ok: true,

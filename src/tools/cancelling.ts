@@ -18,6 +18,7 @@ export function cancellingTool(ledger: Ledger, cancel: (call: string) => void): 
     description:
       'Stop a tool call that is still running. Use it only when the user asks to cancel or stop it.',
     parameters,
+    readOnly: false,
     isOffered: () => running().length > 0,
     run({ tool: wanted }) {
       // The model knows tools by aliases, which end as their names do.

@@ -140,7 +140,7 @@ export class Gate {
       throw new CompereError('usage', `The call did not run, because its arguments are wrong. ${problem}`);
     await approvals.require(call, tool, args, signal);
 
-    log.append({ type: 'tool_started', call });
+    log.append({ type: 'tool_started', call, readOnly: tool.definition.readOnly || undefined });
     await log.stored();
     signal.throwIfAborted();
     return this.#send(job, tool);

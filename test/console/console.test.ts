@@ -176,3 +176,18 @@ test('on a dark phone, a failed call leads to its live conversation, which is fo
   await through('Erase');
   await shows('No conversations yet');
 });
+
+test('a claim that no call backs is marked in the API, the metrics and the timeline', async () => {
+  const claim = "I've deleted invoice 1041.";
+  const { url, api } = await testNode({ model: scriptedModel([`Of course. ${claim}`]) });
+  const { session, url: link } = (await api('POST /v1/interactive/start_session', { tools: [] })).data;
+  await (await visit(link)).ask('Delete invoice 1041');
+  const metrics = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${API_TOKEN}` } });
+  expect(await metrics.text()).toMatch(/^compere_unbacked_claims_total\{.*\} 1$/m);
+
+  const { page, shows, signIn } = await openConsole(url, `#/conversations/${session.session_id}`);
+  await signIn();
+  await shows('Unbacked claim');
+  await shows(`No successful call backs this claim: “${claim}”`);
+  await expectAccessible(page);
+});

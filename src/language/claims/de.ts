@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 const DONE = anyOf(`gelöscht, entfernt, hinzugefügt, eingetragen, gespeichert, gebucht, umgebucht, reserviert,
   bestellt, aufgegeben, storniert, abgesagt, geändert, aktualisiert, erstellt, angelegt, (?:ab)?gesendet,
@@ -25,4 +25,7 @@ export const de: ClaimGrammar = {
   condition: wholeWords('wenn|falls|sobald|sofern|bevor'),
   contrast: /\s(?:aber|sondern)\s/,
   fact: wholeWords('(?:wurden?|seit|jahr) (?:1\\d|20)\\d\\d|jahrhundert|vor \\S+ jahren'),
+  common: list(`ich, wir, Sie, Ihr, Ihre, Ihren, Ihrer, es, der, die, das, den, dem, ein, eine, einen, habe,
+    haben, ist, sind, wurde, wurden, worden, zu, zur, zum, von, für, in, im, auf, um, und, ja,
+    schon, bereits, jetzt, vorhin, erfolgreich`),
 };

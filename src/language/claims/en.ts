@@ -95,4 +95,7 @@ export const en: ClaimGrammar = {
     anyOf(`(?<!\\S\\.\\S+ |file |folder )in (?:\\S+ )?(?:1\\d|20)\\d\\d, since (?:\\S+ )?\\d{4}, ago, century, centuries,
       last (?:year|month|week), for (?:\\S+ ){0,2}(?:years|decades)`),
   ),
+  common: list(`i, I've, we, we've, you, you're, your, yours, it, it's, that, that's, this, they, them, the,
+    a, an, is, are, was, were, has, have, had, been, to, from, for, of, on, in, at, as, with,
+    and, yes, now, just, already, earlier, also, all, successfully, indeed, still`),
 };

@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 /** Stems of verbs in -ar. */
 const STEM =
@@ -24,4 +24,6 @@ export const es: ClaimGrammar = {
   condition: wholeWords('si|cuando|en cuanto|una vez|antes de'),
   contrast: /\s(?:pero|sino)\s/,
   fact: wholeWords('(?:en|desde) (?:1\\d|20)\\d\\d|siglo|hace \\S+ años'),
+  common: list(`he, ha, han, se, su, tu, el, la, lo, los, las, un, una, está, fue, sido, a, al, de, del,
+    para, en, y, sí, ya, antes`),
 };

@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 /** Stems of verbs in -er. */
 const STEM =
@@ -28,4 +28,6 @@ export const fr: ClaimGrammar = {
   condition: wholeWords(`si|s'ils?(?! (?:vous|te) plaît)|dès que|une fois|quand|lorsque|avant`),
   contrast: /\s(?:mais)\s/,
   fact: wholeWords('(?:en|depuis) (?:1\\d|20)\\d\\d|siècle|il y a \\S+ ans'),
+  common: list(`je, j'ai, l'ai, nous, vous, votre, vos, le, la, les, un, une, a, ont, est, sont, été, à, au,
+    de, du, pour, dans, et, oui, déjà, bien`),
 };

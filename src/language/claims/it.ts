@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 /** Stems of verbs in -are. */
 const STEM =
@@ -23,4 +23,6 @@ export const it: ClaimGrammar = {
   condition: wholeWords('se|quando|non appena|una volta|prima di'),
   contrast: /\s(?:ma|però)\s/,
   fact: wholeWords('(?:nel|dal) (?:1\\d|20)\\d\\d|secolo|anni fa'),
+  common: list(`ho, l'ho, è, sono, stato, stata, suo, sua, tuo, tua, il, lo, la, le, un, una, a, al, alla,
+    di, da, per, in, e, sì, già`),
 };

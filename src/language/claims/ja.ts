@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list } from '../phrasebook.ts';
 
 /** Nouns that する makes into verbs. */
 const ACTION =
@@ -19,4 +19,5 @@ export const ja: ClaimGrammar = {
   condition: /^もし|^.*(?:れば|たら|なら|場合)/,
   contrast: /(?<=ました|ません|でした)が/,
   fact: /[0-9]{4}年に|世紀|年前/,
+  common: list(`は, を, が, に, の, で, と, ご, お, しました, されています, すでに`),
 };

@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 const DONE =
   anyOf(`verwijderd, gewist, toegevoegd, opgeslagen, bewaard, geboekt, omgeboekt, gereserveerd, besteld,
@@ -23,4 +23,6 @@ export const nl: ClaimGrammar = {
   condition: wholeWords('^als|als (?:u|je)|zodra|wanneer|indien|voordat'),
   contrast: /\s(?:maar)\s/,
   fact: wholeWords('(?:in|sinds) (?:1\\d|20)\\d\\d|eeuw|geleden'),
+  common: list(`ik, we, u, uw, je, het, de, een, heb, hebben, is, zijn, werd, aan, van, voor, in, op, om,
+    en, ja, al, nu, eerder`),
 };

@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 /** What comes before "łem" in the past tense. */
 const DID =
@@ -26,4 +26,5 @@ export const pl: ClaimGrammar = {
   condition: wholeWords('jeśli|jeżeli|gdy|kiedy|jak tylko|zanim'),
   contrast: /\s(?:ale|lecz)\s/,
   fact: wholeWords('(?:w|od) (?:roku )?(?:1\\d|20)\\d\\d|wieku|lat temu'),
+  common: list(`został, została, zostało, jest, twój, twoja, pana, pani, to, do, z, na, w, dla, i, tak, już`),
 };

@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar, wholeWords } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list, wholeWords } from '../phrasebook.ts';
 
 /** Stems of verbs in -ar. */
 const STEM =
@@ -23,4 +23,6 @@ export const pt: ClaimGrammar = {
   condition: wholeWords('^se|se (?:você|quiser|preferir)|caso|quando|assim que|antes de'),
   contrast: /\s(?:mas|porém)\s/,
   fact: wholeWords('(?:em|desde) (?:1\\d|20)\\d\\d|século|há \\S+ anos'),
+  common: list(`eu, seu, sua, o, a, os, as, um, uma, foi, foram, está, à, ao, de, do, da, para, em, no, na,
+    e, sim, já`),
 };

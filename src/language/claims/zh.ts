@@ -1,4 +1,4 @@
-import { anyOf, type ClaimGrammar } from '../phrasebook.ts';
+import { anyOf, type ClaimGrammar, list } from '../phrasebook.ts';
 
 const ACTION =
   anyOf(`[删刪][除掉], 移除, 清[除空], 添加, 加[入到上], 保存, 儲存, [预預][订訂约約定], [订訂], 下[单單], 取消,
@@ -18,4 +18,5 @@ export const zh: ClaimGrammar = {
   condition: /如果|要是|一旦|只要|的[话話]|^.*[后後]$/,
   contrast: /但是?|不[过過]/,
   fact: /[0-9]{4}年(?![0-9])|世[纪紀]|年前|[吗嗎]$/,
+  common: list(`我, 你, 您, 的, 了, 已经, 經, 把, 将, 將, 为, 為, 帮, 幫, 被`),
 };

@@ -50,6 +50,10 @@ export const Turn = z.object({
   outcome: z.enum(['complete', 'interrupted', 'failed']).optional(),
   heard: z.int().optional().describe('After an interruption, how many characters of the reply were played.'),
   error: z.string().optional(),
+  unbacked_claims: z
+    .array(z.string())
+    .optional()
+    .describe('Sentences of the reply that claim an action which no successful call backs.'),
   timings: z
     .partialRecord(z.enum(['transcript', 'verdict', 'commit', 'token', 'phrase', 'sound']), Offset)
     .describe('When each stage was first reached.'),

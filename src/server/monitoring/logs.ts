@@ -30,6 +30,8 @@ export function logActivity({ holdings: { events }, peers }: Hosting, logger: Lo
     } else if (fact.type === 'reply_ended' && fact.timings) {
       const { outcome, timings, tokens } = fact;
       logger.info({ ...about(session), outcome, timings, tokens }, 'reply');
+      const claims = fact.unbacked_claims?.length;
+      if (claims) logger.warn({ ...about(session), reply: fact.reply, claims }, 'unbacked claim');
     }
   });
   return (request: Served) =>

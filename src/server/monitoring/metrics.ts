@@ -47,6 +47,9 @@ export function createMetrics({ holdings, peers }: Hosting) {
   );
   const refused = new Counter(named('compere_sessions_refused_total', 'Newcomers turned away.', 'limit'));
   const replies = new Counter(named('compere_replies_total', 'Replies.', 'agent', 'outcome'));
+  const unbacked = new Counter(
+    named('compere_unbacked_claims_total', 'Replies that claim an action which no call backs.', 'agent'),
+  );
   const tokens = new Counter(named('compere_tokens_total', "Replies' tokens.", 'agent', 'direction'));
   const stages = histogram(
     'compere_reply_stage_seconds',
@@ -70,6 +73,7 @@ export function createMetrics({ holdings, peers }: Hosting) {
       );
     } else if (fact.type === 'reply_ended' && fact.timings) {
       replies.inc({ agent, outcome: fact.outcome });
+      if (fact.unbacked_claims) unbacked.inc({ agent });
       for (const [direction, count] of Object.entries(fact.tokens ?? {}))
         tokens.inc({ agent, direction }, count);
       for (const [stage, ms] of Object.entries(fact.timings))

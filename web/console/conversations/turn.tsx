@@ -64,6 +64,9 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
               <Markdown text={reply} />
             </div>
           )}
+          {turn.unbacked_claims?.map((sentence, index) => (
+            <Notice key={index} tone="danger" text={`No successful call backs this claim: “${sentence}”`} />
+          ))}
           <Notice tone="danger" text={turn.error} />
           <p class="hint">
             {dotted(
@@ -80,11 +83,12 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
   );
 }
 
-function Remark({ turn: { outcome, calls } }: { turn: Turn }) {
+function Remark({ turn: { outcome, calls, unbacked_claims } }: { turn: Turn }) {
   const approval = calls.flatMap(({ questions }) => questions).findLast(({ kind }) => kind === 'approval');
   const failures = calls.filter(
     ({ ok, started }) => ok === false && (started !== undefined || !approval),
   ).length;
+  if (unbacked_claims) return <span class="danger">Unbacked claim</span>;
   if (outcome === 'failed') return <span class="danger">Failed</span>;
   if (failures > 0) return <span class="danger">{failures} failed</span>;
   if (approval) return <Answer question={approval} />;
