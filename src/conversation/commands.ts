@@ -42,7 +42,7 @@ export function obey(command: Command, controls: Controls): void {
     case 'microphone_held':
       return turns.microphoneHeld();
     case 'microphone_off':
-      return turns.microphoneOff();
+      return command.cut ? turns.microphoneLost() : turns.microphoneOff();
     case 'played':
       return playout.played(command.reply, command.samples);
     case 'sound': {

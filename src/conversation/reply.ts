@@ -42,6 +42,8 @@ export interface ReplyParts {
   /** A committed reply has begun a call, and has said nothing that would fill the wait. */
   onSilentCall(tool: string, modelWait: Ms): void;
   onFinished(reply: number): void;
+  /** Resolves once the person is not speaking. What they go on to say may change the request. */
+  personSilent(): Promise<void>;
 }
 
 /**
@@ -131,7 +133,10 @@ export class Reply {
     mind.compactor?.afterReply();
     await playout.finish(this.#track);
     signal.throwIfAborted();
-    this.#end(outcome);
+    // A reply whose end reached nobody is not complete.
+    if (this.#track.isCut && outcome === 'complete')
+      this.#end('interrupted', this.#track.heard(this.#written));
+    else this.#end(outcome);
     this.#control.abort(DONE);
     onFinished(this.#id);
   }
@@ -165,6 +170,7 @@ export class Reply {
     this.#meter.reached('token');
     this.#expectSilence(tool);
     await this.#pauseWriting();
+    await until(this.#parts.personSilent(), this.#control.signal);
     this.#control.signal.throwIfAborted();
     // Some servers give every call the same id.
     const call = id && !ledger.hasCall(id) ? id : `call_${randomBytes(9).toString('hex')}`;

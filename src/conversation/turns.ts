@@ -17,7 +17,8 @@ import { Reply, type ReplyParts } from './reply.ts';
 /** In a reply of many steps, how soon the presenter may again say that it is working. */
 const STILL_WORKING: Ms = 6000;
 
-export interface TurnsOptions extends Omit<ReplyParts, 'waste' | 'onSilentCall' | 'onFinished'> {
+export interface TurnsOptions
+  extends Omit<ReplyParts, 'waste' | 'onSilentCall' | 'onFinished' | 'personSilent'> {
   acknowledger: Acknowledger;
   /** Whether a call to this tool may have to wait for the person's approval. */
   mayAsk(tool: string): boolean;
@@ -51,6 +52,7 @@ export class Turns {
     this.#parts = {
       ...options,
       waste: { drafts: 0, output: 0 },
+      personSilent: () => this.personSilent(),
       onSilentCall: (tool, modelWait) => {
         this.#silence = { reply: this.#floor.state.reply?.id, tool, modelWait };
         if (!options.mayAsk(tool)) this.#acknowledge();

@@ -26,8 +26,8 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sound'), on: z.boolean() }),
   /** Push-to-talk: no pause ends the turn until `microphone_off`. */
   z.object({ type: z.literal('microphone_held') }),
-  /** No more microphone frames for now, so whatever was being said is complete. */
-  z.object({ type: z.literal('microphone_off') }),
+  /** No more microphone frames for now. What was being said is complete, unless something else `cut` it short. */
+  z.object({ type: z.literal('microphone_off'), cut: z.optional(z.boolean()) }),
   /** Samples of this reply that have left the speaker. Sent every 100 ms or so, and at each frame's end. */
   z.object({ type: z.literal('played'), reply: z.int(), samples: z.int() }),
 ]);

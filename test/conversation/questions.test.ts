@@ -96,13 +96,13 @@ describe('approval', () => {
     expect(t.calls).toHaveLength(1);
   });
 
-  test('speech that began before the question cannot answer it, and the question is withdrawn', async () => {
+  test('speech that began before the question cannot answer it, and holds the call back', async () => {
     const t = await talk((after) => [[after(200), call('notes/erase_notes')], 'Fine.'], { tools: [notes()] });
     await t.type('Erase');
     await t.speak('Yes.');
     await t.pass(2000);
     expect(t.calls).toEqual([]);
-    expect(t.of('question_closed')).toHaveLength(1);
+    expect(t.of('question')).toEqual([]);
   });
 
   test.each([

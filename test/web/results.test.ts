@@ -157,7 +157,7 @@ describe('media', () => {
     }`);
     await button('Talk').click();
     await shows('Not listening while this plays');
-    await eventually(() => expect(sent).toContainEqual({ type: 'microphone_off' }));
+    await eventually(() => expect(sent).toContainEqual({ type: 'microphone_off', cut: true }));
     const before = frames();
     await eventually(async () => expect((await audio()).currentTime).toBeGreaterThan(1));
     expect(frames()).toBe(before);

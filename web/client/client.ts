@@ -125,7 +125,7 @@ export class CompereClient {
     const { signal } = (this.#microphone = new AbortController());
     const fail = (message: string) => {
       if (signal.aborted) return;
-      this.stopMicrophone();
+      this.#closeMicrophone(true);
       this.#warn(message);
     };
     const listener = {
@@ -141,10 +141,14 @@ export class CompereClient {
   }
 
   stopMicrophone(): void {
+    this.#closeMicrophone(false);
+  }
+
+  #closeMicrophone(isLost: boolean): void {
     if (!this.#microphone) return;
     this.#microphone.abort();
     this.#microphone = undefined;
-    this.#apply({ type: 'microphone', state: 'off' });
+    this.#apply({ type: 'microphone', state: 'off' }, isLost);
   }
 
   /** For push-to-talk, `held` and `released` follow the button. The device stays open between turns. */
@@ -268,11 +272,12 @@ export class CompereClient {
     this.#apply({ type: 'notice', level: 'warning', message });
   }
 
-  #apply(happening: Happening): void {
+  /** `cuts` says that if this stops the listening, the person had not chosen to stop. */
+  #apply(happening: Happening, cuts = happening.type === 'away' || happening.type === 'media'): void {
     const view = fold(this.#view, happening);
     if (view === this.#view) return;
     const [before, now] = [listening(this.#view), listening(view)];
-    if (before && before !== now) this.#connection.send({ type: 'microphone_off' });
+    if (before && before !== now) this.#connection.send({ type: 'microphone_off', cut: cuts || undefined });
     if (now === 'held' && before !== now) this.#connection.send({ type: 'microphone_held' });
     this.#view = view;
     this.#speaker?.player.adjust(view.playback);

@@ -3,7 +3,7 @@ import { onAbort, until } from '../../base/abort.ts';
 import type { Log } from '../../history/log.ts';
 import type { Phrasebook } from '../../language/phrasebook.ts';
 import type { LiveEvent } from '../../protocol/events.ts';
-import type { Answer, Question } from '../../protocol/questions.ts';
+import type { Answer, Field, Question } from '../../protocol/questions.ts';
 import type { Ask, Response } from '../../tools/asking.ts';
 import { misfit } from '../../tools/validation.ts';
 import { type Dialogue, dialogueFor } from './dialogue.ts';
@@ -41,6 +41,12 @@ export class QuestionDesk {
     this.#queue = response;
     return until(response, signal);
   };
+
+  /** The open question, with the field of a form that is being asked for. */
+  get asking(): { question: Question; field?: Field } | undefined {
+    const open = this.#open;
+    return open && { question: open.question, field: open.dialogue.field?.() };
+  }
 
   /** A click or a key. */
   answer(id: string, answer: Answer): void {

@@ -17,6 +17,7 @@ export interface Dialogue {
   opening: string;
   /** What is being asked at present, for asking again. */
   prompt(): string;
+  field?(): Field | undefined;
   /** `more` means that the words were taken, and there is a new prompt. */
   hear(text: string): Response | 'more' | 'unclear';
 }
@@ -61,6 +62,7 @@ function form({ message, fields }: Of<'form'>, book: Phrasebook): Dialogue {
   return {
     opening: messageAsks ? message : `${message} ${prompt()}`,
     prompt,
+    field: () => waiting[0],
     hear(text) {
       const typed = parseJson(text);
       if (isObject(typed)) {
