@@ -66,6 +66,7 @@ export function reasoningMind(
   return {
     engine: () => retrieval?.around(engines[chosen()]) ?? engines[chosen()],
     faultOf,
+    names: retrieval?.names,
     listings: [code.listing, ...(retrieval?.listings ?? [])],
     resultBudget: model.resultBudget,
     compactor: new Compactor({

@@ -17,6 +17,7 @@ interface Retrieval {
   listings: Listing[];
   around(engine: Engine): Engine;
   documents(): Promise<Record<string, string>>;
+  names?(): readonly string[];
 }
 
 export function createLibrary(assets: AssetContext): Library {
@@ -42,6 +43,9 @@ export function retrievalFor(
   }
 
   const shelf = library.shelf(documents);
+  let names: readonly string[] = [];
+  // Grounding reports a shelf that cannot be opened.
+  shelf.then((opened) => (names = opened.names)).catch(() => {});
   const isStrict = mode === 'doc_qa';
   const grounding = new Grounding({ shelf, isStrict, tokens: budget * PASSAGE_SHARE });
   return {
@@ -49,5 +53,6 @@ export function retrievalFor(
     listings: [shortlist.listing, grounding.listing],
     around: (engine) => grounding.around(shortlist.around(engine)),
     documents: async () => (await shelf).texts,
+    names: () => names,
   };
 }

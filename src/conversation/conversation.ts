@@ -23,6 +23,7 @@ import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
 import { Audience, type Client } from './audience.ts';
 import { obey } from './commands.ts';
+import { Expectations } from './expectations.ts';
 import { Greeting } from './greeting.ts';
 import { IdleWatch } from './idle.ts';
 import type { Mind, Workspace } from './mind.ts';
@@ -36,7 +37,7 @@ const CONNECTING_GRACE: Ms = 3000;
 const SOUND_GRACE: Ms = 400;
 
 export interface ConversationOptions {
-  agent: Pick<Agent, 'greeting' | 'suggestions' | 'idleMinutes'>;
+  agent: Pick<Agent, 'greeting' | 'suggestions' | 'vocabulary' | 'idleMinutes'>;
   face: Face;
   role: Role;
   lease: Lease;
@@ -86,6 +87,7 @@ export class Conversation {
   readonly #connected: Promise<unknown>;
   readonly #turns: Turns;
   readonly #sequel: Sequel;
+  readonly #expectations: Expectations;
   #greeting: Greeting | undefined;
 
   /** Goes on from whatever the lease's log holds. */
@@ -105,11 +107,17 @@ export class Conversation {
     // Each call under way listens to it.
     setMaxListeners(0, this.#control.signal);
     this.#sequel = new Sequel(this, book);
+    this.#expectations = new Expectations({
+      ...agent,
+      book,
+      names: () => this.#mind.names?.() ?? [],
+      asking: () => this.#desk.asking,
+    });
     this.#log = new Log({
       store: store.conversations,
       lease,
       clock,
-      folds: [this.#context, this.#ledger, this.#sequel],
+      folds: [this.#context, this.#ledger, this.#sequel, this.#expectations],
       onAppended: (fact) => {
         // An app that polls must not keep a conversation alive.
         if (fact.type === 'reply_ended' || fact.type === 'question_asked') this.#idle.touch();
@@ -129,7 +137,10 @@ export class Conversation {
     this.#playout = new Playout({
       voice,
       clock,
-      send,
+      send: (event) => {
+        this.#expectations.overhear(event);
+        send(event);
+      },
       sendSpeech,
       onAudible: (audible) => this.#turns.send({ type: 'audible', audible }),
       onError: (error) => this.#report(error),
@@ -157,6 +168,7 @@ export class Conversation {
       acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
       send,
       offer: () => this.#offer(),
+      expect: () => this.#expectations.next(),
       mayAsk: (tool) => this.tools.catalogue.find(tool)?.source.policy.approval !== 'never',
       onVoice: () => void this.#preloadModel().catch(() => {}),
       onError: (error) => this.#report(error),
@@ -222,12 +234,13 @@ export class Conversation {
     const { agent, face, role, clock } = this.#options;
     const { suggestions } = agent;
     const leave = () => {
-      this.#playout.setSound(false);
-      this.#turns.microphoneOff();
+      this.#playout.clientLeft();
+      this.#turns.microphoneLost();
     };
     const hello = { type: 'hello', face, role, suggestions, replayTo: this.#log.storedSeq } as const;
     this.#audience.leave('replaced');
     leave();
+    this.#playout.clientJoined();
     this.#audience.seat(client, hello, this.#log, after).catch((error) => {
       this.#report(error);
       if (this.#audience.has(client)) this.#audience.leave('moved');
@@ -356,7 +369,9 @@ export class Conversation {
 
   async #offer(): Promise<Offer> {
     await this.#connected;
-    return this.tools.catalogue.offer();
+    const offer = await this.tools.catalogue.offer();
+    this.#expectations.learn(offer);
+    return offer;
   }
 
   /** A visitor is spared the details, which may name the operator's hosts and accounts. */

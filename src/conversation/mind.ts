@@ -24,6 +24,8 @@ export interface Mind {
   engine(): Engine;
   /** Why it cannot switch to this engine, if it cannot. */
   faultOf?(engine: EngineName): CompereError | undefined;
+  /** The names in its documents, for hearing. */
+  names?(): readonly string[];
   /** Tools that its engines bring with them. */
   listings: Listing[];
   /** Characters of one tool result that its model may be given. */

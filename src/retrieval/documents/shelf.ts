@@ -1,6 +1,7 @@
 import type { AssetContext } from '../../assets/types.ts';
 import { CompereError, messageOf, usageError } from '../../base/errors.ts';
 import { readAtMost } from '../../base/files.ts';
+import { namesIn } from '../../base/names.ts';
 import { inWords } from '../../base/words.ts';
 import { DOCUMENT_MEGABYTES } from '../../protocol/uploads.ts';
 import type { Entry, Hit, SearchIndex } from '../search-index.ts';
@@ -11,6 +12,9 @@ import { Reader } from './reader.ts';
 import type { Reading } from './thread.ts';
 
 export const MOST_PASSAGES = 20_000;
+/** Names are taken from this many passages, spread over all the documents. */
+const SAMPLED_PASSAGES = 1000;
+const MOST_NAMES = 300;
 const MOST_BYTES = DOCUMENT_MEGABYTES * 1e6;
 
 /** `load` gives undefined for a file that is too large. */
@@ -22,6 +26,8 @@ export type PassageHit = Omit<Hit, 'at'> & { passage: Passage };
 export interface Shelf {
   /** The whole text of each, by name. */
   texts: Record<string, string>;
+  /** The people, places and products that they name most often. */
+  names: string[];
   /** Whether its passages are still being embedded, and are found by their words alone. */
   isIndexing(): boolean;
   search(query: string, most: number): Promise<PassageHit[]>;
@@ -41,6 +47,7 @@ export async function openShelf(
   const index = await indexOf(passages.map(entryOf));
   return {
     texts,
+    names: namesOf(passages),
     isIndexing: () => index.isIndexing,
     search: async (query, most) =>
       (await index.search(query, most)).flatMap(({ at, ...hit }) => {
@@ -66,6 +73,12 @@ export async function checkDocument(
 function entryOf({ document, place = '', text }: Passage): Entry {
   const heading = /^(page|row) \d+$/.test(place) ? '' : place;
   return { text: heading ? `${heading}: ${text}` : text, keywords: inWords(document.replace(/\.\w+$/, '')) };
+}
+
+function namesOf(passages: readonly Passage[]): string[] {
+  const stride = Math.ceil(passages.length / SAMPLED_PASSAGES);
+  const sample = passages.filter((_, at) => at % stride === 0).map((passage) => entryOf(passage).text);
+  return namesIn(sample.join('\n')).slice(0, MOST_NAMES);
 }
 
 async function readAll(files: readonly Loadable[], { warn, signal }: Pick<AssetContext, 'warn' | 'signal'>) {

@@ -25,7 +25,7 @@ type ReplyPart = { bytes: Uint8Array; type: string };
 
 interface Route {
   path: string;
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Record<string, string | number | boolean | string[] | undefined>;
 }
 
 /** One route of a speech service, with its key put in and its failures explained. */
@@ -44,7 +44,9 @@ export class SpeechServer {
     this.#url = new URL(endpoint.baseUrl);
     this.#url.pathname = `${this.#url.pathname.replace(/\/$/, '')}/${route.path}`;
     for (const [name, value] of Object.entries(route.query ?? {})) {
-      if (value !== undefined) this.#url.searchParams.set(name, String(value));
+      if (value === undefined) continue;
+      if (Array.isArray(value)) for (const item of value) this.#url.searchParams.append(name, item);
+      else this.#url.searchParams.set(name, String(value));
     }
   }
 
