@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { installPython, PYTHON_SERVERS } from '../embedded/python-servers.ts';
 import { callContext, commandEntry, officialServer, testPool } from '../support/mcp.ts';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'compere-servers-')));
@@ -13,13 +14,9 @@ const installed = (name: string) =>
 const node = process.execPath;
 
 beforeAll(() => {
-  const venv = (name: string, ...packages: string[]) => {
-    run('python3', '-m', 'venv', name);
-    run(python(name, 'pip'), 'install', '--quiet', ...packages);
-  };
-  venv('new', 'mcp-server-time==2026.10.19', 'mcp-server-git==2026.10.19');
+  installPython(join(folder, 'new'), ...PYTHON_SERVERS);
   // The first Python library, which predates the probe.
-  venv('old', 'mcp-server-time==0.6.2', 'mcp==1.1.2', 'pydantic<2.10');
+  installPython(join(folder, 'old'), 'mcp-server-time==0.6.2', 'mcp==1.1.2', 'pydantic<2.10');
   const packages = ['sequential-thinking@2026.8.31', 'budget-allocator@2.0.3'];
   run(
     'npm',
