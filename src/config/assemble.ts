@@ -1,5 +1,6 @@
 import { DEFAULT_PRESENTER, PRESENTER_IDS, PRESENTERS } from '../protocol/presenters.ts';
 import type { Agent, ModelChoice, Origin, VoiceChoice } from './agent.ts';
+import { engineFault } from './engine.ts';
 import type { Field } from './field.ts';
 import type { Environment } from './home.ts';
 import type { Layer } from './layer.ts';
@@ -53,7 +54,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
         isDefault: wanted || context.isForVisitors ? undefined : true,
       };
 
-  return {
+  const agent: Agent = {
     name,
     origin,
     avatar: face.id,
@@ -79,6 +80,9 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     servers: first('servers') ?? [],
     webhooks: first('webhooks') ?? [],
   };
+  const fault = forModels.needs?.model !== false && engineFault(agent);
+  if (fault) throw fault;
+  return agent;
 }
 
 /** An imported face may be asked for by its name too. */

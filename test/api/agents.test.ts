@@ -31,6 +31,7 @@ test('an agent is made, changed and deleted, and a stale change is refused', asy
   expect(changed).not.toHaveProperty('greeting');
   expect(await api(`PUT ${at}`, made)).toMatchObject(refusal(409, 'has changed'));
   expect(await api(`PATCH ${at}`, { engine: 'steam' })).toMatchObject(refusal(422, 'native, rlm'));
+  expect(await api(`PATCH ${at}`, { engine: 'rlm' })).toMatchObject(refusal(422, 'embedded model cannot'));
   await Promise.all([{ greeting: 'One.' }, { max_steps: 2 }].map((part) => ok(`PATCH ${at}`, part)));
   expect(await ok('GET /v1/agents')).toMatchObject([
     { id: 'default', source: 'config' },

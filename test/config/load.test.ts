@@ -153,6 +153,7 @@ test.each([
   [{ tools: '[{url:https://a.test}]' }, '--tools:1:3: this is not valid JSON'],
   [{ tools: '["https://a.test"]' }, 'is plain text, not a server entry'],
   [{ engine: 'other' }, 'one of native, rlm'],
+  [{ engine: 'rlm' }, 'the embedded model cannot'],
   [{ idleTimeout: 'soon' }, '--idle-timeout is not valid'],
   [{ llmBaseUrl: 'localhost:11434' }, 'starts with http://'],
   [{ llmBaseUrl: '' }, '--llm-base-url is blank'],

@@ -48,7 +48,7 @@ test.each([
 
 test('a profile gives colours, engine, mode and documents', async () => {
   const profile = { colors: { accent: '#112233' }, engine: 'rlm', mode: 'doc_qa', context_tokens: 4000 };
-  const { load, cwd } = workspace(withProfile(profile));
+  const { load, cwd } = workspace(withProfile({ ...profile, llm_model: 'ollama/qwen3' }));
   expect(await load({ document: ['notes'] })).toMatchObject({
     colours: { accent: '#112233' },
     engine: 'rlm',
