@@ -177,10 +177,7 @@ function checkInstallers(): Finding {
   const has = (command: string) => spawn.sync(command, ['--version'], { stdio: 'ignore' }).status === 0;
   if (!has('npm')) return fault('npm, which installs the engines, was not found.', 'Put npm on the PATH.');
   if (has('pip3') || has('pip')) return ok('npm and pip are there.');
-  return note(
-    'pip was not found.',
-    'Install it only if the download of the voice detector or of Smart Turn is refused.',
-  );
+  return note('pip was not found.', 'Install it only if the download of the voice detector is refused.');
 }
 
 async function checkDisk(folder: string): Promise<Finding> {

@@ -20,8 +20,10 @@ const DURATIONS = '/Ceil_output_0';
 const FRAME = 256;
 const PAD = '_';
 
+/** Without variation, a text sounds the same each time, as tests need. */
+const VARIATION = process.env.COMPERE_REPEATABLE_VOICE ? 0 : 1;
 /** Variation in tone, slowness, and variation in timing. Less variation than the voices' own slurs fewer words. */
-const SCALES = Float32Array.of(0.4, 1, 0.333);
+const SCALES = Float32Array.of(0.4 * VARIATION, 1, 0.333 * VARIATION);
 /** A second thread is sooner done but costs more in all, so it needs a processor to spare. */
 const THREADS = availableParallelism() >= 4 ? 2 : 1;
 
