@@ -1,3 +1,5 @@
+import { anyOf } from './english/rule.ts';
+import { UNITS } from './english/written-forms.ts';
 import type { Reading } from './respellings.ts';
 
 /** One language of n2words. */
@@ -127,10 +129,11 @@ function rulesFor(locale: Intl.Locale, words: NumberWords, countsEuros: boolean)
       `${number}${SPACE}?%`,
       ([amount = '']) => around(plain(amount), { style: 'unit', unit: 'percent', unitDisplay: 'long' }),
     ],
-    // Ordinals, old years and counts that end in "one" are said by their grammar, which the voice knows better.
+    // Ordinals, units and counts that end in "one" are said by their grammar, which the voice knows better.
+    // Three digits or more with no separator may be a code, a year or a number to dial.
     [
-      raw`${number}${END}(?!(?<!\d{3})\. |(?<=(?<!1)1) \p{L})`,
-      ([amount = '']) => (isOldYear(amount) ? undefined : words.toCardinal(plain(amount))),
+      raw`${number}${END}(?!(?<!\d{3})\. |(?<=(?<!1)1) \p{L}|${SPACE}?(?:[µμ°¼-¾⅐-⅞]|${anyOf(UNITS)}(?!\p{L})))`,
+      ([amount = '']) => (/^(?![1-9]00$)\d{3,}$/.test(amount) ? undefined : words.toCardinal(plain(amount))),
     ],
   ];
 }

@@ -1,3 +1,4 @@
+import { NAMES_IDENTIFIER } from './english/identifiers.ts';
 import type { Reading, TextReader } from './text-reader.ts';
 
 // Lengths are in Latin letters, of which a voice says about fifteen a second.
@@ -26,11 +27,11 @@ const LEANING =
   long minutes hours days weeks hundred thousand million one two three four five six seven eight nine ten`);
 /** Abbreviations that something always follows. */
 const TITLES =
-  words(`mr mrs ms mx dr prof st mt sr sra srta rev hon gen capt lt sgt col gov sen messrs mme mlle
+  words(`mr mrs ms mx dr prof st mt sr sra srta rev hon gen capt lt sgt col gov sen rep pres supt revd cllr assoc asst ref messrs mme mlle
   hr fr dott sig e.g i.e vs cf approx ca incl excl z.b d.h bzw ggf evtl inkl vgl nr ул им डॉ`);
 /** Abbreviations that may also end a sentence. Those with no vowel, or with points inside, need no listing. */
 const ABBREVIATIONS =
-  words(`etc inc co corp dept govt ave no vol fig tel ext max min sec oz in mi est esp misc
+  words(`etc inc co corp dept govt ave apt ste rte ea chap para art appt acct no nos vol fig tel ext max min sec oz in mi est esp misc
   jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun al usw env ej pág`);
 /** A German ordinal is a number and a point, as in "am 3. März". */
 const BEFORE_ORDINAL = words('am im vom zum zur beim der die das dem den des ab bis');
@@ -77,6 +78,8 @@ export function* phraseEnd(text: TextReader, ahead: number): Reading<number> {
     if (char !== ' ') continue;
     lastSpace = at;
     if (length <= (hurried ? LONG_ENOUGH : LONG_SENTENCE)) continue;
+    // Only the words before a code show that it is no amount, so they stay in its phrase.
+    if (NAMES_IDENTIFIER.test(text.seen(0, at))) continue;
     if (yield* opensClause(text, at, hurried)) return at;
   }
   const fallback = [lastClause, lastSpace].find((end) => end > at / 4);
@@ -100,9 +103,13 @@ function* pauseAt(text: TextReader, at: number, atOnce: boolean): Reading<Pause 
   if (!gap || gap === '\n') return { end, endsSentence };
   if (gap !== ' ' && !SELF_SPACED.test(mark)) return undefined;
   const next = gap === ' ' ? end + 1 : end;
-  // "March 4, 2027" and "9 – 5" are each one thing.
-  if (!endsSentence)
-    return /\d ?$/.test(before) && /\d/.test(yield* text.peek(next)) ? undefined : { end, endsSentence };
+  // "March 4, 2027", "9 – 5", "Mon – Fri" and "PIN: 4821" are each one thing.
+  if (!endsSentence) {
+    const joins =
+      /\d ?$/.test(before) || mark === '–' || (mark === ':' && NAMES_IDENTIFIER.test(text.seen(0, at)));
+    const following = mark === ',' || mark === ';' ? /\d/ : /[\d+(A-Z]/;
+    return joins && following.test(yield* text.peek(next)) ? undefined : { end, endsSentence };
+  }
   if (mark === '.' && !(yield* pointEndsSentence(text, at, next))) return undefined;
   // `"Ready?" she asked` and "well… perhaps" go on.
   const goesOn = (end > at + 1 || mark === '…') && /\p{Ll}/u.test(yield* text.peek(next));
@@ -125,6 +132,8 @@ function* pointEndsSentence(text: TextReader, at: number, next: number): Reading
 /** Whether a speaker could pause at the space at `at`, for the sake of the word after it. */
 function* opensClause(text: TextReader, at: number, orPhrase: boolean): Reading<boolean> {
   const previous = wordsBefore(text, at)[0].toLowerCase();
+  // At the end of a phrase, an abbreviation's dot would be read as a full stop.
+  if (previous.endsWith('.')) return false;
   if (LEANING.has(previous) || CONJUNCTIONS.has(previous) || PREPOSITIONS.has(previous)) return false;
   const end = yield* text.runEnd(/[\p{L}\p{M}]/u, at + 1, 12);
   const word = text.seen(at + 1, end);

@@ -1,8 +1,11 @@
+import { stageDirectionLength } from './stage-directions.ts';
 import type { Reading, TextReader } from './text-reader.ts';
-import { opensArguments, opensObject, skipBracketed, skipTag, skipUrl } from './unspoken.ts';
+import { opensArguments, opensObject, skipBracketed, skipTag, takeUrl } from './unspoken.ts';
 
 const ALPHANUMERIC = /[\p{L}\p{N}\p{M}]/u;
-const EMOJI = /(?![©®™‼⁉])[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}✓✗★☆]/u;
+const EMOJI = /(?![©®™‼⁉★☆☐☒])[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]/u;
+/** In a table or after a number, these are no decoration. */
+const MEANINGFUL_EMOJI = new Map(Object.entries({ '✅': '✓', '✔': '✓', '❌': '✗', '✖': '×', '⭐': '★' }));
 /** Controls, lone surrogates and the parts of emoji sequences. Joiners stay, since some scripts spell with them. */
 const INVISIBLE = /[\p{Cc}\p{Cs}\u00ad\u200b\ufeff\u{e0020}-\u{e007f}]|\ufe0e|\ufe0f|\u20e3/u;
 const ENTITIES = new Map(
@@ -20,6 +23,7 @@ export class Speakable {
   #last = '\n';
   #inSentence = false;
   #inTableRow = false;
+  #inEmphasis = false;
   #highestItem = 0;
 
   constructor(input: TextReader, output: (text: string, offset: number) => void) {
@@ -44,6 +48,7 @@ export class Speakable {
   /** Skips what only lays a line out: indents, quotes, headings, bullets, rules and link definitions. */
   *#lineStart(): Reading {
     const input = this.#input;
+    this.#inEmphasis = false;
     for (let length: number; (length = yield* this.#lineMarker()); ) input.take(length);
     const rule = yield* input.runEnd(/[-=_*|:+ \t\r]/, 0, 500);
     if (rule > 2 && /^\n?$/.test(yield* input.peek(rule))) input.take(rule);
@@ -58,7 +63,9 @@ export class Speakable {
     if (/[-*+>]/.test(char)) return /[ >]/.test(yield* input.peek(1)) ? 1 : 0;
     if (char === '[') {
       const end = yield* input.runEnd(/[\dx ]/, 1, 3);
-      if (yield* input.has(']: ', end)) return end + 3;
+      if (yield* input.has(']: ', end)) {
+        return (yield* input.has('http', end + 3)) ? yield* input.runEnd(/\S/, end + 3, 2000) : end + 3;
+      }
       return /^[x ]$/.test(input.seen(1, end)) && (yield* input.has('] ', end)) ? end + 2 : 0;
     }
     if (char === '#') {
@@ -78,8 +85,8 @@ export class Speakable {
   *#word(): Reading {
     const input = this.#input;
     const end = yield* input.runEnd(/[\w./-]/);
-    if ((yield* input.has('://', end)) || (yield* input.has('www.'))) return yield* skipUrl(input);
-    if ((yield* input.has('mailto:')) || (yield* input.has('data:image/'))) return yield* skipUrl(input);
+    if ((yield* input.has('://', end)) || (yield* input.has('www.'))) return yield* this.#url();
+    if ((yield* input.has('mailto:')) || (yield* input.has('data:image/'))) return yield* this.#url();
     if ((yield* input.has('[args]', end)) || (yield* opensArguments(input, end))) {
       // A call may be run on to the end of a sentence, as in "One moment.dim({…})".
       const name = input.seen(0, end);
@@ -93,8 +100,17 @@ export class Speakable {
     this.#keep(emphasis < 0 ? end : emphasis);
   }
 
+  /** The page shows the link itself. */
+  *#url(): Reading {
+    const { offset } = this.#input;
+    const { said, at } = yield* takeUrl(this.#input);
+    this.#pass(said, offset + at);
+  }
+
   *#symbol(char: string): Reading {
     const input = this.#input;
+    const direction = this.#inEmphasis ? 0 : yield* stageDirectionLength(input, this.#last, this.#inSentence);
+    if (direction > 0) return this.#replace(direction, ' ');
     switch (char) {
       case '*':
       case '_':
@@ -111,6 +127,11 @@ export class Speakable {
       case '{':
         return (yield* opensObject(input, 0)) ? yield* skipBracketed(input) : this.#keep(1);
       case '<': {
+        if (yield* input.has('://', yield* input.runEnd(/[a-z]/, 1, 8))) {
+          input.take(1);
+          yield* this.#url();
+          return this.#replace((yield* input.peek()) === '>' ? 1 : 0, '');
+        }
         const gap = yield* skipTag(input);
         return gap === undefined ? this.#keep(1) : this.#replace(0, gap);
       }
@@ -136,6 +157,9 @@ export class Speakable {
       case '\u200d':
         return this.#replace(1, ALPHANUMERIC.test(this.#last) ? char : '');
       default:
+        if (MEANINGFUL_EMOJI.has(char) && (this.#inTableRow || /[\d★]/.test(this.#last))) {
+          return this.#replace(1, MEANINGFUL_EMOJI.get(char) ?? '');
+        }
         if (EMOJI.test(char)) return this.#replace(char.length, ' ');
         return this.#replace(char.length, INVISIBLE.test(char) ? '' : char);
     }
@@ -148,8 +172,16 @@ export class Speakable {
       mark === '_'
         ? /^[\p{L}\p{N}]{2}$/u.test(around) && end === 1
         : /^\d\d$/.test(around) || (end === 1 && /^( {2}|[\w)][\w(])$/.test(around));
-    if (isText) this.#keep(end);
-    else this.#input.take(end);
+    if (isText || (mark === '*' && end === 1 && (yield* this.#isLoneStar(around)))) return this.#keep(end);
+    this.#input.take(end);
+    if (end % 2 === 1) this.#inEmphasis = !this.#inEmphasis;
+  }
+
+  /** As in "a 5* hotel", "press *." and "dial *67". */
+  *#isLoneStar(around: string): Reading<boolean> {
+    if (this.#inEmphasis || !/^(\d| [\d.,?]| $)/.test(around)) return false;
+    if (!/^ \d/.test(around)) return true;
+    return (yield* this.#input.peek(yield* this.#input.runEnd(/[^*\n]/, 1, 60))) !== '*';
   }
 
   /** Fenced code is skipped whole. Inline code and struck text only lose their marks. */
@@ -179,10 +211,14 @@ export class Speakable {
   #replace(length: number, text: string): void {
     const { offset } = this.#input;
     this.#input.take(length);
+    // What stands for longer markup is placed at that markup's end.
+    this.#pass(text, offset + Math.max(length - text.length, 0));
+  }
+
+  #pass(text: string, offset: number): void {
     if (!text || (text === ' ' && /\s/.test(this.#last))) return;
     this.#last = text.slice(-1);
     if (this.#last !== ' ') this.#inSentence = /[^.!?:\n]/.test(this.#last);
-    // What stands for longer markup is placed at that markup's end.
-    this.#output(text, offset + Math.max(length - text.length, 0));
+    this.#output(text, offset);
   }
 }

@@ -20,6 +20,16 @@ const TOKEN_PAIRS = [
 ] as const;
 const URL_CHAR = /[^\s<>"`|\u2000-\u206f\u3000-\u9fff\uff00-\uffef،؛؟।]/;
 const MAY_FOLLOW_URL = /[.,;:!?'*_~]/;
+const LONGEST_URL = 2000;
+const SCHEME = String.raw`^([\w.+-]+:\/\/(?:[^/@]*@)?|(?=www))`;
+const HOST = String.raw`[\p{L}\d.-]{1,100}(?::\d{1,5})?`;
+/** What is left out at the start of a URL, and what is said: an address, a host with a path of a few words, or a host. */
+const URL_PARTS = [
+  /^(mailto:)([^?]{1,100})/i,
+  /^(file:\/\/)(\/[^?#]{1,100})$/i,
+  new RegExp(String.raw`${SCHEME}(${HOST}(?:\/[a-z][a-z-]{0,19}){1,2})\/?$`, 'u'),
+  new RegExp(`${SCHEME}(${HOST})`, 'iu'),
+];
 
 /** At `<`: skips a tag, with its content if that is hidden. Says what parts the words around it, if it was one. */
 export function* skipTag(input: TextReader): Reading<'' | ' ' | '\n' | undefined> {
@@ -33,7 +43,7 @@ export function* skipTag(input: TextReader): Reading<'' | ' ' | '\n' | undefined
   if ((yield* input.peek(end)) !== '>') return undefined;
   const tag = input.seen(0, end + 1);
   const [isElement, closes, name = '', isEmpty] = TAG.exec(tag.toLowerCase()) ?? [];
-  if (!isElement && !/^<([|｜]\S+[|｜]|\w+:\/\/\S+)>$/.test(tag)) return undefined;
+  if (!isElement && !/^<[|｜]\S+[|｜]>$/.test(tag)) return undefined;
   // As in "press <Enter>" and "List<String>".
   if (/^<[A-Z][a-z]+>$/.test(tag)) return undefined;
   input.take(tag.length);
@@ -83,15 +93,21 @@ export function* skipBracketed(input: TextReader): Reading {
   } while (depth > 0);
 }
 
-/** Skips a URL, but not the punctuation or the closing bracket of the sentence around it. */
-export function* skipUrl(input: TextReader): Reading {
-  let depth = 0;
-  for (;;) {
+/**
+ * Takes a URL, but not the punctuation or the closing bracket of the sentence around it. `said` is the
+ * part that a person would read out, which begins `at` characters in.
+ */
+export function* takeUrl(input: TextReader): Reading<{ said: string; at: number }> {
+  let url = '';
+  for (let depth = 0; ; ) {
     const at = yield* input.runEnd(MAY_FOLLOW_URL);
     const char = yield* input.peek(at);
     if (char === '(' || char === '[') depth++;
     if (char === ')' || char === ']') depth--;
-    if (depth < 0 || !URL_CHAR.test(char)) return;
-    input.take(at + 1);
+    if (depth < 0 || !URL_CHAR.test(char)) break;
+    const taken = input.take(at + 1);
+    if (url.length < LONGEST_URL) url += taken;
   }
+  const [, unsaid = '', said = ''] = URL_PARTS.find((parts) => parts.test(url))?.exec(url) ?? [];
+  return { said, at: unsaid.length };
 }

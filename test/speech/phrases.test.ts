@@ -116,8 +116,28 @@ describe('what is spoken', () => {
       'One two three & four',
     ],
     ['Hi 👋🏽 there 👨‍👩‍👧 🇫🇷 ❤️!', 'Hi there!'],
-    ['It is here: https://example.com/a.b?c=1,2. Go (www.example.com) now.', 'It is here. Go now.'],
-    ['Use <https://example.com> or **https://example.com/x**.', 'Use or.'],
+    [
+      'It is here: https://example.com/a.b?c=1,2. Go (www.example.com) now.',
+      'It is here: example.com. Go (www.example.com) now.',
+    ],
+    ['Use <https://example.com> or **https://example.com/x**.', 'Use example.com or example.com/x.'],
+    ['Our website is www.example.com.', 'Our website is www.example.com.'],
+    [
+      'See https://ann:secret@example.com/menu/ or mailto:jo@example.com?subject=Hi',
+      'See example.com/menu or jo@example.com',
+    ],
+    ['A dot: data:image/png;base64,AAAA', 'A dot:'],
+    ['*smiles warmly* Hello there.', 'Hello there.'],
+    ['Sure. *checks the diary* Yes. (laughs) Good! _nods_ [sighs] Bye *waves*', 'Sure. Yes. Good! Bye'],
+    [
+      '*Always* wear it. *Doors close at nine.* She *smiles* a lot.',
+      'Always wear it. Doors close at nine. She smiles a lot.',
+    ],
+    [
+      '*Waves* are high. It *waves*. [Pauses](https://a.b) help (pausing is fine).',
+      'Waves are high. It waves. Pauses help (pausing is fine).',
+    ],
+    ['| Wifi | ✅ |\n| Pool | ❌ |\nRated 4⭐ ✅', 'Wifi, ✓ Pool, ✗ Rated 4★'],
     ['<think>Hmm. A < b?</think>It is two.', 'It is two.'],
     ['It is two.<think>Or is it', 'It is two.'],
     [
@@ -140,6 +160,8 @@ describe('what is spoken', () => {
   it.each([
     '3 * 4 is 3*4, and 2**3 is 8.',
     'If a < b and x<y and y>z, then b > a.',
+    'A 5* hotel.',
+    'Press * or dial *67.',
     'Set max_retry_count (see above).',
     'Pick the item(s) where f(x) is P(X=2).',
     '-5 degrees, or ~23 F.',
@@ -156,7 +178,7 @@ describe('what is spoken', () => {
 describe('for any text', () => {
   const pieces =
     `Dr. Oak and because word 7 1,204 . , ! ? : ... 。 ， 你好 😀 * ** _ \` \`\`\` ~~ [ ] ( ) { } " ' < > | - # 1. \\ &amp;
-    <think> </think> <b> https://a.b/c dim( {"a": www. ![`.split(/\s+/);
+    <think> </think> <b> https://a.b/c dim( {"a": www. ![ smiles code`.split(/\s+/);
   const text = fc
     .array(
       fc.oneof(

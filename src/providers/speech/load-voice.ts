@@ -1,7 +1,7 @@
 import type { AssetContext } from '../../assets/types.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { VoiceChoice } from '../../config/agent.ts';
-import { sayingNumbers } from '../../speech/saying-numbers.ts';
+import { withRewriting } from '../../speech/rewriting.ts';
 import type { Voice } from '../../speech/voice.ts';
 import { compatibleVoice } from './compatible/voice.ts';
 import { elevenLabsVoice } from './elevenlabs/voice.ts';
@@ -25,7 +25,7 @@ export async function loadVoice(
     choice.provider === 'elevenlabs'
       ? elevenLabsVoice(choice, outside)
       : { ...compatibleVoice(choice, outside), close: async () => {} };
-  return choice.language ? { ...voice, ...(await sayingNumbers(voice, choice.language)) } : voice;
+  return { ...voice, ...(await withRewriting(voice, choice.language)) };
 }
 
 /** The usual voice is fetched beside a better one, since it may have to take over. */

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import anyAscii from 'any-ascii';
 import { dictionary } from 'cmu-pronouncing-dictionary';
 import {
   BEFORE_NOUN,
@@ -12,9 +13,6 @@ import {
 // The package's ES module build does not load in Node.
 const { toIPA }: typeof import('phonemize') = createRequire(import.meta.url)('phonemize');
 
-/** Longer than any word. */
-const MOST_LETTERS = 40;
-
 // biome-ignore format: a table
 const FROM_IPA: Record<string, string> = {
   aɪ: 'AY', aʊ: 'AW', eɪ: 'EY', oʊ: 'OW', ɔɪ: 'OY', tʃ: 'CH', dʒ: 'JH', ɑ: 'AA', æ: 'AE', a: 'AE', ʌ: 'AH', ə: 'AH',
@@ -23,17 +21,15 @@ const FROM_IPA: Record<string, string> = {
 };
 
 /**
- * A word's American sounds in ARPAbet, each vowel with its stress (0, 1 or 2). Empty for other scripts.
+ * A word's American sounds in ARPAbet, each vowel with its stress (0, 1 or 2). Other scripts are
+ * read as they would be written in Latin letters.
  * `previous` is the word before it in its clause.
  */
 export function pronounce(written: string, previous: string | undefined): string[] {
-  const word = written
-    .normalize('NFKD')
+  const word = anyAscii(written)
     .toLowerCase()
-    .replaceAll('ß', 'ss')
-    .replace(/[^a-z'.]/g, '')
-    .slice(0, MOST_LETTERS);
-  if (!/[a-z]/.test(word)) return [];
+    .replace(/[^a-z'.]/g, '');
+  if (!/[a-z]/.test(word)) return lookUp('symbol') ?? [];
   if (word === 'read' && BEFORE_PARTICIPLE.test(previous ?? '')) return ['R', 'EH1', 'D'];
   const heteronym = HETERONYMS.get(word)?.[isVerb(word, previous) ? 0 : 1];
   return heteronym?.split(' ') ?? lookUp(word) ?? inflected(word) ?? unknown(word, written);
@@ -52,18 +48,21 @@ function lookUp(word: string): string[] | undefined {
 /** A plural or possessive of a known word. */
 function inflected(word: string): string[] | undefined {
   const stem = lookUp(word.replace(/'?s$/, ''));
-  const last = stem?.at(-1) ?? '';
-  return stem?.concat(
+  return stem && withS(stem);
+}
+
+export function withS(stem: string[]): string[] {
+  const last = stem.at(-1) ?? '';
+  return stem.concat(
     /^(S|Z|SH|ZH|CH|JH)$/.test(last) ? ['IH0', 'Z'] : /^(P|T|K|F|TH)$/.test(last) ? 'S' : 'Z',
   );
 }
 
 function unknown(word: string, written: string): string[] {
   const letters = word.replace(/[^a-z]/g, '');
-  if (/^[A-Z]{4,5}s?$/.test(written) || !/[aeiouy]/.test(letters)) {
-    return [...letters].flatMap((letter) => lookUp(`${letter}.`) ?? []);
-  }
-  return fromIpa(toIPA(letters));
+  const areInitials = /^[A-Z]{4,5}s?$/.test(written) || !/[aeiouy]/.test(letters);
+  const sounds = areInitials ? [] : fromIpa(toIPA(letters));
+  return sounds.length > 0 ? sounds : [...letters].flatMap((letter) => lookUp(`${letter}.`) ?? []);
 }
 
 function fromIpa(ipa: string): string[] {

@@ -1,6 +1,7 @@
 import { isMark, type SpokenWord } from '../../../speech/spoken-words.ts';
 import { LIGHTLY_STRESSED, UNSTRESSED } from './lexicon.ts';
 import { pronounce } from './pronounce.ts';
+import { pronounceRespelt } from './respelt.ts';
 
 /** From ARPAbet to the notation of eSpeak NG, where the accents agree. Other consonants keep their letter. */
 // biome-ignore format: a table
@@ -25,7 +26,10 @@ export function transcribe(words: SpokenWord[], { weakForms, recast }: Accent): 
     const word = words[index];
     return word && !isMark(word) ? word.text : undefined;
   };
-  const sounds = words.map((word, index) => (isMark(word) ? [] : pronounce(word.text, wordAt(index - 1))));
+  const sounds = words.map((word, index) => {
+    if (isMark(word)) return [];
+    return word.isRespelt ? pronounceRespelt(word.text) : pronounce(word.text, wordAt(index - 1));
+  });
 
   return words.map((word, index) => {
     if (isMark(word)) return word.text;

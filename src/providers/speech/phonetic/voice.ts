@@ -7,6 +7,8 @@ import { type Closable, ModelWorker } from '../workers/model-worker.ts';
 /** A stretch is voiced whole before any of it sounds, and other conversations wait meanwhile. */
 const ENOUGH_WORDS = 10;
 const MOST_WORDS = 40;
+/** Kokoro takes only so many sounds at once. */
+const MOST_LETTERS = 240;
 
 /** A voice whose model takes phonemes and tells how long each lasts. */
 export async function phoneticVoice(files: VoiceFiles): Promise<Voice & Closable> {
@@ -17,9 +19,9 @@ export async function phoneticVoice(files: VoiceFiles): Promise<Voice & Closable
   return {
     close: () => worker.close(),
 
-    async *speak(text, signal) {
+    async *speak(text, signal, style) {
       signal.throwIfAborted();
-      const stretches = toStretches(spokenWords(text));
+      const stretches = toStretches(spokenWords(text, style));
       for (const stretch of stretches) {
         const chunk = await worker.run(stretch, signal);
         const last = chunk.words.at(-1);
@@ -36,10 +38,10 @@ function toStretches(words: SpokenWord[]): SpokenWord[][] {
   const stretches: SpokenWord[][] = [[]];
   for (const word of words) {
     const stretch = stretches.at(-1) ?? [];
-    if (!isMark(word) && stretch.length >= MOST_WORDS) stretches.push([word]);
+    const letters = stretch.reduce((sum, { text }) => sum + text.length, 0);
+    if (!isMark(word) && (stretch.length >= MOST_WORDS || letters >= MOST_LETTERS)) stretches.push([word]);
     else stretch.push(word);
     if (isMark(word) && (/[.?!]/.test(word.text) || stretch.length > ENOUGH_WORDS)) stretches.push([]);
   }
-  // These voices know only the Latin script.
-  return stretches.filter((stretch) => stretch.some(({ text }) => /[a-z]/i.test(text.normalize('NFKD'))));
+  return stretches.filter((stretch) => !stretch.every(isMark));
 }

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { collect } from '../../src/base/flow.ts';
-import { sayingNumbers } from '../../src/speech/saying-numbers.ts';
+import { withRewriting } from '../../src/speech/rewriting.ts';
 import { never } from './audio.ts';
 
 /** What the voice is given, and where the caption stands after each of its characters. */
-async function say(language: string, written: string) {
+async function say(language: string | undefined, written: string, pronunciations?: Record<string, string>) {
   let said = '';
-  const voice = await sayingNumbers(
+  const voice = await withRewriting(
     {
       async *speak(text) {
         said = text;
@@ -17,7 +17,7 @@ async function say(language: string, written: string) {
     },
     language,
   );
-  const [chunk] = await collect(voice.speak(written, never));
+  const [chunk] = await collect(voice.speak(written, never, { pronunciations }));
   return { said, ends: chunk!.words.map(({ end }) => end) };
 }
 
@@ -35,18 +35,33 @@ it.each([
     '$7.25 at 3:05 p.m., 10-15% off',
     'seven dollars and twenty-five cents at three oh five P M, ten to fifteen percent off',
   ],
+  ['en', 'Call 1-800-555-0199.', 'Call one, eight zero zero, five five five, zero one nine nine.'],
+  ['en-GB', 'It is 020 7946 0958', 'It is zero two zero, seven nine four six, zero nine five eight'],
+  ['en', 'Your code is 804215', 'Your code is eight zero four two one five'],
+  ['en', 'Take 50 µg, or ⅓ cup', 'Take fifty micrograms, or a third of a cup'],
+  ['en-GB', 'on 03/09/2027', 'on the third of September twenty twenty-seven'],
 ])('%s: %s', async (language, written, said) => {
   expect((await say(language, written)).said).toBe(said);
 });
 
 it.each([
   ['de', '1 Ticket im 2. Stock um 14:30, A4, 030 1234567, 1984, 31.02.2027'],
-  ['en-GB', 'on 3/9/2027'],
+  ['de', 'Ihr Code ist 804215, PIN 4821, Notruf 112, 50 µg, 5 km, 1 ½ Tassen'],
+  ['fr', 'Appelez le 01 23 45 67 89'],
+  ['en', '804215, 12/25, 50 mEq, SW1A 1AA, v2.10, 1990-1995, a1@b2.com, Maple St., John 3:16'],
+  [undefined, '$7.25'],
   ['es', '21 días'],
   ['en', 'MP3s'],
   ['cy', '25 punt'],
 ])('%s leaves to the voice: %s', async (language, written) => {
   expect((await say(language, written)).said).toBe(written);
+});
+
+it.each([undefined, 'en', 'de'])('respells a word under %s, and the caption keeps it', async (language) => {
+  const written = "Dr. Okonjo's in, not Okonjos.";
+  const { said, ends } = await say(language, written, { Okonjo: 'oh-KON-joh' });
+  expect(said).toBe("Dr. oh-KON-joh's in, not Okonjos.");
+  expect(written.slice(0, ends[said.indexOf(',')])).toBe("Dr. Okonjo's in");
 });
 
 it('keeps the caption in order and in range for any text', async () => {
