@@ -19,7 +19,7 @@ const LONGEST_CHOICE = 4;
 
 /** The sentence that the person is to answer: the last question, or else the last sentence. */
 export function questionIn(said: string): string {
-  const sentences = said.trim().split(/(?<=[.!?])(?<!\b[A-Z][a-z]{1,2}\.)\s+/);
+  const sentences = said.trim().split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|Prof|St)\.)\s+/);
   return sentences.findLast((sentence) => sentence.endsWith('?')) ?? sentences.at(-1) ?? '';
 }
 

@@ -49,6 +49,20 @@ describe('a transcription server', () => {
     expect(requests.reduce((bytes, { file }) => bytes + file.size - 44, 0)).toBe(clip.byteLength);
   });
 
+  it('is prompted with as many expected phrases as it takes', async () => {
+    const { choice, requests } = await service('groq');
+    const recognizer = await loadRecognizer(choice, testAssets());
+    const phrases = ['oat milk', 'milk', 'Cortado', ...Array.from({ length: 900 }, (_, i) => `item${i}`)];
+    await recognizer.transcribe(tone(8000), never, { phrases });
+    expect(requests[0].prompt).toMatch(/^oat milk, Cortado, item0, /);
+  });
+
+  it('is not believed when it recites its prompt', async () => {
+    const phrases = ['tea', 'latte', 'mocha', 'cortado', 'espresso', 'chai'];
+    const { recognizer } = await connect((_, response) => response.end(`{"text": "${phrases.join(', ')}."}`));
+    expect(await recognizer.transcribe(tone(8000), never, { phrases })).toBe('');
+  });
+
   it('is asked again after a passing fault', async () => {
     const { recognizer, requests } = await connect((_, response) =>
       requests.length === 1 ? response.writeHead(503).end() : response.end('{"text": "Yes."}'),

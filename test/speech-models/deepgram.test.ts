@@ -26,12 +26,12 @@ function result(transcript: string, start: number, end: number, is_final = true)
   return { type: 'Results', start, duration: end - start, is_final, channel };
 }
 
-async function microphone(conduct: Conduct = {}) {
+async function microphone(conduct: Conduct = {}, model = 'nova-3') {
   const { choice, callers } = await service('deepgram', conduct);
   const clock = new FakeClock();
   const control = new AbortController();
   onTestFinished(() => control.abort());
-  const dictate = (await loadRecognizer(choice, testAssets(), clock)).listen!(control.signal);
+  const dictate = (await loadRecognizer({ ...choice, model }, testAssets(), clock)).listen!(control.signal);
   const settled: string[] = [];
   /** Waits for the connection with this index to be open at both ends. */
   const caller = async (index: number) => {
@@ -39,7 +39,8 @@ async function microphone(conduct: Conduct = {}) {
     await new Promise((resolve) => callers[index]!.socket.once('pong', resolve).ping());
     return callers[index]!;
   };
-  return { clock, control, callers, caller, settled, start: () => dictate((text) => settled.push(text)) };
+  const start = (...phrases: string[]) => dictate((text) => settled.push(text), { phrases });
+  return { clock, control, callers, caller, settled, start };
 }
 
 it('connects ahead of need, stays alive, and leaves nothing behind', async () => {
@@ -180,6 +181,35 @@ it('quotes the reason for close code 1008, without the key, and does not blame t
   say(dictation, 1, 5);
   const error = await dictation.words(never).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: 'failed', message: expect.stringContaining('1008 no good: [key]') });
+});
+
+it('opens a new socket for new key terms, and for nothing else', async () => {
+  const { caller, callers, start } = await microphone();
+  const plain = await caller(0);
+  const first = start('Dr. Okonjo', 'Cortado');
+  say(first, 1, 5);
+  const deepgram = await caller(1);
+  expect(deepgram.url.searchParams.getAll('keyterm')).toEqual(['Cortado', 'Dr. Okonjo']);
+  await eventually(() => expect([plain.socket.readyState, audioOf(deepgram).length]).toEqual([3, 8000]));
+  first.end();
+  say(start('Cortado', 'Dr. Okonjo'), 2, 5);
+  await eventually(() => expect(audioOf(deepgram)).toHaveLength(16_000));
+  expect(callers).toHaveLength(2);
+});
+
+it('gives older models single keywords', async () => {
+  const { caller, start } = await microphone({}, 'nova-2-general');
+  await caller(0);
+  start('flat white', 'Okonjo:-10');
+  expect((await caller(1)).url.searchParams.getAll('keywords')).toEqual(['Okonjo', 'flat', 'white']);
+});
+
+it('is given only the likeliest terms when there are more than it takes', async () => {
+  const { choice, requests } = await service('deepgram');
+  const recognizer = await loadRecognizer({ ...choice, model: 'nova-3' }, testAssets());
+  const phrases = Array.from({ length: 900 }, (_, i) => `駅${i}`);
+  await recognizer.transcribe(new Int16Array(1600).fill(1), never, { phrases });
+  expect(phrases.slice(0, 100)).toContain(requests[0].keyterm);
 });
 
 it('refuses a Flux model at once', async () => {

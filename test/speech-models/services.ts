@@ -105,6 +105,7 @@ async function answerRequest(provider: SpeechProvider, url: URL, request: Incomi
     expect([url.pathname, type]).toEqual(['/v1/listen', 'audio/wav']);
     // These describe bare samples, and must not come with a container.
     expect(url.search).not.toMatch(/encoding|sample_rate/);
+    checkTerms(url);
     const results = { channels: [{ alternatives: [{ transcript: wordsIn(body) }] }] };
     return { asked: Object.fromEntries(url.searchParams), answer: JSON.stringify({ results }) };
   }
@@ -113,6 +114,7 @@ async function answerRequest(provider: SpeechProvider, url: URL, request: Incomi
       await new Response(body, { headers: { 'content-type': type } }).formData(),
     );
     expect(asked.language ?? 'en').toMatch(/^(?!nb)[a-z]{2}$/);
+    expect(asked.prompt?.length ?? 0).toBeLessThanOrEqual(896);
     expect(body.length).toBeLessThanOrEqual(25 * 2 ** 20);
     return {
       asked,
@@ -128,10 +130,19 @@ async function answerRequest(provider: SpeechProvider, url: URL, request: Incomi
   return { asked, answer: provider === 'groq' ? writeWav(sound, 24_000) : Buffer.from(sound.buffer) };
 }
 
+/** Its tokeniser is not published, so each byte is counted as a token. */
+function checkTerms({ searchParams }: URL): void {
+  const [terms, words] = [searchParams.getAll('keyterm'), searchParams.getAll('keywords')];
+  expect(searchParams.get('model')?.startsWith('nova-3') ? words : terms).toEqual([]);
+  expect(terms.length + words.length).toBeLessThanOrEqual(100);
+  expect(Buffer.byteLength(terms.join(' '))).toBeLessThanOrEqual(500);
+}
+
 /** It only checks. Each test sends the results. */
 function liveDeepgram({ url }: Caller) {
   expect(url.pathname).toBe('/v1/listen');
   expect(Object.fromEntries(url.searchParams)).toMatchObject({ encoding: 'linear16', sample_rate: '16000' });
+  checkTerms(url);
   return (message: any) => {
     if (message instanceof Int16Array) expect(message.length).toBeGreaterThan(0);
     else expect(message).toEqual({ type: expect.stringMatching(/^(KeepAlive|Finalize|CloseStream)$/) });

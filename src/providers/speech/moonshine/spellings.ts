@@ -21,7 +21,9 @@ export function spellingsOf(phrase: string): string[] {
   const written = plain(phrase);
   const inNumerals = written.replace(NUMBER_WORD, (word) => NUMBERS.get(word) ?? word);
   const inWords = written.replace(/\b\d{1,3}\b/g, (numeral) => plain(sayNumber(numeral)));
-  return [...new Set([written, inNumerals, inWords, ...withoutEnding(written)])];
+  // Were only "whole milk" favoured, "no milk" could be heard as that.
+  const refused = written.replace(/^\S+ (?=\S+$)/, 'no ');
+  return [...new Set([written, inNumerals, inWords, refused, ...withoutEnding(written)])];
 }
 
 /** The words of which a bare answer to the presenter's question is made. */
