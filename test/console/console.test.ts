@@ -55,6 +55,9 @@ test('a newcomer signs in, makes an agent, gives it a server, shares it and trie
 
   await through('New agent', { Name: 'Guide' });
   await field('Greeting').fill('Welcome in.');
+  await follow('Presenter');
+  await field('Vocabulary').fill('Cortado\nDr. Hickey');
+  await field('Pronunciations').pressSequentially('Hickey=HIK-ee');
   await follow('Tools');
   await through('Add a server', { URL: mock.url, Name: 'shop', 'Bearer token': 'a-long-secret' });
   await shows(/^Connected$/);
@@ -65,6 +68,7 @@ test('a newcomer signs in, makes an agent, gives it a server, shares it and trie
   await save();
   const agent = (await api('GET /v1/agents')).data.at(-1);
   expect(agent.greeting).toBe('Welcome in.');
+  expect([agent.vocabulary, agent.pronunciations]).toEqual([['Cortado', 'Dr. Hickey'], { Hickey: 'HIK-ee' }]);
   expect(agent.tools).toEqual([
     { name: 'shop', url: mock.url, authToken: '***', allowed_tools: ['echo'], require_approval: 'always' },
   ]);
