@@ -1,4 +1,4 @@
-import { NAMES_IDENTIFIER } from './english/identifiers.ts';
+import { NAMES_IDENTIFIER } from './english/written-forms.ts';
 import type { Reading, TextReader } from './text-reader.ts';
 
 // Lengths are in Latin letters, of which a voice says about fifteen a second.

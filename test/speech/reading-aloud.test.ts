@@ -53,6 +53,7 @@ const KINDS: Record<string, [written: string, said: string, language?: string][]
   ],
   'what counts': [
     ['Please order 250 units', 'please order two hundred fifty units'],
+    ['Your order arrived, 250 in all', 'your order arrived, two hundred fifty in all'],
     ['The number of guests is 1200', 'the number of guests is one thousand two hundred'],
     ['The result is 804215', 'the result is eight hundred four thousand two hundred fifteen'],
     ['100-1500 guests', 'one hundred to one thousand five hundred guests'],
@@ -213,3 +214,7 @@ it.each(['1', '1 ', '1-', '1.', 'A1-', 'A', 'a.', 'room 1, ', '$1', '/', 'I '])(
     expect(spokenWords(unit.repeat(2000 / unit.length)).length).toBeGreaterThan(0);
   },
 );
+
+it('looks back over a list in good time', () => {
+  expect(said(`Room ${'1-'.repeat(40)}! 1234`)).toMatch(/twelve thirty four$/);
+});

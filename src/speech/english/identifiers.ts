@@ -1,19 +1,16 @@
 import { createRequire } from 'node:module';
 import { sayDigits, sayInGroups, sayNumber, sayYear } from '../numbers.ts';
 import { anyOf, DASH, END, guess, type Place, type Rule, raw, SPACE, START, settled, spell } from './rule.ts';
-import { SIGNS, STREETS, UNITS } from './written-forms.ts';
+import { IDENTIFIER, SIGNS, STREETS, UNITS } from './written-forms.ts';
 
 // What identifies rather than counts is said digit by digit.
 
-/** A sentence that has one of these may give its value many words later: "Your code for the gate is 4821". */
-const IDENTIFIER = raw`(?:(?:pass|post|zip|bar)?code|pin|otp|password|reference|ref|id|extension|ext|zip|iban|isbn|sku|cvv|ssid|number(?! of)|digits|combination)s?`;
 /** These name a number only when it comes straight after them. */
 const NUMBERED = raw`(?:order|invoice|ticket|booking|reservation|confirmation|account|policy|case|claim|card|voucher|member(?:ship)?|tracking|serial|receipt|prescription|flight(?: [A-Z\d]{2})?|room|rm|suite|ste|apartment|apt|flat|unit|locker|box|seat|gate|platform|bay|error|form|highway|hwy|no\.|ending(?: in| with)?|ends (?:in|with))s?`;
 const DIALLED = '(?:call|dial|text|ring|phone|telephone|tel|fax|mobile|cell|whatsapp|reach|press|enter)';
 /** Earlier items of a list, as in "rooms 101, 102 and 103". */
-const EARLIER = raw`(?:#?[A-Z\d-]+(?:,? (?:and|or|to)|,|[-–]) ?)*`;
+const EARLIER = raw`(?:#?[A-Z]{0,3}\d+[A-Z]?(?:,? (?:and|or|to)|,|[-–]) ?)*`;
 
-export const NAMES_IDENTIFIER = new RegExp(raw`\b${IDENTIFIER}\b`, 'i');
 const LABELLED = new RegExp(raw`\b(?:${IDENTIFIER}|${NUMBERED})\.?:? #?${EARLIER}$`, 'i');
 const ANNOUNCED = new RegExp(
   raw`\b(?:${IDENTIFIER}\b(?:[^.?!]|(?<=\b\w\w)\.){0,60}?|booking|confirmation|room|flight|no\.)(?: (?:is|are|was|be|to|as)(?: now| still)?:?|:) #?${EARLIER}$`,

@@ -156,3 +156,7 @@ export const SHOUTED_WORDS = new Set(
     ' ',
   ),
 );
+
+/** A sentence that has one of these may give its value many words later: "Your code for the gate is 4821". */
+export const IDENTIFIER = `(?:(?:pass|post|zip|bar)?code|pin|otp|password|reference|ref|id|extension|ext|zip|iban|isbn|sku|cvv|ssid|number(?! of)|digits|combination)s?`;
+export const NAMES_IDENTIFIER = new RegExp(String.raw`\b${IDENTIFIER}\b`, 'i');
