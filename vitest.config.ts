@@ -11,7 +11,7 @@ const ALONE = [
 
 export default defineConfig({
   test: {
-    env: { ORT_DISABLE_TELEMETRY: '1' },
+    env: { ORT_DISABLE_TELEMETRY: '1', COMPERE_REPEATABLE_VOICE: '1' },
     reporters: process.env.CI ? ['default', './test/support/no-skips.ts'] : ['default'],
     testTimeout: 30_000,
     hookTimeout: 60_000,

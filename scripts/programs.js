@@ -4,30 +4,49 @@ import { findChromium } from './chromium.js';
 import { findPostgres } from './postgres.js';
 import { run } from './run.js';
 
+/** Debian's packages of people's speech, each with a folder that it installs. */
+const RECORDINGS = {
+  'pocketsphinx-testdata': process.env.BENCH_SPEECH ?? '/usr/share/pocketsphinx/test/data',
+  'asterisk-core-sounds-en-wav': '/usr/share/asterisk/sounds/en_US_f_Allison',
+  'asterisk-core-sounds-en': '/usr/share/doc/asterisk-core-sounds-en',
+};
+
 function hasNginx() {
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
   return folders.some((folder) => existsSync(join(folder, 'nginx')));
 }
 
 /**
- * Installs the programs that tests start for themselves: from Debian's packages, where we may.
+ * Installs the programs that tests start for themselves, and the recordings that they hear: from Debian's packages, where we may.
  * @param {{ withNginx: boolean }} options
  */
 export async function installPrograms({ withNginx }) {
   const browser = findChromium() ? [] : ['chromium', 'fonts-liberation'];
   const servers = [...(findPostgres() ? [] : ['postgresql']), ...(withNginx && !hasNginx() ? ['nginx'] : [])];
+  const recordings = Object.entries(RECORDINGS).flatMap(([name, folder]) =>
+    existsSync(folder) ? [] : [name],
+  );
   if (existsSync('/etc/debian_version') && process.getuid?.() === 0) {
-    const names = [...browser, ...servers].join(' ');
+    const names = [...browser, ...servers, ...recordings].join(' ');
     const install = `DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends ${names}`;
     if (names) await run(`apt-get update -qq && ${install}`);
     return;
   }
   if (browser.length > 0) await run('npx playwright-core install chromium');
-  if (servers.length === 0) return;
-  const names = servers.join(' ');
-  throw new Error(
-    `Some tests need ${servers.join(' and ')}, installed but not necessarily running. ` +
-      `Run \`sudo apt-get install ${names}\` or \`brew install ${names}\`, or put the programs on the PATH. ` +
-      'Meanwhile, `npx vitest run PATH` runs any other test.',
-  );
+  const remedies = [];
+  if (servers.length > 0) {
+    const names = servers.join(' ');
+    remedies.push(
+      `Some tests need ${servers.join(' and ')}, installed but not necessarily running. ` +
+        `Run \`sudo apt-get install ${names}\` or \`brew install ${names}\`, or put the programs on the PATH.`,
+    );
+  }
+  if (recordings.length > 0) {
+    remedies.push(
+      `Some tests need recorded speech. Run \`sudo apt-get install ${recordings.join(' ')}\`, ` +
+        'or unpack those Debian packages at the root.',
+    );
+  }
+  if (remedies.length > 0)
+    throw new Error(`${remedies.join(' ')} Meanwhile, \`npx vitest run PATH\` runs any other test.`);
 }

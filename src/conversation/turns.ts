@@ -233,7 +233,7 @@ export class Turns {
     const before = this.#view;
     const { phase, playback, hearing = before.hearing ?? '' } = view(state);
     this.#view = { phase, playback, hearing };
-    playout.setHeld(playback === 'held');
+    playout.setPlayback(playback);
     if (phase !== before.phase || playback !== before.playback) send(this.stateEvent());
     if (hearing !== before.hearing) send({ type: 'hearing', text: hearing });
     this.#changed.resolve();

@@ -17,7 +17,7 @@ import {
   type Pcm,
   STILL_VOICED,
 } from './types.ts';
-import { LONGEST_WAIT, VisitorDictation } from './visitor-dictation.ts';
+import { VisitorDictation } from './visitor-dictation.ts';
 
 /** Being above `STILL_VOICED`, this keeps a wavering voice from flickering. */
 const VOICE_ON = 0.5;
@@ -25,6 +25,8 @@ const VOICE_ON = 0.5;
 const SHORT_SILENCE = frames(96);
 /** How much of an utterance is compared with what was played. */
 const COMPARED = frames(3000);
+/** How far back an utterance may turn out to have begun. */
+const SOFT_START = frames(1500);
 const LONGEST_UTTERANCE = frames(120_000);
 const STALLED_MICROPHONE: Ms = 3000;
 /** What is left of a sentence that a stall cut in two ends at a silence this long. */
@@ -184,11 +186,12 @@ export class Listener {
     const isEcho = !this.#utterance && mayEcho() && this.#echo.isEcho(judged.samples);
     const frame = nearness.measure(isEcho ? { ...judged, voice: 0 } : judged, isReplying());
     const speaking = this.#utterance !== undefined && !this.#utterance.pause;
-    const isVisitor = this.#utterance ? nearness.isInReach : nearness.isNear;
+    const isVisitor = this.#utterance ? nearness.outOfReach === 0 : nearness.isNear;
     const voiced = isVisitor && frame.voice >= (speaking ? STILL_VOICED : VOICE_ON);
     if (voiced) nearness.count(frame);
     if (voiced && !speaking) this.#start();
-    this.#silentFrames = voiced ? 0 : this.#silentFrames + 1;
+    // Faint voice that turns out to be somebody else's was the visitor's silence all along.
+    this.#silentFrames = voiced ? 0 : Math.max(this.#silentFrames + 1, nearness.outOfReach);
     if (this.#recent.push(frame) > COMPARED) this.#recent.shift();
 
     const utterance = this.#utterance;
@@ -212,10 +215,11 @@ export class Listener {
   #newUtterance(): Utterance {
     const since = this.#lastFrameAt;
     const expected = this.#options.expect?.();
-    const inner = this.#dictate((text) => {
-      if (this.#utterance?.dictation === dictation) this.#tell('words_settled', text, this.#utterance);
-    }, expected);
-    const dictation = new VisitorDictation(inner, this.#nearness, this.#recent.slice(-LONGEST_WAIT));
+    const begin = () =>
+      this.#dictate((text) => {
+        if (this.#utterance?.dictation === dictation) this.#tell('words_settled', text, this.#utterance);
+      }, expected);
+    const dictation = new VisitorDictation(begin, this.#nearness, this.#recent.slice(-SOFT_START));
     return { since, until: since, length: 0, expected, dictation };
   }
 

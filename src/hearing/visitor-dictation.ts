@@ -1,45 +1,56 @@
-import type { MeasuredFrame, Nearness } from './nearness.ts';
+import { type MeasuredFrame, type Nearness, REACH } from './nearness.ts';
 import { type Dictation, FRAME_SAMPLES, frames, STILL_VOICED } from './types.ts';
 
-/** Kept from before a clear syllable, for soft first sounds. With others talking it is less. */
+/** Kept from before the voice is noticed, for soft first sounds. */
 const LEAD_IN = frames(320);
-const LEAD_IN_AMONG_OTHERS = frames(192);
-/** A faint stretch this short, between two clear syllables, is the visitor's too. */
+/** Where others talk, this much is kept before and after the visitor's clear syllables, and any gap this short. */
+const BEFORE = frames(192);
+const AFTER = frames(96);
 const BRIDGED = frames(512);
-/** No frame waits for longer than this. */
-export const LONGEST_WAIT = frames(1500);
+/** Beyond this, hearing an utterance again from its start would cost too much. */
+const LONGEST_REDONE = frames(20_000);
 
 const SILENCE = { samples: new Int16Array(FRAME_SAMPLES), voice: 0 };
 
 /**
- * Passes an utterance on to be recognised, with silence in place of other people's talk. Whose a
- * faint frame is depends on what follows it, so it waits for the next clear syllable or pause.
+ * Dictation with other people's talk left out. Whose a faint voice is may only be known later, so sound
+ * is passed on as it comes, and the utterance is dictated afresh if that turns out to have been wrong.
  */
 export class VisitorDictation implements Dictation {
-  readonly #dictation: Dictation;
+  readonly #begin: () => Dictation;
   readonly #nearness: Nearness;
-  readonly #waiting: MeasuredFrame[];
-  /** Frames passed on since the last clear one. Undefined before the first. */
-  #sinceClear: number | undefined;
+  readonly #frames: MeasuredFrame[];
+  /** For each frame, whether the dictation was given it. */
+  #given: boolean[] = [];
+  #dictation: Dictation;
+  #hadOthers: boolean;
 
   /** `before` is what the microphone heard just before the utterance was noticed. */
-  constructor(dictation: Dictation, nearness: Nearness, before: readonly MeasuredFrame[]) {
-    this.#dictation = dictation;
+  constructor(begin: () => Dictation, nearness: Nearness, before: readonly MeasuredFrame[]) {
+    this.#begin = begin;
     this.#nearness = nearness;
-    this.#waiting = [...before];
+    this.#frames = [...before];
+    this.#hadOthers = nearness.hasOthers;
+    this.#dictation = this.#dictate(before.map((_, at) => at >= before.length - LEAD_IN));
   }
 
   push(frame: MeasuredFrame): void {
-    this.#waiting.push(frame);
-    if (this.#sinceClear === undefined && this.#mayHaveBegunSoftly()) return;
-    this.#passClear();
-    if (this.#waiting.length > LONGEST_WAIT) this.#pass(1, Infinity);
+    this.#hadOthers ||= this.#nearness.hasOthers;
+    if (this.#frames.length <= LONGEST_REDONE) {
+      this.#frames.push(frame);
+      this.#given.push(true);
+    }
+    this.#dictation.push(frame);
   }
 
   words(signal: AbortSignal): Promise<string> {
-    this.#passClear();
-    const { hasOthers, reach } = this.#nearness;
-    this.#pass(hasOthers ? Math.max(0, reach - (this.#sinceClear ?? 0)) : Infinity, Infinity);
+    if (this.#frames.length <= LONGEST_REDONE) {
+      const own = this.#ownFrames();
+      if (this.#frames.some((frame, at) => isVoiced(frame) && own[at] !== this.#given[at])) {
+        this.#dictation.end();
+        this.#dictation = this.#dictate(own);
+      }
+    }
     return this.#dictation.words(signal);
   }
 
@@ -47,37 +58,39 @@ export class VisitorDictation implements Dictation {
     this.#dictation.end();
   }
 
-  /** Faint voice before the start is the same speaker's if they turn out to speak softly throughout. */
-  #mayHaveBegunSoftly(): boolean {
-    const earlier = this.#waiting.slice(0, -LEAD_IN_AMONG_OTHERS);
-    return !this.#nearness.isMeasured && earlier.some(({ voice }) => voice >= STILL_VOICED);
+  #dictate(given: boolean[]): Dictation {
+    const dictation = this.#begin();
+    const first = given.indexOf(true);
+    for (const [at, frame] of this.#frames.entries())
+      if (at >= first) dictation.push(given[at] ? frame : SILENCE);
+    this.#given = given;
+    return dictation;
   }
 
-  /** Passes on everything up to the last clear frame. */
-  #passClear(): void {
-    for (;;) {
-      let next = this.#waiting.findIndex((frame) => this.#nearness.isClear(frame));
-      if (next < 0) return;
-      if (this.#sinceClear === undefined) next -= this.#waiting.splice(0, next - this.#leadIn).length;
-      this.#pass(next + 1, next);
-      this.#sinceClear = 0;
+  /** For each frame, whether it may be the visitor's. Only the stretches between clear syllables are in doubt. */
+  #ownFrames(): boolean[] {
+    const all = this.#frames;
+    const clear = all.flatMap((frame, at) => (this.#nearness.isClear(frame) ? [at] : []));
+    const own = all.map(() => true);
+    if (clear.length === 0) return this.#given;
+    let from = 0;
+    for (const to of [...clear, all.length]) {
+      const [isFirst, isLast] = [from === 0, to === all.length];
+      const stretch = all.slice(from, to);
+      const isBridged = !isFirst && !isLast && stretch.length <= BRIDGED;
+      if (!isBridged && (this.#hadOthers || stretch.filter(isVoiced).length > REACH))
+        own.fill(false, isFirst ? 0 : from + AFTER, isLast ? to : Math.max(0, to - BEFORE));
+      else if (isFirst) {
+        // Voice that led up to the first clear syllable is a soft start.
+        const start = all.slice(0, to).findLastIndex((frame) => !isVoiced(frame)) + 1;
+        own.fill(false, 0, Math.max(0, Math.min(start - LEAD_IN, this.#given.indexOf(true))));
+      }
+      from = to + 1;
     }
+    return own;
   }
+}
 
-  /** `nextClear` is the place of the next clear frame among those that wait. */
-  #pass(count: number, nextClear: number): void {
-    const { hasOthers, reach } = this.#nearness;
-    const before = this.#sinceClear ?? 0;
-    const keepsAll = !hasOthers || before + nextClear <= BRIDGED;
-    const passed = this.#waiting.splice(0, count);
-    for (const [at, frame] of passed.entries()) {
-      const isOwn = keepsAll || before + at < reach || nextClear - at <= this.#leadIn;
-      this.#dictation.push(isOwn ? frame : SILENCE);
-    }
-    this.#sinceClear = before + passed.length;
-  }
-
-  get #leadIn(): number {
-    return this.#nearness.hasOthers ? LEAD_IN_AMONG_OTHERS : LEAD_IN;
-  }
+function isVoiced({ voice }: MeasuredFrame): boolean {
+  return voice >= STILL_VOICED;
 }

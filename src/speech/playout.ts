@@ -1,7 +1,7 @@
 import { type Deferred, deferred, onAbort, until } from '../base/abort.ts';
 import type { Clock, Ms } from '../base/clock.ts';
 import type { SpeechFrame } from '../protocol/audio.ts';
-import type { LiveEvent } from '../protocol/events.ts';
+import type { LiveEvent, Playback } from '../protocol/events.ts';
 import type { Phrase } from './phrases.ts';
 import { PlayedSound } from './played-sound.ts';
 import { Track } from './track.ts';
@@ -14,6 +14,8 @@ const SILENT_CLIENT: Ms = 10_000;
 /** The longest that sound takes to come back through the microphone and be noticed. */
 const ECHO_DELAY: Ms = 300;
 const RECENT_PHRASES = 16;
+/** The page ducks by 18 dB. */
+const DUCKED_GAIN = 0.125;
 
 interface PlayoutOptions {
   /** Without a voice, phrases are captions alone. */
@@ -42,7 +44,7 @@ export class Playout {
   /** Whether a client with sound has gone, and none has come since. */
   #isAway = false;
   #hasReported = false;
-  #held = false;
+  #playback: Playback = 'normal';
   #audible = false;
   #movedAt: Ms = 0;
   #stopWatching = () => {};
@@ -92,7 +94,8 @@ export class Playout {
     if (!track) return;
     const { phrases, sound } = track.playTo(samples);
     for (const phrase of phrases) this.#sounding(phrase);
-    if (sound.length > 0) this.playedSound.add(sound, track.sampleRate, this.#options.clock.now());
+    const heard = this.#playback === 'normal' ? sound : sound.map((sample) => sample * DUCKED_GAIN);
+    if (sound.length > 0) this.playedSound.add(heard, track.sampleRate, this.#options.clock.now());
     this.#hasReported = true;
     this.#moved();
   }
@@ -115,8 +118,8 @@ export class Playout {
     this.#isAway = false;
   }
 
-  setHeld(held: boolean): void {
-    this.#held = held;
+  setPlayback(playback: Playback): void {
+    this.#playback = playback;
   }
 
   /** What the presenter said that a microphone could have picked up since `time`. */
@@ -197,7 +200,7 @@ export class Playout {
 
   #watchForSilentClient(): void {
     const { clock } = this.#options;
-    if (this.#held) this.#movedAt = clock.now();
+    if (this.#playback === 'held') this.#movedAt = clock.now();
     const left = this.#movedAt + SILENT_CLIENT - clock.now();
     if (left <= 0 && this.#hasReported) this.#cutAll();
     if (left <= 0) this.#skipAll();

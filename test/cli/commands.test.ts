@@ -6,7 +6,6 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
 import { obedientModel } from '../support/model-server.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { RANDOM_VOICE } from '../support/voice.ts';
 
 describe('interactive', () => {
   test('start serves a session, a second start joins that server, and stopping both ends it', async () => {
@@ -83,7 +82,7 @@ describe('tools', () => {
   });
 });
 
-describe('speech', RANDOM_VOICE, () => {
+describe('speech', () => {
   test('what tts writes, stt reads back', async () => {
     const file = join(scratchFolder(), 'said.wav');
     await runCli(['speech', 'tts', '-t', 'The **garden** is open until seven.', '-o', file]);

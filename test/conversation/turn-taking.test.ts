@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assertPaired, call, scriptedHearing } from '../support/scripted.ts';
-import { talk, testStore, toolSource } from '../support/talk.ts';
+import { connectPlayer, talk, testStore, toolSource } from '../support/talk.ts';
 
 const FIVE_SENTENCES =
   'One comes first here. Then **two** follows right along. Three is next. Four is near. Five ends it.';
@@ -182,6 +182,40 @@ describe('speaking over the presenter', () => {
     await t.speak('Stop there.');
     await t.pass(900);
     expect(t.said().at(-1)).toBe('All right.');
+  });
+});
+
+describe('a reply that nobody hears to its end', () => {
+  const ending = async (t: any) => {
+    await t.clock.advance(11_000);
+    return (await t.facts('reply_ended')).map(({ outcome, heard }: any) => [outcome, heard]);
+  };
+
+  test.each<[string, (t: any) => unknown]>([
+    ['leaves', (t) => t.connection.leave()],
+    ['is replaced', (t) => connectPlayer(t.conversation, t.clock, 0)],
+    ['stops playing without a word', () => {}],
+  ])('ends at the last word played when the client %s', async (_, lose) => {
+    const t = await talk([FIVE_SENTENCES]);
+    await t.type('Count');
+    await t.pass(400);
+    lose(t);
+    expect(await ending(t)).toEqual([['interrupted', 'One comes'.length]]);
+  });
+
+  test.each([
+    ['is unheard if the listener stays away', true, false, ['interrupted', 0]],
+    ['is complete if they are back in time', true, true, ['complete', undefined]],
+    ['is complete for a client without sound, which reads it later', false, false, ['complete', undefined]],
+  ])('still makes its call, and %s', async (_, sound, returns, outcome) => {
+    const t = await talk((after: any) => [[after(500), call('shop/a')], 'It is A.'], {
+      sound,
+      tools: [toolSource('shop', { a: () => 'A' })],
+    });
+    await t.type('Look it up');
+    t.connection.leave();
+    if (returns) connectPlayer(t.conversation, t.clock, 0);
+    expect([await ending(t), t.calls.length]).toEqual([[outcome], 1]);
   });
 });
 

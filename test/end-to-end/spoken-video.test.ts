@@ -7,7 +7,6 @@ import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { fakeMicrophone, launchBrowser } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { RANDOM_VOICE } from '../support/voice.ts';
 import { openPage } from '../web/open-page.ts';
 
 const PATIENCE = { timeout: 180_000 };
@@ -24,7 +23,6 @@ async function recording(text: string) {
 }
 
 test('with no config, a spoken request plays the video and moves the mouth, all on the embedded models', {
-  ...RANDOM_VOICE,
   timeout: 600_000,
 }, async () => {
   const wav = await recording('Can you show me a fun video?');

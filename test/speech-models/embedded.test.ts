@@ -8,7 +8,6 @@ import { splitAtPauses } from '../../src/providers/speech/moonshine/clips.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
 import { largest } from '../../src/speech/samples.ts';
 import { testAssets } from '../support/assets.ts';
-import { RANDOM_VOICE } from '../support/voice.ts';
 import { inRoom, join, LOADING, never, record, silence, voicesIn } from './audio.ts';
 import { wordErrors } from './word-errors.ts';
 
@@ -31,16 +30,12 @@ afterAll(() => Promise.all([hearing?.close(), voice?.close()]));
 const hear = (clip: Int16Array) => hearing.recognizer.transcribe(clip, never);
 const judge = (clip: Int16Array) => voicesIn(clip, hearing.detector);
 
-/** The voice is a little different each time, so the best of three takes counts. */
 async function expectHeard(text: string, change = (clip: Int16Array) => clip) {
-  let heard = '';
-  for (let take = 0; take < 3 && wordErrors(text, heard).errors > 0; take++) {
-    heard = await hear(change(await record(voice, text)));
-  }
+  const heard = await hear(change(await record(voice, text)));
   expect(wordErrors(text, heard).errors, heard).toBe(0);
 }
 
-describe('text through the voice and back through hearing', RANDOM_VOICE, () => {
+describe('text through the voice and back through hearing', () => {
   it.each([QUESTION, 'The ticket costs $7.25.', "I don't know why the roses aren't growing."])('%s', (text) =>
     expectHeard(text),
   );
@@ -75,7 +70,7 @@ describe('the recogniser', () => {
   ])('hears no words in %s', async (_, clip) => expect(await hear(clip)).toBe(''));
 });
 
-describe('the detector', RANDOM_VOICE, () => {
+describe('the detector', () => {
   it('tells speech from the quiet around it, frame for frame', async () => {
     const clip = inRoom(join(silence(1), question, silence(1)), 0.5, 60);
     const voices = await judge(clip);
@@ -115,7 +110,7 @@ describe('the detector', RANDOM_VOICE, () => {
   });
 });
 
-describe('the voice', RANDOM_VOICE, () => {
+describe('the voice', () => {
   it('exists for every presenter', () => {
     for (const presenter of Object.values(PRESENTERS)) expect(VOICES).toHaveProperty(presenter.voice);
   });
