@@ -16,11 +16,12 @@ import {
   type JudgedFrame,
   type Pcm,
   STILL_VOICED,
+  VOICE_ON,
 } from './types.ts';
 import { VisitorDictation } from './visitor-dictation.ts';
 
-/** Being above `STILL_VOICED`, this keeps a wavering voice from flickering. */
-const VOICE_ON = 0.5;
+/** Clatter wavers below this, and is sometimes recognised as a word. Even one short word reaches it. */
+const SURELY_VOICE = 0.75;
 /** The first silence worth recognising at. The turn machine decides if it ends the turn. */
 const SHORT_SILENCE = frames(96);
 /** How much of an utterance is compared with what was played. */
@@ -68,6 +69,8 @@ interface Utterance {
   /** When its last frame was heard, going by the one that came soonest. */
   until: Ms;
   length: number;
+  /** Whether the detector was sure of any of it, or the person held the button. */
+  isSpeech: boolean;
   expected: Expectation | undefined;
   dictation: VisitorDictation;
   /** Set while the person is silent. Aborting `work` gives up what the pause began. */
@@ -197,6 +200,7 @@ export class Listener {
     const utterance = this.#utterance;
     if (!utterance) return;
     utterance.until = Math.min(utterance.until + FRAME_DURATION, this.#lastFrameAt);
+    utterance.isSpeech ||= this.#isHeld || (voiced && frame.voice >= SURELY_VOICE);
     utterance.dictation.push(frame);
     if (this.#isHeld || this.#silentFrames < SHORT_SILENCE) return;
     this.#pause(utterance);
@@ -217,10 +221,11 @@ export class Listener {
     const expected = this.#options.expect?.();
     const begin = () =>
       this.#dictate((text) => {
-        if (this.#utterance?.dictation === dictation) this.#tell('words_settled', text, this.#utterance);
+        if (this.#utterance?.dictation === dictation && this.#isVisitors(this.#utterance))
+          this.#tell('words_settled', text, this.#utterance);
       }, expected);
     const dictation = new VisitorDictation(begin, this.#nearness, this.#recent.slice(-SOFT_START));
-    return { since, until: since, length: 0, expected, dictation };
+    return { since, until: since, length: 0, isSpeech: false, expected, dictation };
   }
 
   /** A microphone that stops must not keep the floor, and what it cut short must not be acted on. */
@@ -255,7 +260,7 @@ export class Listener {
     utterance.pause = pause;
     const { signal } = pause.work;
     onEvent({ type: 'voice_paused', at: clock.now() - this.#silentFrames * FRAME_DURATION });
-    const words = this.#nearness.isFaint ? Promise.resolve('') : utterance.dictation.words(signal);
+    const words = this.#isVisitors(utterance) ? utterance.dictation.words(signal) : Promise.resolve('');
     void words
       .catch((error) => {
         // A recogniser that fails is reported, and the conversation goes on.
@@ -266,6 +271,10 @@ export class Listener {
         pause.isRecognising = false;
         if (!signal.aborted) this.#tell('transcribed', text, utterance);
       });
+  }
+
+  #isVisitors({ isSpeech }: Utterance): boolean {
+    return isSpeech && !this.#nearness.isFaint;
   }
 
   #tell(type: 'words_settled' | 'transcribed', text: string, { since, until, expected }: Utterance): void {

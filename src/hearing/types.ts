@@ -13,6 +13,8 @@ export function frames(duration: Ms): number {
 
 /** Once someone is speaking, a frame whose `voice` reaches this is still their speech. */
 export const STILL_VOICED = 0.35;
+/** Speech begins at this. Being above `STILL_VOICED`, it keeps a wavering voice from flickering. */
+export const VOICE_ON = 0.5;
 
 export interface JudgedFrame {
   samples: Pcm;

@@ -1,5 +1,5 @@
 import { type MeasuredFrame, type Nearness, REACH } from './nearness.ts';
-import { type Dictation, FRAME_SAMPLES, frames, STILL_VOICED } from './types.ts';
+import { type Dictation, FRAME_SAMPLES, frames, STILL_VOICED, VOICE_ON } from './types.ts';
 
 /** Kept from before the voice is noticed, for soft first sounds. */
 const LEAD_IN = frames(320);
@@ -82,7 +82,7 @@ export class VisitorDictation implements Dictation {
         own.fill(false, isFirst ? 0 : from + AFTER, isLast ? to : Math.max(0, to - BEFORE));
       else if (isFirst) {
         // Voice that led up to the first clear syllable is a soft start.
-        const start = all.slice(0, to).findLastIndex((frame) => !isVoiced(frame)) + 1;
+        const start = all.slice(0, to).findLastIndex(({ voice }) => voice < VOICE_ON) + 1;
         own.fill(false, 0, Math.max(0, Math.min(start - LEAD_IN, this.#given.indexOf(true))));
       }
       from = to + 1;

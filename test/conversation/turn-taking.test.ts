@@ -73,6 +73,16 @@ describe('the end of a turn', () => {
     expect(t.model.prompts).toEqual([]);
   });
 
+  test('nor does a sound that the detector is never sure of', async () => {
+    const watch = ({ onFrame }: any) => ({
+      push: (samples: Int16Array) => onFrame({ samples, voice: samples[0] ? 0.6 : 0 }),
+    });
+    const t = await talk(['Hello!'], { hearing: { detector: { watch } } });
+    await t.speak('Hi.');
+    await t.pass(2000);
+    expect([t.model.prompts, t.playback()]).toEqual([[], 'normal']);
+  });
+
   test('a short answer is a turn', async () => {
     const t = await talk(['Good.']);
     await t.speak('Okay.', 128);
