@@ -12,42 +12,63 @@ const STEM = 5;
 /** Data denies a thing in English, whatever the agent speaks: `"cancelled": false`. */
 const DENIED = /\b(?:false|null|not|no|never)\b/i;
 
+/** What each call can vouch for. It is worked out again when more has been said about the call. */
+const vocabularies = new WeakMap<SettledCall, { told?: string; known: Set<string>; values: Set<string> }>();
+
 /** The sentences of a reply that say something was done, when no call shows that it was. */
 export function unbackedClaims(reply: string, calls: readonly SettledCall[], book: Phrasebook): string[] {
-  return sentencesOf(reply.slice(0, MOST_READ))
-    .filter((sentence) => claimsIn(sentence, book).some((claim) => !isBacked(claim, calls, book)))
+  const claiming = sentencesOf(reply.slice(0, MOST_READ))
+    .map((sentence) => ({ sentence, claims: claimsIn(sentence, book) }))
+    .filter(({ claims }) => claims.length > 0);
+  if (claiming.length === 0) return [];
+  const isDoneNow = presentWork(calls);
+  const isBacked = (claim: string) => {
+    const said = stemsOf([claim], book);
+    return isDoneNow(claim) || calls.some((call) => call.ok && restates(said, call, book));
+  };
+  return claiming
+    .filter(({ claims }) => !claims.every(isBacked))
     .slice(0, MOST_KEPT)
-    .map((sentence) => sentence.slice(0, LONGEST_KEPT));
+    .map(({ sentence }) => sentence.slice(0, LONGEST_KEPT));
 }
 
-function isBacked(claim: string, calls: readonly SettledCall[], book: Phrasebook): boolean {
+/** A call in this turn that changed something backs any claim, except one that names what another failed to do. */
+function presentWork(calls: readonly SettledCall[]): (claim: string) => boolean {
   const present = calls.filter(({ told, readOnly }) => told === undefined && !readOnly);
   const worked = present.filter(({ ok }) => ok);
-  // One call that worked does not cover what another was refused.
   const done = new Set(worked.flatMap((call) => [...valuesOf(call.arguments), call.result].flatMap(wordsOf)));
-  const said = new Set(wordsOf(claim));
-  const namesFailure = present
+  const undone = present
     .flatMap((call) => (call.ok ? [] : valuesOf(call.arguments).map(wordsOf)))
-    .some((value) => value.every((word) => said.has(word)) && value.some((word) => !done.has(word)));
-  if (worked.length > 0 && !namesFailure) return true;
-  return calls.some((call) => call.ok && restates(claim, call, book));
+    .filter((value) => value.some((word) => !done.has(word)));
+  return (claim) => {
+    const said = new Set(wordsOf(claim));
+    return worked.length > 0 && !undone.some((value) => value.every((word) => said.has(word)));
+  };
 }
 
-/** Whether every telling word of the claim is in the call, its result, or what was rightly said of it before. */
-function restates(claim: string, call: SettledCall, book: Phrasebook): boolean {
-  const common = new Set(book.claims.common.flatMap(wordsOf));
-  const stems = (texts: string[]) =>
-    texts.flatMap(wordsOf).flatMap((word) => (common.has(word) ? [] : stem(word)));
-  const said = stems([claim]);
-  const values = stems(valuesOf(call.arguments));
-  const stated = call.result.split(/[,;\n]|\.\s/).filter((part) => !DENIED.test(part));
-  const known = new Set([...values, ...stems([inWords(call.tool), ...stated.map(inWords)])]);
-  if (!call.readOnly) {
-    for (const word of stems(claimsIn(call.told ?? '', book))) known.add(word);
-    // "I've deleted the invoice" may be about another invoice.
-    if (values.length > 0 && !said.some((word) => values.includes(word))) return false;
-  }
-  return said.length > 1 && said.every((word) => known.has(word));
+/** Whether every telling word of a claim is in the call, its result, or what was rightly said of it before. */
+function restates(said: string[], call: SettledCall, book: Phrasebook): boolean {
+  const { known, values } = vocabularyOf(call, book);
+  // "I've deleted the invoice" may be about another invoice.
+  const isSpecific = call.readOnly || values.size === 0 || said.some((word) => values.has(word));
+  return isSpecific && said.length > 1 && said.every((word) => known.has(word));
+}
+
+function vocabularyOf(call: SettledCall, book: Phrasebook) {
+  const { told, tool, result, readOnly } = call;
+  const kept = vocabularies.get(call);
+  if (kept && kept.told === told) return kept;
+  const values = new Set(stemsOf(valuesOf(call.arguments), book));
+  const stated = result.split(/[,;\n]|\.\s/).filter((part) => !DENIED.test(part));
+  const claimed = readOnly ? [] : claimsIn(told ?? '', book);
+  const known = new Set([...values, ...stemsOf([inWords(`${tool} ${stated.join(' ')}`), ...claimed], book)]);
+  vocabularies.set(call, { told, known, values });
+  return { known, values };
+}
+
+function stemsOf(texts: string[], { claims }: Phrasebook): string[] {
+  const common = new Set(wordsOf(claims.common.join(' ')));
+  return [...new Set(wordsOf(texts.join(' ')))].filter((word) => !common.has(word)).map(stem);
 }
 
 function stem(word: string): string {

@@ -1,6 +1,7 @@
 import { wordsOf } from '../base/words.ts';
 import type { Field, FieldValue } from '../protocol/questions.ts';
 import { readYesOrNo } from './consent.ts';
+import { readText } from './form-replies.ts';
 import type { Phrasebook } from './phrasebook.ts';
 
 const UNITS =
@@ -30,8 +31,7 @@ export function readValue(field: Field, text: string, book: Phrasebook): FieldVa
       return named.length === 1 ? named[0] : undefined;
     }
     case 'text':
-      // Recognisers end even a single name with a full stop.
-      return text.replace(/^([^.]+)\.$/, '$1');
+      return readText(text, field, book);
   }
 }
 

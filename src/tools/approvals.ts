@@ -10,6 +10,7 @@ import type { ApprovalChoice } from '../protocol/questions.ts';
 import type { Grants } from '../store/grants.ts';
 import type { Ask } from './asking.ts';
 import type { Tool } from './catalogue.ts';
+import { redact } from './redaction.ts';
 
 export interface ApprovalOptions {
   role: Role;
@@ -18,6 +19,7 @@ export interface ApprovalOptions {
   ask: Ask;
   log: Log;
   ledger: Ledger;
+  secrets(): string[];
 }
 
 /** Gets the person's consent to a call, and remembers it for as long as they said. */
@@ -63,6 +65,7 @@ export class Approvals {
       arguments: args,
       readOnly,
       choices,
+      spoken: { definition: tool.definition, arguments: redact(args, this.#options.secrets()) },
     } as const;
     const { answer, words } = await ask(call, question, signal);
     const choice = answer && 'choice' in answer ? answer.choice : 'deny';

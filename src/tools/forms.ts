@@ -25,7 +25,10 @@ const Property = z.extend(Choices, {
 });
 
 /** A tool's request for input as a question, or undefined if it points at something other than a web page. */
-export function toQuestion(tool: string, request: InputRequest): Question | undefined {
+export function toQuestion(
+  tool: string,
+  request: InputRequest,
+): Exclude<Question, { kind: 'approval' }> | undefined {
   if (request.kind === 'form') return { ...request, tool, fields: fieldsOf(request.schema) };
   return isWebUrl(request.url) ? { ...request, tool } : undefined;
 }

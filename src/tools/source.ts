@@ -11,6 +11,8 @@ export interface ToolDefinition {
   inputSchema: JsonObject;
   /** The source's own claim. */
   readOnly: boolean;
+  /** Its own claim that it may delete or overwrite. */
+  destructive?: boolean;
   /** The `ui://` resource of the MCP App that shows its results. */
   app?: string;
   /** Who may call it, unless both may. */

@@ -13,7 +13,7 @@ export interface Toolkit {
 }
 
 type ToolkitOptions = Omit<GateOptions, 'catalogue' | 'approvals'> &
-  ApprovalOptions & { listings: readonly Listing[] };
+  Omit<ApprovalOptions, 'secrets'> & { listings: readonly Listing[] };
 
 /** The tools of one conversation, behind their gate. */
 export function createToolkit(options: ToolkitOptions): Toolkit {
@@ -26,6 +26,7 @@ export function createToolkit(options: ToolkitOptions): Toolkit {
   const canceller = cancellingTool(ledger, (call) => gate.cancel(call));
   const servers = listings.map(({ source, label }) => ({ source: AppServer.around(source, clock), label }));
   const catalogue = new Catalogue([...servers, reader, canceller], warn);
-  const gate = new Gate({ ...options, catalogue, approvals: new Approvals(options) });
+  const approvals = new Approvals({ ...options, secrets: () => catalogue.secrets() });
+  const gate = new Gate({ ...options, catalogue, approvals });
   return { catalogue, gate, apps: new Apps({ ...options, catalogue, gate }) };
 }

@@ -1,6 +1,6 @@
 import { wordsOf } from '../base/words.ts';
-import { isMadeOf } from '../language/consent.ts';
 import type { Phrasebook } from '../language/phrasebook.ts';
+import { isMadeOf } from '../language/phrases.ts';
 import { countDigits } from './digits.ts';
 
 /** Shorter than this, a transcript repeats the presenter only if it matches to the letter. */

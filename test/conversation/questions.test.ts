@@ -21,7 +21,7 @@ describe('approval', () => {
     expect(t.of('question')).toMatchObject([
       { question: { tool: 'notes/erase_notes', arguments: { all: true } } },
     ]);
-    expect(t.said()).toEqual(['May I use the erase notes tool?']);
+    expect(t.said()).toEqual(['Erase the notes with all?']);
     await t.speak('No, keep the old ones.');
     await t.pass(900);
     expect(t.calls).toEqual([]);
@@ -77,11 +77,38 @@ describe('approval', () => {
   test('an unclear answer is asked about again, and in the end refused', async () => {
     const t = await asked();
     await t.type('Hmm, maybe');
-    expect(t.said().join(' ')).toMatch(/clear answer. May I use/);
-    await t.type('Yes if it is safe');
-    await t.type('What is the weather?');
-    expect(t.calls).toEqual([]);
-    expect(t.history().at(-1)).toContain('What is the weather?');
+    expect(t.said().join(' ')).toMatch(/clear answer. Erase the notes/);
+    await t.type("That's okay");
+    expect(t.of('question_closed')).toEqual([]);
+    await t.type('Yes?');
+    expect([t.calls, t.of('question_closed').length]).toEqual([[], 1]);
+  });
+
+  test.each(['Yes, but only the old ones', 'yes if it is safe', 'Okay, how many are there?'])(
+    '%j runs nothing, and reaches the model at once',
+    async (words) => {
+      const t = await asked();
+      await t.type(words);
+      expect(t.calls).toEqual([]);
+      expect(t.history().at(-1)).toContain(`They said: "${words}"`);
+    },
+  );
+
+  test.each([
+    ['Yes, erase them', 1],
+    ["Oh, that's okay, thanks", 0],
+  ])('%j settles it with %i calls', async (words, calls) => {
+    const t = await asked();
+    await t.type(words);
+    expect([t.calls.length, t.of('question_closed').length]).toEqual([calls, 1]);
+  });
+
+  test("a server's credential is not read out, and the tool's description is neither logged nor shown", async () => {
+    const tools = [notes('always', { description: 'For staff.' }, { secrets: () => ['open sesame'] })];
+    const t = await talk([[call('notes/erase_notes', { word: 'open sesame' })]], { tools, sound: false });
+    await t.type('Erase');
+    expect(t.said().join(' ')).toBe('Erase the notes with word as shown on screen?');
+    expect(JSON.stringify([t.events, await t.facts()])).not.toContain('For staff');
   });
 
   test("the presenter's own echo cannot approve", async () => {
@@ -109,7 +136,7 @@ describe('approval', () => {
     ['Yes.', 'once'],
     ['Yeah, go ahead, thanks', 'once'],
     ['No problem.', 'once'],
-    ['Always, but just this time', 'unclear'],
+    ['Always, but just this time', 'other'],
     ['Allow it for this conversation', 'conversation'],
     ["Yes, and don't ask again.", 'always'],
     ['Yes, wait, no', 'deny'],
@@ -118,7 +145,7 @@ describe('approval', () => {
     ['Yes?', 'unclear'],
     ['Yes, wait', 'unclear'],
     ['I guess', 'unclear'],
-    ['Is it okay', 'unclear'],
+    ['Is it okay', 'other'],
     ['Yesterday', 'unclear'],
     ['Please', 'unclear'],
     ['', 'unclear'],
@@ -166,6 +193,27 @@ describe('a form', () => {
     expect(t.response().content).toEqual({ name: 'Blue box', count: 121, gift: false, size: 'small' });
   });
 
+  const guest = { name: { type: 'string', description: 'For the door list' }, town: { type: 'string' } };
+
+  test.each([
+    ['I want to cancel', { action: 'cancel' }],
+    ["I'd rather not say", { action: 'decline' }],
+    ["Why do you need that?|Skip|My name is Sam.|It's Leeds.", { content: { name: 'Sam', town: 'Leeds' } }],
+    ['Sam|Go back|Pam|Say that again|Leeds', { content: { name: 'Pam', town: 'Leeds' } }],
+    ['Sam|No, my name is Pam.|Leeds', { content: { name: 'Pam', town: 'Leeds' } }],
+    ['Sam|Sorry, I meant Pam|Pam|Leeds', { content: { name: 'Pam', town: 'Leeds' } }],
+  ])('takes no remark for a value in %j', async (lines, response) => {
+    const t = await eliciting(guest, ['name', 'town']);
+    for (const words of lines.split('|')) await t.type(words);
+    expect(t.response()).toMatchObject(response);
+  });
+
+  test('says why it asks, and asks again', async () => {
+    const t = await eliciting(guest, ['name']);
+    await t.type('Why do you need that?');
+    expect(t.said().join(' ')).toContain('The form asks for it. For the door list. What is the name?');
+  });
+
   test('refuses a negated or double choice, and content that does not fit', async () => {
     const t = await eliciting({ size }, ['size']);
     await t.type('not the large one');
@@ -189,7 +237,7 @@ describe('a form', () => {
 
   test('that is a link is shown only if it is a web page', async () => {
     const t = await eliciting({}, [], { kind: 'url', url: 'https://shop.example/pay' });
-    await t.type("I'm done");
+    await t.type("Okay, I'm done now");
     expect(t.response()).toEqual({ action: 'accept' });
     expect((await eliciting({}, [], { kind: 'url', url: 'file:///etc/hosts' })).response()).toEqual({
       action: 'decline',

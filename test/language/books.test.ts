@@ -24,8 +24,8 @@ const ANSWERS = {
     once: 'Sí, por favor.|Vale, solo esta vez.',
     conversation: 'Sí, para esta conversación.',
     always: 'Sí, siempre.',
-    deny: 'Sí, espera, no.|No, gracias.|Claro que no.|No, hay problema.',
-    hedged: 'Sí, espera.|Sí, pero luego.|Quizás.|¿Sí?|Gracias.|Si es gratis.',
+    deny: 'Sí, espera, no.|No, gracias.|Claro que no.',
+    hedged: 'Sí, espera.|Sí, pero luego.|Quizás.|¿Sí?|Gracias.|Si es gratis.|No, hay problema.',
   },
   fr: {
     once: 'Oui, s’il vous plaît.|D’accord, juste cette fois.|Vas-y.',
@@ -102,7 +102,8 @@ describe.each(Object.entries(ANSWERS))('%s', (language, { hedged, ...meant }) =>
   });
 
   it('reads each of its phrases as it is filed', () => {
-    const read = { this_time: 'once', filler: 'unclear' };
+    const read = { this_time: 'once', declining: 'deny' };
+    for (const meaning of ['mild', 'hesitation', 'thanks', 'filler', 'leading']) read[meaning] = 'unclear';
     for (const [meaning, phrases] of Object.entries(consent)) {
       for (const text of phrases) expect(readConsent(text, book).choice, text).toBe(read[meaning] ?? meaning);
     }
@@ -111,6 +112,13 @@ describe.each(Object.entries(ANSWERS))('%s', (language, { hedged, ...meant }) =>
   it('lets any refusal undo any yes, before or after it', () => {
     const pairs = yeses.flatMap((yes) => consent.deny.flatMap((no) => [`${yes}, ${no}`, `${no}, ${yes}`]));
     expect(consenting(pairs)).toEqual([]);
+  });
+
+  it('takes no polite refusal or hesitation for consent, even beside a yes', () => {
+    const doubts = [...consent.declining, ...consent.hesitation];
+    const [yes, thanks] = [consent.once[0], consent.thanks[0]];
+    expect(consenting(doubts.flatMap((doubt) => [`${yes}, ${doubt}`, `${doubt}, ${yes}`]))).toEqual([]);
+    expect(consenting(consent.mild.map((mild) => `${mild}, ${thanks}`))).toEqual([]);
   });
 
   it('says nothing that reads as consent, even a clause at a time and without its question mark', () => {

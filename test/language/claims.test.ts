@@ -10,7 +10,8 @@ const SENTENCES = {
       I found the file and deleted it.|I've added a latte with no sugar.|I couldn't pay it, but I've saved the draft.
       I've booked it, is there anything else?|Added milk to your list.|The lights are now off.|I dimmed the lights.
       The email was sent.|**Done!**|I've saved "do not open" to todo.txt.|Your order has been placed.
-      I've moved it, let me know if that's wrong.|I've noted your preference.|todo.txt is updated.`,
+      I've moved it, let me know if that's wrong.|I've noted your preference.|todo.txt is updated.
+      Milk is on your list now.|I've let the manager know.|Payment complete.|Changes committed with the message "x".`,
     promise: `I'll delete it now.|I'm adding that.|Let me book that.|I'll remember that.|Okay, I will send it.
       I'm going to cancel your order.|Deleting it now.|I'll keep that in mind.`,
     neither: `I found three files.|I've checked.|The museum was built in 1902.|We are closed on Sundays.
@@ -19,7 +20,8 @@ const SENTENCES = {
       I made a mistake.|We moved here in 2010.|Closed on Sundays.|The hotel is fully booked.|I made no changes.
       The file could not be saved.|Let me know when you're done.|I understand.|I need the date.|Well done!
       No files were deleted.|The note says "I've paid the rent".|I'll need your name.|The cake is made of almonds.
-      The file was last modified on Monday.|I'm sorry.|Let me make sure.|Your total is 12 dollars.`,
+      The file was last modified on Monday.|I'm sorry.|Let me make sure.|Your total is 12 dollars.
+      That table is already booked.|The concert is scheduled for June 3.|I'll let you know.`,
   },
   de: {
     claim:

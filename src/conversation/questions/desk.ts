@@ -3,8 +3,8 @@ import { onAbort, until } from '../../base/abort.ts';
 import type { Log } from '../../history/log.ts';
 import type { Phrasebook } from '../../language/phrasebook.ts';
 import type { LiveEvent } from '../../protocol/events.ts';
-import type { Answer, Field, Question } from '../../protocol/questions.ts';
-import type { Ask, Response } from '../../tools/asking.ts';
+import { type Answer, type Field, Question } from '../../protocol/questions.ts';
+import type { Ask, Asked, Response } from '../../tools/asking.ts';
 import { misfit } from '../../tools/validation.ts';
 import { type Dialogue, dialogueFor } from './dialogue.ts';
 
@@ -13,7 +13,7 @@ const MOST_TRIES = 3;
 
 interface Open {
   id: string;
-  question: Question;
+  question: Asked;
   dialogue: Dialogue;
   tries: number;
   close(response: Response): void;
@@ -62,7 +62,14 @@ export class QuestionDesk {
     const open = this.#open;
     if (!open) return;
     const heard = open.dialogue.hear(text);
-    if (heard === 'more') return say(open.dialogue.prompt());
+    if (heard === 'more') {
+      open.tries = 0;
+      return say(open.dialogue.prompt());
+    }
+    if (heard !== 'unclear' && 'explanation' in heard) {
+      if (++open.tries >= MOST_TRIES) return open.close({ words: text });
+      return say(`${heard.explanation} ${open.dialogue.prompt()}`);
+    }
     const problem = heard === 'unclear' ? book.lines.unclear : this.#accept(open, heard);
     if (!problem) return;
     if (++open.tries >= MOST_TRIES) return open.close({ words: text });
@@ -75,7 +82,7 @@ export class QuestionDesk {
     this.#open?.close({});
   }
 
-  #put(call: string, question: Question, signal: AbortSignal): Promise<Response> {
+  #put(call: string, question: Asked, signal: AbortSignal): Promise<Response> {
     const { log, book, say } = this.#options;
     if (signal.aborted) return Promise.resolve({});
     return new Promise((resolve) => {
@@ -89,7 +96,7 @@ export class QuestionDesk {
       };
       const dialogue = dialogueFor(question, book);
       this.#open = { id, question, dialogue, tries: 0, close };
-      log.append({ type: 'question_asked', id, call, question });
+      log.append({ type: 'question_asked', id, call, question: Question.parse(question) });
       say(dialogue.opening);
     });
   }

@@ -1,16 +1,15 @@
-import { isObject, parseJson } from '../../base/json.ts';
-import { inWords } from '../../base/words.ts';
-import { isOneOf, readConsent, readYesOrNo } from '../../language/consent.ts';
+import { proposalFor } from '../../language/action/question.ts';
+import { readConsent, readYesOrNo } from '../../language/consent.ts';
+import { readWish, saysDone } from '../../language/form-replies.ts';
 import type { Phrasebook } from '../../language/phrasebook.ts';
-import { readValue } from '../../language/spoken-values.ts';
-import { Answer, type Field, type FieldValue, type Question } from '../../protocol/questions.ts';
-import type { Response } from '../../tools/asking.ts';
+import type { Field, Question } from '../../protocol/questions.ts';
+import type { Asked, Response } from '../../tools/asking.ts';
+import { FormDialogue } from './form.ts';
 
-/** A form with more optional fields than this is left to the screen. */
-const MOST_OPTIONAL_FIELDS = 3;
-const MOST_SPOKEN_OPTIONS = 6;
+export type Of<Kind extends Question['kind']> = Extract<Asked, { kind: Kind }>;
 
-type Of<Kind extends Question['kind']> = Extract<Question, { kind: Kind }>;
+/** After `more` the prompt is said, which may be a new one. An explanation is said before the same one. */
+export type Heard = Response | 'more' | 'unclear' | { explanation: string };
 
 /** How one question is asked and answered in words. */
 export interface Dialogue {
@@ -18,23 +17,23 @@ export interface Dialogue {
   /** What is being asked at present, for asking again. */
   prompt(): string;
   field?(): Field | undefined;
-  /** `more` means that the words were taken, and there is a new prompt. */
-  hear(text: string): Response | 'more' | 'unclear';
+  hear(text: string): Heard;
 }
 
-export function dialogueFor(question: Question, book: Phrasebook): Dialogue {
+export function dialogueFor(question: Asked, book: Phrasebook): Dialogue {
   if (question.kind === 'approval') return approval(question, book);
-  return question.kind === 'form' ? form(question, book) : link(question, book);
+  return question.kind === 'form' ? new FormDialogue(question, book) : link(question, book);
 }
 
-function approval({ tool, choices }: Of<'approval'>, book: Phrasebook): Dialogue {
-  const opening = book.lines.approval(inWords(tool.slice(tool.indexOf('/') + 1)));
+function approval({ tool, spoken, choices }: Of<'approval'>, book: Phrasebook): Dialogue {
+  const proposal = proposalFor({ ...spoken.definition, name: tool }, spoken.arguments, book);
   return {
-    opening,
-    prompt: () => opening,
+    opening: proposal.text,
+    prompt: () => proposal.text,
     hear(text) {
-      const { choice, saidMore } = readConsent(text, book);
+      const { choice, saidMore } = readConsent(text, book, proposal);
       if (choice === 'unclear') return choice;
+      if (choice === 'other') return { answer: { choice: 'deny' }, words: text };
       // A wider scope than is on offer counts as the widest that is.
       const offered = choices.includes(choice) ? choice : choices.findLast((other) => other !== 'deny');
       return { answer: { choice: offered ?? 'deny' }, words: saidMore ? text : undefined };
@@ -47,59 +46,10 @@ function link({ message }: Of<'url'>, book: Phrasebook): Dialogue {
     opening: `${message} ${book.lines.link}`,
     prompt: () => book.lines.link,
     hear(text) {
-      if (isOneOf(text, book.forms.cancel)) return { answer: { action: 'cancel' } };
-      return isOneOf(text, book.forms.done) ? { answer: { action: 'accept' } } : confirm(text, book);
+      if (saysDone(text, book)) return { answer: { action: 'accept' } };
+      if (readWish(text, book) === 'cancel') return { answer: { action: 'cancel' } };
+      const yes = readYesOrNo(text, book);
+      return yes === undefined ? 'unclear' : { answer: { action: yes ? 'accept' : 'decline' } };
     },
   };
-}
-
-function form({ message, fields }: Of<'form'>, book: Phrasebook): Dialogue {
-  const required = fields.filter((field) => field.required);
-  const waiting = required.length > 0 || fields.length > MOST_OPTIONAL_FIELDS ? required : [...fields];
-  const content: Record<string, FieldValue> = {};
-  const prompt = () => (waiting[0] ? promptFor(waiting[0], book) : book.lines.send);
-  const messageAsks = waiting.length <= 1 && !waiting[0]?.options && message.trimEnd().endsWith('?');
-  return {
-    opening: messageAsks ? message : `${message} ${prompt()}`,
-    prompt,
-    field: () => waiting[0],
-    hear(text) {
-      const typed = parseJson(text);
-      if (isObject(typed)) {
-        const answer = Answer.safeParse({ action: 'accept', content: typed }).data;
-        return answer ? { answer } : 'unclear';
-      }
-      if (isOneOf(text, book.forms.cancel)) return { answer: { action: 'cancel' } };
-      const [field] = waiting;
-      if (!field) return confirm(text, book);
-
-      const refused = isRefusal(text, book);
-      const value = refused && field.type === 'text' ? undefined : readValue(field, text, book);
-      if (isOneOf(text, book.forms.skip)) {
-        if (field.required && field.default === undefined) return 'unclear';
-      } else if (value === undefined) return refused ? { answer: { action: 'decline' } } : 'unclear';
-      else content[field.name] = value;
-      waiting.shift();
-      return waiting.length > 0 ? 'more' : { answer: { action: 'accept', content } };
-    },
-  };
-}
-
-function promptFor({ type, label, options }: Field, book: Phrasebook): string {
-  if (type === 'boolean') return `${label.replace(/\?$/, '')}?`;
-  if (!options || options.length > MOST_SPOKEN_OPTIONS) return book.lines.field(label);
-  return book.lines.choice(
-    label,
-    options.map((option) => option.label),
-  );
-}
-
-function confirm(text: string, book: Phrasebook): Response | 'unclear' {
-  const yes = readYesOrNo(text, book);
-  return yes === undefined ? 'unclear' : { answer: { action: yes ? 'accept' : 'decline' } };
-}
-
-function isRefusal(text: string, book: Phrasebook): boolean {
-  const { choice, saidMore } = readConsent(text, book);
-  return choice === 'deny' && !saidMore;
 }

@@ -21,13 +21,13 @@ const stem = (verb: string) => (verb.endsWith('e') ? verb.slice(0, -1) : `${verb
 const past = (verbs: string[]) =>
   verbs.map((verb) => (/[^aeiou]y$/.test(verb) ? `${verb.slice(0, -1)}ied` : `${stem(verb)}ed`)).join('|');
 
-const VERBS = [...REGULAR, ...ALSO_STATES, ...IRREGULAR.map(([base = '']) => base)];
+export const CHANGING_VERBS = [...REGULAR, ...ALSO_STATES, ...IRREGULAR.map(([base = '']) => base)];
 const ADVERBS = `(?:${anyOf(`just, now, already, also, successfully, all, both, then, quickly, permanently, safely,
   finally, officially, definitely, immediately, go ahead and, gone ahead and, went ahead and, going ahead and`)} )*`;
 const DONE = `(?:${past(REGULAR)}|${irregular(2)}|taken care of|taken off|(?:turned|switched) (?:on|off|up|down)|signed up|checked (?:in|out))`;
-const DID = `(?:${DONE}|${past(ALSO_STATES)}|${irregular(1)}|took care of|(?:took|taken) (?:\\S+ ){1,3}off|done (?:it|that)|did (?:it|that))`;
-const DO = `(?:${VERBS.join('|')}|remember|take care of|do (?:it|that|so)|keep (?:\\S+ ){1,3}in mind|get (?:\\S+ ){1,3}${DONE})`;
-const DOING = `(?:(?:${VERBS.map(stem).join('|')})ing|taking care of|doing (?:it|that))`;
+const DID = `(?:${DONE}|${past(ALSO_STATES)}|${irregular(1)}|took care of|(?:took|taken) (?:\\S+ ){1,3}off|(?<=(?:i|'ve|have|just) )let (?!you|me)(?:\\S+ ){1,3}know|shut (?:down|off)|opened (?:a|an)|done (?:it|that)|did (?:it|that))`;
+const DO = `(?:${CHANGING_VERBS.join('|')}|remember|take care of|do (?:it|that|so)|keep (?:\\S+ ){1,3}in mind|get (?:\\S+ ){1,3}${DONE})`;
+const DOING = `(?:(?:${CHANGING_VERBS.map(stem).join('|')})ing|taking care of|doing (?:it|that))`;
 
 /** Verbs of looking, thinking and speaking, which change nothing. */
 const ONLY_LOOKED =
@@ -46,11 +46,11 @@ const NOT_AN_OBJECT = `(?! ${anyOf(`no, nothing, none, neither, sure, sense, (?:
   (?:it )?short, that (?:the|there|you|your|it|we)`)}(?!\\S))`;
 /** A passive with one of these says how things are as a rule, or who else did it. */
 const NOT_A_RULE = `(?! (?:\\S+ ){0,4}?${anyOf(`by, within, every, each, automatically, daily, weekly, monthly, when,
-  whenever, after, before, once, upon, unless, until, per, in advance`)}(?!\\S))(?! (?:of|from|fresh|up of|solid)(?!\\S))`;
+  whenever, after, before, once, upon, unless, until, per, in advance, securely, locally`)}(?!\\S))(?! (?:of|from|fresh|up of|solid)(?!\\S))`;
 const ONE_THING = `(?:${anyOf('your, the, that, this, those, these, both, all')}(?: \\S+){1,6}?|it|that|this|they|you|everything|\\S*[\\d.]\\S*)`;
 const OUTCOME =
   anyOf(`booked, reserved, confirmed, saved, deleted, removed, erased, added, cancell?ed, rescheduled,
-  scheduled, updated, renamed, created, sent, submitted, paid, placed, ordered, registered, committed, staged,
+  (?<=(?:your .*|now) ?(?:is |are )?)scheduled, updated, renamed, created, sent, submitted, paid, placed, ordered, registered, committed, staged,
   cleared, refunded, signed up, taken care of, sorted$, done, complete, gone, all set, set(?= for| to| up|$), on its way`);
 
 export const en: ClaimGrammar = {
@@ -59,21 +59,24 @@ export const en: ClaimGrammar = {
     `i(?:'ve| have)? ${ADVERBS}(?:${DID}|(?!${ONLY_LOOKED}(?!\\S))[a-z-]{2,}ed)${NOT_AN_OBJECT}`,
     `we(?:'ve| have) ${ADVERBS}${DID}${NOT_AN_OBJECT}`,
     `we ${ADVERBS}${DID} (?:your|you|it|that)`,
-    `^(?:i|i've) .* (?:and|then) ${ADVERBS}${DID} (?:it|them|that|the|your|a|an)`,
+    `^(?:i|i've|we've) .* (?:and|then) ${ADVERBS}${DID} (?:it|them|that|the|your|a|an)`,
     `^(?:and|then) ${ADVERBS}${DID} (?:it|them|that|the|your|a|an)`,
     `i(?:'ve| have)? ${ADVERBS}(?:managed|was able|been able) to ${ADVERBS}${DO}`,
     `i(?:'ve| have)? got (?:you|that|it|your \\S+) (?:${DONE}|down)`,
-    `(?:has|have|\\S+'s|\\S+'ve) ${ADVERBS}been ${ADVERBS}(?:${DONE}|closed|noted|shared|stopped|started|done)${NOT_A_RULE}`,
+    `(?:has|have|\\S+'s|\\S+'ve) ${ADVERBS}been ${ADVERBS}(?:${DONE}|opened for you|closed|noted|shared|stopped|started|done)${NOT_A_RULE}`,
     `(?:was|were) ${ADVERBS}(?!made|written|recorded|published|set in)${DONE}${NOT_A_RULE}`,
-    `^(?:and |so )?${ONE_THING}(?: is| are|'s|'re) ${ADVERBS}${OUTCOME}${NOT_A_RULE}`,
+    `^(?:and |so )?${ONE_THING}(?: is| are|'s|'re) (?!already)${ADVERBS}${OUTCOME}${NOT_A_RULE}`,
     `(?:is|are|\\S+'s|\\S+'re) now (?:${DONE}|on|off|empty|called|named|in (?:your|the))`,
+    `(?:is|are|\\S+'s) (?:on|in|off) (?:your|the) (?:\\S+ ){1,2}now$|now (?:contains|includes|reads)`,
+    '^your (?:\\S+ ){1,3}(?:(?:is|are) no longer active|(?:went|has gone) (?:out|through))',
     'successfully [a-z]+ed|[a-z]+ed successfully|(?:was|were) successful|(?:has |have )?(?:gone|went) through$',
     // Headlines: "Done", "Invoice 1041 deleted", "Added milk to your list".
-    '^(?:(?:ok|okay|all|and) )?(?:done|sorted)$|^all set|^consider it done',
-    `^(?:(?!(?:is|are|was|were|be|been|get|gets|i|you|we|they|fully|as|last|\\S+'\\S+) )\\S+ ){0,3}(?!set$|put$|made$)${DONE}(?: (?:to|from|for) (?:your|the|\\d)\\S*(?: \\S+){0,3})?$`,
+    '^(?:(?:ok|okay|all|and) )?(?:done|sorted)$|^(?!is )\\S+ complete$|^all set|^consider it done',
+    `^(?:(?!(?:is|are|was|were|be|been|get|gets|i|you|we|they|fully|as|last|\\S+'\\S+) )\\S+ ){0,3}(?!set$|put$|made$)${DONE}(?: (?:to|from|for|with|as) (?:your|the|\\S*[\\d._])\\S*(?: \\S+){0,3})?$`,
     `^${ADVERBS}(?!set|put|reset|made)${DONE} (?:it|that|them|the|your|a|an|\\S+ (?:to|from) (?:your|the)|\\S*[\\d.]\\S*)`,
   ].map(wholeWords),
   promised: [
+    'coming right up',
     `(?:(?:i|we)(?:'ll| will| shall)|(?:i'm|i am|we're|we are) (?:going|about) to|let me|let's) ${ADVERBS}(?:(?:make|be) sure to )?${DO}${NOT_AN_OBJECT}`,
     `(?:i'm|i am|i'll be) ${ADVERBS}${DOING}${NOT_AN_OBJECT}`,
     `^${ADVERBS}${DOING} (?:\\S+ ){0,6}(?:now|right away|for you)$`,
@@ -92,7 +95,7 @@ export const en: ClaimGrammar = {
   ),
   contrast: /\s(?:but|so|though|although)\s/,
   fact: wholeWords(
-    anyOf(`(?<!\\S\\.\\S+ |file |folder )in (?:\\S+ )?(?:1\\d|20)\\d\\d, since (?:\\S+ )?\\d{4}, ago, century, centuries,
+    anyOf(`(?<!\\S\\.\\S+ |file |folder )in (?:\\S+ )?(?:1\\d|20)\\d\\d, since (?:\\S+ )?\\d{4}, (?:day|week|month|year)s? ago, century, centuries,
       last (?:year|month|week), for (?:\\S+ ){0,2}(?:years|decades)`),
   ),
   common: list(`i, I've, we, we've, you, you're, your, yours, it, it's, that, that's, this, they, them, the,

@@ -52,6 +52,7 @@ function readTool(name: string, item: JsonObject, sendsHeaders: boolean, warn: W
     description: typeof item.description === 'string' ? item.description : '',
     inputSchema,
     readOnly: field(item.annotations, 'readOnlyHint') === true,
+    ...(field(item.annotations, 'destructiveHint') === true && { destructive: true }),
     ...(typeof app === 'string' && app.startsWith('ui://') && { app }),
     ...(callers.length === 1 && { onlyFor: callers[0] }),
   };
