@@ -5,6 +5,8 @@ import { type Found, isOneOf, isPartOf, phrasesIn } from './phrases.ts';
 
 /** Of two scopes, the narrower counts. */
 const SCOPES = ['this_time', 'conversation', 'always', 'once'] as const;
+/** A text of more characters than this is no plain answer. */
+const LONGEST_ANSWER = 500;
 const QUESTION_MARK = /[?？¿]/;
 const TRAILS_OFF = /(?:\.\.\.|[…—-])\s*$/;
 
@@ -30,6 +32,7 @@ export interface Consent {
  * anywhere stops a yes, and a yes counts only if every word is part of it.
  */
 export function readConsent(text: string, book: Phrasebook, proposal?: Proposal): Consent {
+  if (text.length > LONGEST_ANSWER) return { choice: 'other', saidMore: true };
   const { verbs: verb = [], names: name = [] } = proposal ?? {};
   const found = phrasesIn<Meaning>(text, { verb, ...book.consent, name });
   const choice = choose(text, found, book, proposal);

@@ -181,7 +181,7 @@ test('on a dark phone, a failed call leads to its live conversation, which is fo
   await shows('No conversations yet');
 });
 
-test('a claim that no call backs is marked in the API, the metrics and the timeline', async () => {
+test('a claim that no call backs is marked in the metrics and the timeline', async () => {
   const claim = "I've deleted invoice 1041.";
   const { url, api } = await testNode({ model: scriptedModel([`Of course. ${claim}`]) });
   const { session, url: link } = (await api('POST /v1/interactive/start_session', { tools: [] })).data;

@@ -32,7 +32,7 @@ test.each([
   ['en', 'cancel_order', 'once', 'Yes, cancel it|Yes, cancel my order'],
   ['en', 'cancel_order', 'unclear', 'Cancel|Cancel that'],
   ['en', 'cancel_order', 'deny', "No, don't cancel it"],
-  ['en', 'delete_files', 'once', 'Yes, delete them|Yes, delete a.txt and b.txt'],
+  ['en', 'delete_files', 'once', 'Yes, delete them|Mm, yes, delete those|Yes, delete a.txt and b.txt'],
   ['en', 'delete_files', 'other', 'Yes, delete the other one|Yes, delete a.txt|Yes, only b.txt'],
   ['de', 'pay_invoice', 'once', 'Ja, bezahl sie.|Ja, passt.'],
   ['de', 'pay_invoice', 'deny', 'Danke, passt schon.|Alles gut, danke.'],
