@@ -109,7 +109,6 @@ export class Conversation {
     this.#sequel = new Sequel(this, book);
     this.#expectations = new Expectations({
       ...agent,
-      book,
       names: () => this.#mind.names?.() ?? [],
       asking: () => this.#desk.asking,
     });

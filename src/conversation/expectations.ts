@@ -3,8 +3,6 @@ import { namesIn } from '../base/names.ts';
 import type { Agent } from '../config/agent.ts';
 import type { Expectation } from '../hearing/types.ts';
 import type { Fact, Fold } from '../history/facts.ts';
-import { readYesOrNo } from '../language/consent.ts';
-import type { Phrasebook } from '../language/phrasebook.ts';
 import { asksForNumber, choicesIn, digitsIn, questionIn } from '../language/questions.ts';
 import type { LiveEvent } from '../protocol/events.ts';
 import type { Field, Question } from '../protocol/questions.ts';
@@ -20,7 +18,6 @@ const RESULT_START = 8000;
 const SPEECH_END = 1000;
 
 interface Sources extends Pick<Agent, 'vocabulary' | 'suggestions'> {
-  book: Phrasebook;
   /** The names in the agent's documents. */
   names(): readonly string[];
   asking(): { question: Question; field?: Field } | undefined;
@@ -62,8 +59,10 @@ export class Expectations implements Fold {
   }
 
   next(): Expectation {
-    const { vocabulary = [], suggestions, names, asking, book } = this.#sources;
+    const { vocabulary = [], suggestions, names, asking } = this.#sources;
     const { question, field } = asking() ?? {};
+    // Even a slight bonus turns other short words into "yes", and a tool's own name can be consent too.
+    if (question && (!field || field.type === 'boolean')) return { phrases: [] };
     const said = this.#said?.text ?? '';
     const asked = questionIn(said);
     const phrases = usable([
@@ -76,9 +75,6 @@ export class Expectations implements Fold {
       ...names(),
       ...this.#toolNames,
     ]);
-    // Even a slight bonus turns some other short words into "yes", so consent is never favoured.
-    if (question && (!field || field.type === 'boolean'))
-      return { phrases: phrases.filter((phrase) => readYesOrNo(phrase, book) !== true) };
     const digits = (field && question && digitsOf(field, question)) || digitsIn(asked);
     const isNumeric = field?.type === 'number' || field?.type === 'integer';
     const isNumber = isNumeric || (!field?.options && (asksForNumber(asked) || (field && digits)));

@@ -99,14 +99,13 @@ test("a form's field says what is expected", async () => {
   expect(await t.expected()).toEqual({ phrases: ['Kestrel', 'Osprey', 'book'] });
 });
 
-test('nothing that would be consent is favoured while an approval is open', async () => {
+test('nothing is favoured while an approval is open, so that no bonus can make consent', async () => {
   const tools = [toolSource('bank', { send_money: () => 'Sent.' }, { approval: 'always' })];
-  const agent = { suggestions: ['Yes, please', 'Opening hours'] };
+  const agent = { suggestions: ['Yes, please'] };
   const t = await listening([[call('bank/send_money')]], { tools, agent });
   expect((await t.expected()).phrases).toContain('Yes, please');
   await t.type('Pay');
-  const { phrases } = await t.expected();
-  expect([phrases.includes('Opening hours'), phrases.includes('Yes, please')]).toEqual([true, false]);
+  expect(await t.expected()).toEqual({ phrases: [] });
 });
 
 test('a huge list of values is cut short, and a hostile text is read quickly', async () => {

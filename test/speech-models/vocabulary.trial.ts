@@ -6,7 +6,6 @@ import { namesIn } from '../../src/base/names.ts';
 import { packageFile } from '../../src/base/package.ts';
 import { Expectations } from '../../src/conversation/expectations.ts';
 import type { Expectation, Recognizer } from '../../src/hearing/types.ts';
-import { phrasebookFor } from '../../src/language/index.ts';
 import { loadRecognizer } from '../../src/providers/speech/index.ts';
 import { readWav } from '../../src/speech/wav.ts';
 import { testAssets } from '../support/assets.ts';
@@ -25,9 +24,7 @@ beforeAll(async () => {
 });
 
 function expectationOf(tools: any[], names: string[] = []): Expectation {
-  const book = phrasebookFor('en');
   const expectations = new Expectations({
-    book,
     suggestions: [],
     names: () => names,
     asking: () => undefined,
