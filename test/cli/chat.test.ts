@@ -156,3 +156,17 @@ test.each([
   expect([code, existsSync(home)]).toEqual([2, false]);
   expect(stderr).toContain(remedy);
 });
+
+test('says what a call will do, takes a yes in its own words, and warns of a claim with no call', async () => {
+  const folder = scratchFolder();
+  const path = join(folder, 'todo.txt');
+  const tools = [{ name: 'files', command: process.execPath, args: [officialServer('filesystem'), folder] }];
+  const { events } = await chat(
+    ['--tools', JSON.stringify(tools)],
+    lines(['write_file', { path, content: 'milk' }], 'Yes, replace it', 'I deleted invoice 1041.'),
+  );
+  const said = ofType(events, 'say').map(({ text }) => text);
+  expect(said.join(' ')).toContain('Replace all of todo.txt with one line?');
+  expect(readFileSync(path, 'utf8')).toBe('milk');
+  expect(ofType(events, 'warning').at(-1).message).toMatch(/^No successful call backs.*invoice 1041/);
+});
