@@ -34,14 +34,12 @@ async function voiceOf(index: number): Promise<Int16Array> {
 test.each(['quiet', 'kitchen'])('an order is one turn: %s', async (condition) => {
   const noise = kitchenNoise();
   const waits: number[] = [];
-  for (const { name, sound, fields } of orders) {
+  for (const { name, sound } of orders) {
     const speech = await sound();
     const scene = condition === 'quiet' ? inQuiet(speech) : inNoise(speech, noise, 9, name);
     const room = await newRoom();
     await room.say(Int16Array.from({ length: LEAD + speech.length + AFTER }, (_, at) => scene(at)));
     const turns = room.turns();
-    if (process.env.DUMP)
-      console.log('T', condition, name, JSON.stringify(turns), Object.values(fields).join('|'));
     if (turns.length !== 1) console.log(name, turns);
     else waits.push(room.frames[0].time - (1000 * (LEAD + spokenPart(speech)[1])) / MICROPHONE_RATE);
     await room.conversation.end('stopped');
@@ -80,7 +78,6 @@ test('another speaker 18 dB down takes no turn, and the visitor 10 dB down does'
     await room.say(visitor);
     await room.pass(1500);
     if (room.turns().length === alone + 1) tally.heardOverOther++;
-    if (process.env.DUMP) console.log('B', JSON.stringify(room.turns()));
     await room.conversation.end('stopped');
   }
   console.log(`Of ${count} pairs of speakers:`, tally);
