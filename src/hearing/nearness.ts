@@ -1,5 +1,5 @@
 import { levelOf } from '../base/samples.ts';
-import { frames, type JudgedFrame, STILL_VOICED } from './types.ts';
+import { frames, type JudgedFrame, STILL_VOICED, VOICE_ON } from './types.ts';
 
 /** Loudness is taken over about a syllable. */
 const SMOOTHING = frames(192);
@@ -101,7 +101,7 @@ export class Nearness {
 
   /** Whether a frame is a clear part of the utterance, by all that is now known of its speaker. */
   isClear({ voice, power, samples }: MeasuredFrame): boolean {
-    return voice >= STILL_VOICED && Math.min(power, levelOf(samples) ** 2) >= NEAR * this.#level;
+    return voice >= VOICE_ON && Math.min(power, levelOf(samples) ** 2) >= NEAR * this.#level;
   }
 
   /** The utterance was a turn. */
