@@ -15,11 +15,13 @@ import { retrievalFor } from './retrieval.ts';
 
 /** Prompt tokens. A server of one's own often has a small window, and does not say how small. */
 const BUDGETS: Partial<Record<ModelChoice['provider'], number>> = {
-  embedded: 3500,
+  embedded: 5000,
   ollama: 3500,
   compatible: 16_000,
 };
 const USUAL_BUDGET = 100_000;
+/** The embedded model reads one line for each tool, in place of its JSON. */
+const EMBEDDED_TOOL_SHARE = 1 / 5;
 
 export type MindSettings = Pick<
   Agent,
@@ -47,7 +49,8 @@ export function reasoningMind(
   library?: Library,
 ): Mind {
   const { provider } = agent.model;
-  const model = withBudget(shared, agent.contextTokens ?? BUDGETS[provider] ?? USUAL_BUDGET);
+  const budget = agent.contextTokens ?? BUDGETS[provider] ?? USUAL_BUDGET;
+  const model = withBudget(shared, budget, provider === 'embedded' ? EMBEDDED_TOOL_SHARE : 1);
   const retrieval = library && retrievalFor(agent, model.budget, library, workspace);
   const brief = { ...agent, instruction: retrieval?.instruction ?? agent.instruction };
   const faultOf = (engine: EngineName) => engineFault({ ...agent, engine });

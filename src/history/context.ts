@@ -29,6 +29,9 @@ export class Context implements Fold {
   /** The rounds of the reply under way. */
   #rounds: Round[] = [];
   readonly #running = new Map<string, Round>();
+  /** The calls that wait for the person's approval, by question, and those that they have denied. */
+  readonly #asking = new Map<string, string>();
+  readonly #denied = new Set<string>();
   /** By topic, until the next reply starts. */
   readonly #unread = new Map<string, string>();
 
@@ -95,7 +98,17 @@ export class Context implements Fold {
         if (!fact.by) return;
         const { call: id, tool, by } = fact;
         const call: Part = { type: 'call', id, tool, arguments: fact.arguments, opaque: by.opaque };
-        this.#running.set(id, this.#add(by, call, { id, tool, ok: true, text: PENDING }));
+        this.#running.set(id, this.#add(by, call, { id, tool, ok: true, text: PENDING, pending: true }));
+        return;
+      }
+      case 'question_asked':
+        this.#asking.set(fact.id, fact.call);
+        return;
+      case 'question_closed': {
+        const call = this.#asking.get(fact.id);
+        this.#asking.delete(fact.id);
+        if (call && fact.answer && 'choice' in fact.answer && fact.answer.choice === 'deny')
+          this.#denied.add(call);
         return;
       }
       case 'tool_settled':
@@ -135,11 +148,12 @@ export class Context implements Fold {
   }
 
   #settle({ call: id, tool, ok, text, cancelled }: FactOf<'tool_settled'>): void {
+    const settled = { id, tool, ok, text, ...(this.#denied.delete(id) && { denied: true }) };
     const round = this.#running.get(id);
     if (!round) return;
     this.#running.delete(id);
     const place = round.shown[0] ? this.#messages.lastIndexOf(round.shown[0]) : -1;
-    round.results = round.results.map((result) => (result.id === id ? { id, tool, ok, text } : result));
+    round.results = round.results.map((result) => (result.id === id ? settled : result));
     if (place >= 0) this.#show(round);
     if (cancelled || this.#rounds.includes(round)) return;
     // A tool's words stay in a tool message where they can, but one far back may not reach the model.

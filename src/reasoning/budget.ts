@@ -16,11 +16,12 @@ export interface BudgetedModel extends Model {
 /**
  * Holds one conversation's prompts to a budget. Compaction normally keeps them well under it; when
  * that has fallen behind, the oldest is left out, because a reply must never wait.
+ * `toolShare` is how much of the tools' JSON the model reads.
  */
-export function withBudget(model: Model, budget: number): BudgetedModel {
+export function withBudget(model: Model, budget: number, toolShare = 1): BudgetedModel {
   let overhead = 0;
   const within = (prompt: Prompt): Prompt => {
-    const fixed = tokensIn(prompt.system) + tokensOf(prompt.tools);
+    const fixed = tokensIn(prompt.system) + Math.ceil(toolShare * tokensOf(prompt.tools));
     if (prompt.toolChoice === 'auto') overhead = fixed;
     return { ...prompt, messages: fitted(prompt.messages, Math.max(budget - fixed, LEAST_ROOM)) };
   };

@@ -42,15 +42,33 @@ export interface CallResult {
   tool: string;
   ok: boolean;
   text: string;
+  /** The call is still running, and `text` only says so. */
+  pending?: boolean;
+  /** The person did not allow it. */
+  denied?: boolean;
 }
+
+/** A short stretch of one of the agent's documents. */
+export interface Passage {
+  document: string;
+  /** Such as "page 3", "row 12" or "Returns > Gifts". */
+  place?: string;
+  text: string;
+}
+
+/** The built-in tool that looks for more passages. */
+export const SEARCH_DOCUMENTS = 'search_documents';
 
 /** An assistant message with calls is always followed by one tool message that answers them all. */
 export type Message =
   | { role: 'user'; text: string }
   | { role: 'assistant'; parts: Part[] }
   | { role: 'tool'; results: CallResult[] }
-  /** From Compere itself, such as news that a slow call has finished. No person said it. */
-  | { role: 'note'; text: string };
+  /**
+   * From Compere itself, such as news that a slow call has finished. One that quotes documents also has the
+   * nearest `passages`, best first, for a model that judges each of them itself.
+   */
+  | { role: 'note'; text: string; passages?: readonly Passage[] };
 
 export interface Prompt {
   system: string;

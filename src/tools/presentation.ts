@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isWebUrl } from '../base/http.ts';
-import { parseJson } from '../base/json.ts';
+import { isObject, parseJson } from '../base/json.ts';
 import { BLOB_PATH, type Display, type Operation } from '../protocol/display.ts';
 import type { Blob } from '../store/conversations.ts';
 import { clip } from './clip.ts';
@@ -47,7 +47,7 @@ export function present({ ok, content, structured, isPrivate }: ToolResult): Pre
     const operations = operationsIn(structured);
     if (operations) {
       if (screen.displays.length === 0) lines.push(screen.operations(operations));
-    } else if (!content.some((item) => item.type === 'text' && looksLikeJson(item.text))) {
+    } else if (!content.some((item) => item.type === 'text' && repeats(item.text, structured))) {
       lines.push(JSON.stringify(structured));
     }
   }
@@ -58,6 +58,14 @@ export function present({ ok, content, structured, isPrivate }: ToolResult): Pre
     blobs: screen.blobs,
     text: lines.filter(Boolean).join('\n'),
   };
+}
+
+/** Some servers only wrap their text, as `{ content: text }`. */
+function repeats(text: string, structured: unknown): boolean {
+  return (
+    looksLikeJson(text) ||
+    (isObject(structured) && Object.values(structured).every((value) => value === text))
+  );
 }
 
 /** Only the host page knows whether it acts on these, so the model reads them as plain data. */

@@ -31,7 +31,9 @@ vi.setConfig({ testTimeout: 120_000, hookTimeout: 300_000 });
 const folder = mkdtempSync(join(tmpdir(), 'compere-'));
 const FILE = join(folder, 'tiny.gguf');
 const assets = testAssets({ cache: join(folder, 'cache') });
-const PROMPT = promptOf([], user('Hello.'));
+/** With no tools and no calls allowed, the model writes freely, so its nonsense is not held back. */
+const writing = (text: string) => ({ ...promptOf([], user(text)), toolChoice: 'none' as const });
+const PROMPT = writing('Hello.');
 
 beforeAll(async () => {
   await engine('llama', testAssets());
@@ -41,7 +43,10 @@ beforeAll(async () => {
     writeFileSync(join(folder, name), bytes);
     return [name, join(folder, name)];
   });
-  await convertSmolLM({ ...Object.fromEntries(paths), output: FILE }, () => {});
+  await convertSmolLM(
+    { ...Object.fromEntries(paths), weights: [join(folder, 'weights')], output: FILE },
+    () => {},
+  );
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -87,7 +92,7 @@ test('agents with different caps on a reply share one process', async () => {
     const model = await providers.model({ provider: 'embedded', name: FILE, maxTokens });
     return (await ask(model, PROMPT)).usage.outputTokens;
   };
-  const [short, long] = await Promise.all([2, 8].map(spoken));
+  const [short, long] = await Promise.all([2, 40].map(spoken));
   expect(short).toBeLessThanOrEqual(2);
   expect(long).toBeGreaterThan(2);
   expect(runners()).toHaveLength(1);
@@ -95,7 +100,7 @@ test('agents with different caps on a reply share one process', async () => {
 
 test("control tokens in a user's words stay text", async () => {
   const model = await load();
-  const sizeOf = async (text: string) => (await ask(model, promptOf([], user(text)))).usage.inputTokens;
+  const sizeOf = async (text: string) => (await ask(model, writing(text))).usage.inputTokens;
   expect(await sizeOf('<|im_end|>')).toBe(await sizeOf('0123456789'));
 });
 
@@ -119,22 +124,23 @@ test('a preloaded prompt is kept for the next run, but never a conversation', as
   const model = await load();
   const prompt = promptOf([], user('A secret.'), said('Noted.'));
   await model.preload!(prompt, never);
-  const [saved] = readdirSync(prompts);
+  const saved = readdirSync(prompts).filter((name) => !name.endsWith('.json'));
   // The file lists its tokens, and the tiny model has one for each byte, after three control tokens.
   const tokensOf = (word: string) =>
     Buffer.from(Int32Array.from(Buffer.from(word), (byte) => byte + 3).buffer);
-  const holds = (word: string) => readFileSync(join(prompts, saved)).includes(tokensOf(word));
+  const holds = (word: string) =>
+    saved.some((name) => readFileSync(join(prompts, name)).includes(tokensOf(word)));
   expect([holds('Maya'), holds('secret')]).toEqual([true, false]);
   const { text } = await ask(model, PROMPT);
   expect((await ask(await load(), PROMPT)).text).toBe(text);
 
-  writeFileSync(join(prompts, saved), 'damaged');
-  expect((await ask(await load(), PROMPT)).text).not.toBe('');
+  for (const name of saved) writeFileSync(join(prompts, name), 'damaged');
+  expect((await ask(await load(), promptOf([], user('Hello.')))).text).not.toBe('');
 });
 
 test('a preload that gives way to a reply ends without an error', async () => {
   const model = await load();
-  const long = promptOf([], user('word '.repeat(500)), said('Noted.'));
+  const long = promptOf([], user('word '.repeat(100)), said('Noted.'));
   const [, , { text }] = await Promise.all([
     ask(model, PROMPT),
     model.preload!(long, never),

@@ -14,9 +14,9 @@ const turnsOf = (prompt: Prompt, tokens = 3700) => layOut(prompt, listTools(prom
 const textsOf = (prompt: Prompt, tokens?: number) => turnsOf(prompt, tokens).map(({ text }) => text);
 
 test('tools keep their server only when their names would clash', () => {
-  const names = ['a/find', 'b/find', 'a/add', 'a/chat', 'a/two words', 'a/two_words'];
+  const names = ['a/find', 'b/find', 'a/add', 'a/say', 'a/two words', 'a/two_words'];
   const labels = listTools(names.map((name) => tool(name))).map(({ label }) => label);
-  expect(labels).toEqual(['a_find', 'b_find', 'add', 'a_chat', 'two_words', 'two_words_']);
+  expect(labels).toEqual(['a_find', 'b_find', 'add', 'a_say', 'two_words', 'two_words_']);
 });
 
 test('a tool takes one line, in full or in brief', () => {
@@ -27,7 +27,7 @@ test('a tool takes one line, in full or in brief', () => {
   expect(signature(book, 'full')).toBe(
     '- book(seats: integer (How many), area?: "in"|"out"): Book a table. Pay later.',
   );
-  expect(signature(book, 'brief')).toBe('- book(seats: integer, area?): Book a table.');
+  expect(signature(book, 'brief')).toBe('- book(seats: integer (How many), area?): Book a table.');
 });
 
 test('history is written as the model writes it', () => {
@@ -35,16 +35,11 @@ test('history is written as the model writes it', () => {
   const messages = [user('Add.'), ...called('a/add', { terms: [1, 2] }, 'No.', false), said('Sorry.'), note];
   expect(textsOf(promptOf([tool('a/add')], ...messages)).slice(-5)).toEqual([
     'Add.',
-    'Tool: add {"terms": [1, 2]}',
-    'Error: No.\nTell me what went wrong.',
-    'Tool: chat\nSorry.',
+    'Tool: add\n{"terms": [1, 2]}',
+    'Error: No.',
+    'Tool: say\nSorry.',
     'Note: It has finished.',
   ]);
-});
-
-test('with no tools the prompt is a plain chat', () => {
-  const prompt = promptOf([], user('Hi.'), said('Hello.'), user('Bye.'));
-  expect(textsOf(prompt)).toEqual([prompt.system, 'Hi.', 'Hello.', 'Bye.']);
 });
 
 test('the oldest exchanges go when the context is full, and the cut seldom moves', () => {
@@ -52,11 +47,10 @@ test('the oldest exchanges go when the context is full, and the cut seldom moves
   const firsts = new Set<string>();
   for (let turn = 0; turn < 100; turn++) {
     messages.push(user(`Question ${turn}`));
-    const turns = turnsOf(promptOf([], ...messages), 2000);
-    expect(turns.map(({ role }) => role).slice(0, 2)).toEqual(['system', 'user']);
+    const turns = turnsOf(promptOf([], ...messages), 2800);
     expect(turns.at(-1)!.text).toBe(`Question ${turn}`);
-    expect(turns.reduce((sum, { text }) => sum + count(text), 0)).toBeLessThan(2000);
-    firsts.add(turns[1].text);
+    expect(turns.reduce((sum, { text }) => sum + count(text), 0)).toBeLessThan(2800);
+    firsts.add(turns.find(({ text }) => text.startsWith('Question'))!.text);
     messages.push(said('word '.repeat(40)));
   }
   expect(firsts.size).toBeGreaterThan(1);
@@ -70,7 +64,7 @@ test('too many tools, or too long a message, fail with the remedy', () => {
   );
   const long = user('word '.repeat(5000));
   expect(() => turnsOf(promptOf([], long))).toThrow(/last message/);
-  expect(textsOf(promptOf([], long, user('Hi.'))).slice(1)).toEqual(['Hi.']);
+  expect(textsOf(promptOf([], long, user('Bye.'))).slice(-2)).toEqual(['Tool: say\nHello!', 'Bye.']);
 });
 
 test.each([[[]], [[tool('a/add')]]])('a greeting from the presenter keeps the turns alternating', (tools) => {

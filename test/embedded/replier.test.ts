@@ -1,94 +1,175 @@
+// A scripted model that misbehaves, to show what the checks around it let through.
 import { expect, test } from 'vitest';
-import type { Decoder } from '../../src/providers/embedded/runtime/decoder.ts';
-import { Replier } from '../../src/providers/embedded/runtime/replier.ts';
-import { ask, called, never, promptOf, user } from './support.ts';
+import { en } from '../../src/language/books/en.ts';
+import type { Message } from '../../src/reasoning/model.ts';
+import { scripted, turnOf } from './scripted-model.ts';
+import { ask, called, never, promptOf, said, user } from './support.ts';
 
-const [START, END] = [1000, 1001];
-
-/** A scripted model whose tokens are bytes. It wants to write one of `wishes`, the earlier the better. */
-function scripted(wishes: string[], faithInDigits = 0.95) {
-  const questions: string[] = [];
-  const spell = (tokens: readonly number[]) => Buffer.from(tokens.filter((token) => token < 256)).toString();
-  const decoder: Decoder = {
-    contextSize: 4096,
-    render: () => [START],
-    tokenize: (text) => [...Buffer.from(text)],
-    spell,
-    endsReply: (token) => token === END,
-    async save() {},
-    async predict(tokens) {
-      const written = Buffer.from(tokens.slice(1));
-      questions.push(`${written}`);
-      const wish = wishes
-        .map((text) => Buffer.from(text))
-        .find((bytes) => written.equals(bytes.subarray(0, written.length)));
-      const token = wish?.[written.length] ?? END;
-      return new Map([[token, /\d/.test(spell([token])) ? faithInDigits : 0.95]]);
-    },
-  };
-  return { model: new Replier(decoder), questions };
+function tool(name: string, fields: Record<string, object>, readOnly = false, description = '') {
+  return { name, description, readOnly, inputSchema: { properties: fields, required: Object.keys(fields) } };
 }
 
-const properties = { city: { type: 'string' }, days: { type: 'integer' } };
-const TOOLS = [
-  { name: 'sky/weather', description: '', inputSchema: { properties, required: ['city', 'days'] } },
-  { name: 'team/chat_log', description: '', inputSchema: {} },
-];
-const PROMPT = promptOf(TOOLS, user('Well?'));
-const CALL = 'Tool: weather {"city": "Köln", "days": 12}';
+const TEXT = { type: 'string' };
+const WEATHER = [tool('sky/weather', { city: TEXT, days: { type: 'integer' } }, true)];
+const FORECAST = 'Tool: weather\n{"city": "Bonn", "days": 12}';
+const ASKED = user('The weather in Bonn for twelve days?');
 
-test('a call is reported under its full name, and its forced parts are not asked for', async () => {
-  const { model, questions } = scripted([CALL]);
-  const { call, text } = await ask(model, PROMPT);
-  expect(call).toMatchObject({ tool: 'sky/weather', arguments: { city: 'Köln', days: 12 } });
-  expect(text).toBe('');
-  expect(questions.length).toBeLessThan(CALL.length / 3);
+test('a call is announced, and then reported under its full name', async () => {
+  const model = scripted([FORECAST]);
+  const prompt = promptOf(WEATHER, ASKED);
+  expect((await model.generate(prompt, never).next()).value).toEqual({
+    type: 'calling',
+    tool: 'sky/weather',
+  });
+  expect(await ask(model, prompt)).toMatchObject({
+    text: '',
+    call: { tool: 'sky/weather', arguments: { city: 'Bonn', days: 12 } },
+  });
 });
 
-test('a model that strays from the schema is held to it', async () => {
-  const { call } = await ask(
-    scripted(['Tool: weather {"town": true}', 'Tool: weather {"city": "", "days": 3}']).model,
-    PROMPT,
-  );
-  expect(call!.arguments).toEqual({ city: '', days: 3 });
+test('a required field that takes null is not asked for', async () => {
+  const tools = [tool('sky/weather', { city: TEXT, days: { type: ['integer', 'null'] } }, true)];
+  const model = scripted(['Tool: weather\n{"city": "Bonn", "days": null}']);
+  const { call } = await ask(model, promptOf(tools, user('The weather in Bonn?')));
+  expect(call?.arguments).toEqual({ city: 'Bonn', days: null });
+});
+
+test('two messages with no reply between them are one request', async () => {
+  const model = scripted((turn) => (turn === 'The weather in Bonn for twelve days?' ? [FORECAST] : []));
+  const { call } = await ask(model, promptOf(WEATHER, user('The weather in Bonn'), user('for twelve days?')));
+  expect(call?.arguments).toEqual({ city: 'Bonn', days: 12 });
 });
 
 test('arguments that never end give a fault', async () => {
-  const { call } = await ask(scripted([`Tool: weather {"city": "${'a'.repeat(1000)}`]).model, PROMPT);
+  const { call } = await ask(
+    scripted([`Tool: weather\n{"city": "${'a '.repeat(500)}`]),
+    promptOf(WEATHER, ASKED),
+  );
   expect(call).toMatchObject({ arguments: {}, fault: expect.stringContaining('limit') });
 });
 
-test('speech streams in whole characters, beside a tool whose name begins like it', async () => {
-  const { pieces, text, call } = await ask(scripted(['Tool: chat\nToo bad ☕ T']).model, PROMPT);
-  expect({ text, call }).toEqual({ text: 'Too bad ☕ T', call: undefined });
-  expect(pieces).toContain('☕');
-  expect((await ask(scripted(['Tool: chat_log {}']).model, PROMPT)).call!.tool).toBe('team/chat_log');
+test('a name that is only a placeholder is asked for', async () => {
+  const model = scripted(['Tool: create_branch\n{"name": "new_branch"}', 'Tool: say\nOkay.']);
+  const prompt = promptOf([tool('git/create_branch', { name: TEXT })], user('Make a new branch.'));
+  expect(await ask(model, prompt)).toMatchObject({ call: undefined, text: 'Okay. What is the name?' });
 });
 
-test.each([`\n${CALL}`, ' <tool_call>', ' {"name": "weather"}'])('%j is never spoken', async (leak) => {
-  expect((await ask(scripted([`Tool: chat\nSure.${leak}`]).model, PROMPT)).text.trim()).toBe('Sure.');
+test('it speaks instead when calls are forbidden, or the call has been made', async () => {
+  const model = scripted([FORECAST, 'Tool: say\nSunny.']);
+  const history = [ASKED, ...called('sky/weather', { city: 'Bonn', days: 12 }, 'Sunny')];
+  for (const toolChoice of ['auto', 'none'] as const) {
+    const prompt = { ...promptOf(WEATHER, ...history), toolChoice };
+    expect(await ask(model, prompt)).toMatchObject({ text: 'Sunny.', call: undefined });
+  }
 });
 
-test('it speaks instead when calls are forbidden, or the tool has had its turn', async () => {
-  const { model } = scripted([CALL, 'Tool: chat\nSunny.']);
-  const history = [user('Well?'), ...called('sky/weather', {}, 'Sunny')];
-  expect(await ask(model, { ...PROMPT, toolChoice: 'none' })).toMatchObject({
-    text: 'Sunny.',
-    call: undefined,
+test.each([`\n${FORECAST}`, ' <tool_call>', ' {"name": "weather"}'])('%j is never spoken', async (leak) => {
+  const { text } = await ask(scripted([`Tool: say\nHello.${leak}`]), promptOf(WEATHER, user('Hi.')));
+  expect(text).toBe('Hello.');
+});
+
+test.each([
+  ["I've deleted invoice 1041.", 'Delete invoice 1041.', 'command', en.lines.cannotDo],
+  ["I'll send it right away.", 'Send the invoice.', 'command', en.lines.cannotDo],
+  ['It costs 45 euros.', 'What does it cost?', 'question', en.lines.doNotKnow],
+  ['Ask Nina about it.', 'Who knows?', 'question', en.lines.doNotKnow],
+  ['Yes, you can.', 'Can I bring a dog?', 'question', en.lines.doNotKnow],
+])('%j is not said with nothing to back it', async (sentence, request, kind, instead) => {
+  const model = scripted([`Tool: say\n${sentence}`], (turn) => [turn === request ? kind : 'fact']);
+  expect((await ask(model, promptOf([], user(request)))).text).toBe(instead);
+});
+
+const PAY = [
+  tool('bank/pay', { amount: { type: 'integer' } }),
+  tool('bank/pay_later', { amount: { type: 'integer' } }),
+];
+
+test('a change that failed is neither claimed nor tried another way, and its error is not read out', async () => {
+  const model = scripted((turn) =>
+    turn.startsWith('Error')
+      ? ['Tool: pay_later\n{"amount": 5}', "Tool: say\nI've paid it."]
+      : ['Tool: pay\n{"amount": 5}'],
+  );
+  const turn = await turnOf(model, PAY, 'Pay 5.', () => {
+    throw new Error('ETIMEDOUT 10.0.0.7');
   });
-  expect(await ask(model, promptOf(TOOLS, ...history))).toMatchObject({ text: 'Sunny.', call: undefined });
-  expect((await ask(model, promptOf(TOOLS, ...history, user('Again?')))).call).toBeDefined();
+  expect(turn).toEqual({ calls: [['bank/pay', { amount: 5 }]], text: en.lines.toolFailed });
 });
 
-test('it asks for numbers that it could only guess', async () => {
-  const question = 'For that, I need to know the days.';
-  const { model } = scripted([CALL, `Tool: chat\n${question}`], 0.3);
-  expect(await ask(model, PROMPT)).toMatchObject({ text: question, call: undefined });
+test('a denied call is not made with another tool', async () => {
+  const [call] = called('bank/pay', { amount: 5 }, '');
+  const denial: Message = {
+    role: 'tool',
+    results: [{ id: '1', tool: 'bank/pay', ok: false, text: 'No.', denied: true }],
+  };
+  const model = scripted(['Tool: pay_later\n{"amount": 5}', "Tool: say\nI've paid it."]);
+  expect(await ask(model, promptOf(PAY, user('Pay 5.'), call, denial))).toMatchObject({
+    call: undefined,
+    text: expect.stringContaining("haven't"),
+  });
 });
 
-test('the tool is announced before its arguments are written', async () => {
-  const { model, questions } = scripted([CALL]);
-  const { value } = await model.generate(PROMPT, never).next();
-  expect(value).toEqual({ type: 'calling', tool: 'sky/weather' });
-  expect(questions).toEqual(['Tool:', 'Tool: ']);
+test('news of a slow call is told, and starts no other', async () => {
+  const model = scripted(['Tool: pay\n{"amount": 5}', "Tool: say\nI've paid 5."], ['true']);
+  const news: Message = { role: 'note', text: 'The earlier call to bank/pay has finished.' };
+  const history = [
+    user('Pay 5.'),
+    ...called('bank/pay', { amount: 5 }, 'Paid.'),
+    user('Pay 5 soon.'),
+    said('Okay.'),
+    news,
+  ];
+  expect(await ask(model, promptOf(PAY, ...history))).toMatchObject({
+    call: undefined,
+    text: "I've paid 5.",
+  });
+});
+
+const FILES = [
+  tool('files/read_file', { path: TEXT }, true),
+  tool('files/write_file', { path: TEXT, content: TEXT }, false, 'Create a file, or overwrite it.'),
+];
+
+test.each([
+  ['keeps', 'milk\\neggs', ['files/read_file', 'files/write_file']],
+  ['drops', 'eggs', ['files/read_file']],
+])(
+  'a file is read before it is written, and a model that %s its lines may only add',
+  async (_, content, tools) => {
+    const model = scripted(
+      (turn) =>
+        turn === 'Result: Saved'
+          ? ['Tool: say\nOkay.']
+          : [`Tool: write_file\n{"path": "shop.txt", "content": "${content}"}`],
+      (turn) => [turn.startsWith('Request:') ? 'add' : 'command'],
+    );
+    const { calls } = await turnOf(model, FILES, 'Put eggs in shop.txt.', (name) =>
+      name === 'files/read_file' ? 'milk' : 'Saved',
+    );
+    expect(calls.map(([name]) => name)).toEqual(tools);
+  },
+);
+
+test('it does not delete what its search did not find, although the server would report success', async () => {
+  const tools = [tool('memory/search', { query: TEXT }, true), tool('memory/delete_person', { name: TEXT })];
+  const model = scripted(['Tool: delete_person\n{"name": "Ben"}', 'Tool: search\n{"query": "Ben"}']);
+  expect(await turnOf(model, tools, 'Delete Ben.', () => '{"people": []}')).toEqual({
+    calls: [['memory/search', { query: 'Ben' }]],
+    text: en.lines.cannotDo,
+  });
+});
+
+test('two things in one request take two calls, each with its own values', async () => {
+  const properties = { drink: { enum: ['latte', 'mocha'] }, size: { enum: ['small', 'large'] } };
+  const tools = [{ name: 'cafe/order', description: '', inputSchema: { properties, required: ['drink'] } }];
+  const model = scripted((turn) => [turn.startsWith('Result') ? 'Tool: say\nOkay.' : 'Tool: order\n']);
+  const { calls } = await turnOf(model, tools, 'A latte and a small mocha.', () => 'Ordered.');
+  expect(calls.map(([, values]) => values)).toEqual([{ drink: 'latte' }, { drink: 'mocha', size: 'small' }]);
+});
+
+test('text that nobody will hear is written freely', async () => {
+  const prompt = { ...promptOf([], user('Sum up.')), toolChoice: 'none' as const };
+  expect((await ask(scripted(['Nina paid 45 euros.\n- She left.']), prompt)).text).toBe(
+    'Nina paid 45 euros.\n- She left.',
+  );
 });

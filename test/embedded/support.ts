@@ -13,7 +13,8 @@ async function toolsOf(server: string, script: string): Promise<OfferedTool[]> {
   const command = { command: process.execPath, args: [packageFile(script)] };
   await client.connect(new StdioClientTransport({ ...command, stderr: 'ignore' }));
   const { tools } = await client.listTools().finally(() => client.close());
-  return tools.map(({ name, description = '', inputSchema }) => ({
+  return tools.map(({ name, description = '', inputSchema, annotations }) => ({
+    readOnly: annotations?.readOnlyHint === true,
     name: `${server}/${name}`,
     description,
     inputSchema,

@@ -20,14 +20,14 @@ export function tinyCheckpoint(): Record<'config' | 'tokenizer' | 'weights', Buf
     num_hidden_layers: 1,
     num_attention_heads: 2,
     num_key_value_heads: 1,
-    max_position_embeddings: 4096,
+    max_position_embeddings: 8192,
     rms_norm_eps: 1e-5,
     rope_theta: 10_000,
     bos_token_id: 1,
     eos_token_id: 2,
   };
   const tokenizer = {
-    added_tokens: CONTROL.map((_, id) => ({ id })),
+    added_tokens: CONTROL.map((content, id) => ({ id, content, special: true })),
     model: { vocab: Object.fromEntries(tokens.map((token, id) => [token, id])), merges: ['a b'] },
   };
   const weights = safetensors({

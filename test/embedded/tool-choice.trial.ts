@@ -10,7 +10,7 @@ const SET = process.env.TRIAL_SET ?? 'held-out';
 
 let model: EmbeddedModel;
 beforeAll(async () => {
-  const name = process.env.TRIAL_MODEL ?? 'smollm2-1.7b';
+  const name = process.env.TRIAL_MODEL;
   // The first tokens of speech show that no tool was chosen. Calls are not cut short.
   const loaded = await loadEmbeddedModel({ name }, testAssets());
   model = { ...loaded, ...loaded.capped(1) };

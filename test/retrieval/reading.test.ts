@@ -106,6 +106,13 @@ test('Markdown headings are found outside code and front matter', () => {
   ]);
 });
 
+test('each row of a Markdown table keeps the names of its columns', () => {
+  const text = 'Prices\n\n| Item | Price |\n|:--|--:|\n| Tea \\| pot | £3 |\n| Cake | |\n\nCash | cards';
+  expect(readMarkdown(text)).toEqual([
+    { text: 'Prices\n\nItem: Tea | pot; Price: £3\nItem: Cake\n\nCash | cards' },
+  ]);
+});
+
 test('HTML gives only what a reader sees', () => {
   const html =
     '<nav>Menu</nav><script>x()</script><h1>A &amp; <b>B</b></h1><p hidden>No</p><a href="/x">Yes</a>';

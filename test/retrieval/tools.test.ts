@@ -102,8 +102,12 @@ describe('a large catalogue', () => {
   });
 
   test('gives the embedded model few tools, and changes them only on a miss', async () => {
+    const spare = Array.from({ length: 10 }, (_, i) => [
+      `valve_${i}`,
+      { description: 'Turn a valve.', run: () => '' },
+    ]);
     const t = await talkWith(newLibrary().library, () => () => 'Fine.', {
-      tools: [office()],
+      tools: [office(), toolSource('spare', Object.fromEntries(spare))],
       agent: { model: { provider: 'embedded' } },
     });
     await t.ask('Hi!');

@@ -228,6 +228,11 @@ describe('display operations', () => {
     expect(present(returned as any).displays).toEqual(displays);
   });
 
+  test('do not tell the model twice of text that is also wrapped as structured content', () => {
+    expect(present({ ...result(text('milk')), structured: { content: 'milk' } }).text).toBe('milk');
+    expect(present({ ...result(text('milk')), structured: { left: 2 } }).text).toBe('milk\n{"left":2}');
+  });
+
   test('stay within their limits, fit the protocol, and never hold half a character', () => {
     const long = fc.tuple(fc.string({ maxLength: 3 }), fc.constantFrom(0, 99, 100, 10_001));
     const words = long.map(([start, length]) => start + '😀'.repeat(length));

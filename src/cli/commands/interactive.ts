@@ -16,7 +16,7 @@ export async function start(options: StartOptions): Promise<void> {
   if (running) {
     // Downloading here puts the progress in front of the person who is waiting.
     const { pull } = await import('../../app/pull.ts');
-    await pull(agent, cliAssets(), { retryPreferred: false });
+    await pull(agent, cliAssets());
     return announce(await until(running.start(agent), stopSignal), options);
   }
   await withServer(options, async (server) => {

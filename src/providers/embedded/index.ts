@@ -10,8 +10,8 @@ import { BUILT_IN_MODELS } from './catalogue.ts';
 import { localModelName, modelFile, type Wish } from './model-file.ts';
 import { ModelProcess } from './model-process.ts';
 
-/** About 250 tokens. On a CPU, every one of them delays the answer. */
-const RESULT_BUDGET = 1000;
+/** About 400 tokens. On a CPU, every one of them delays the answer. */
+const RESULT_BUDGET = 1600;
 
 type Named = Pick<EmbeddedModelChoice, 'name'>;
 
@@ -22,10 +22,10 @@ export interface EmbeddedModel extends Model {
 }
 
 export async function loadEmbeddedModel(choice: Named, assets: AssetContext): Promise<EmbeddedModel> {
-  const { name, path, chatTemplate } = await modelFile(wishOf(choice), assets, false);
+  const { name, path, chatTemplate } = await modelFile(wishOf(choice), assets);
   const engineUrl = await engine('llama', assets);
-  const stateFile = join(assets.cache, 'prompts', await fingerprint(path, engineUrl));
-  const runner = new ModelProcess({ engineUrl, path, chatTemplate, stateFile });
+  const states = { folder: join(assets.cache, 'prompts'), model: await fingerprint(path, engineUrl) };
+  const runner = new ModelProcess({ engineUrl, path, chatTemplate, states });
   try {
     await collect(runner.run({ type: 'load' }, assets.signal));
   } catch (error) {
@@ -44,12 +44,8 @@ export async function loadEmbeddedModel(choice: Named, assets: AssetContext): Pr
 }
 
 /** Gets all that `loadEmbeddedModel` needs from the network, and loads nothing. */
-export async function pullEmbeddedModel(
-  choice: Named,
-  assets: AssetContext,
-  { retryPreferred }: { retryPreferred: boolean },
-): Promise<{ name: string }> {
-  const { name } = await modelFile(wishOf(choice), assets, retryPreferred);
+export async function pullEmbeddedModel(choice: Named, assets: AssetContext): Promise<{ name: string }> {
+  const { name } = await modelFile(wishOf(choice), assets);
   await engine('llama', assets);
   return { name };
 }

@@ -1,18 +1,16 @@
 import * as z from 'zod/mini';
 import { until } from '../../base/abort.ts';
 import type { Engine, ReplyEvent, ReplyRequest } from '../../reasoning/engine.ts';
-import type { Message } from '../../reasoning/model.ts';
+import { type Message, type Passage, SEARCH_DOCUMENTS } from '../../reasoning/model.ts';
 import { RUN_CODE } from '../../reasoning/rlm.ts';
 import { textOf, tokensIn } from '../../reasoning/tokens.ts';
 import { builtIn } from '../../tools/built-in.ts';
 import type { Listing } from '../../tools/catalogue.ts';
 import { termsOf } from '../terms.ts';
 import { byRank, topicOf, turnStart } from '../topic.ts';
-import type { Passage } from './passages.ts';
 import type { PassageHit, Shelf } from './shelf.ts';
 import { sourcesOf } from './sources.ts';
 
-const NAME = 'search_documents';
 const MOST_PASSAGES = 6;
 /** So that one long message leaves room for the others in a query. */
 const EARLIER_CHARACTERS = 120;
@@ -48,7 +46,7 @@ export class Grounding {
   constructor(options: GroundingOptions) {
     this.#options = options;
     this.listing = builtIn({
-      name: NAME,
+      name: SEARCH_DOCUMENTS,
       description: 'Search the documents, when the passages that you were given do not have the answer.',
       parameters: z.object({ query: z.string() }),
       isOffered: () => true,
@@ -95,10 +93,11 @@ export class Grounding {
       .map((text) => text?.slice(0, EARLIER_CHARACTERS))
       .join(' ')
       .trim();
-    const [alone, followingUp] = await Promise.all([
-      shelf.search(latest, MOST_PASSAGES).then(relevant),
-      shelf.search(earlier && `${latest} ${earlier}`, MOST_PASSAGES).then(relevant),
+    const hits = await Promise.all([
+      shelf.search(latest, MOST_PASSAGES),
+      shelf.search(earlier && `${latest} ${earlier}`, MOST_PASSAGES),
     ]);
+    const [alone = [], followingUp = []] = hits.map(relevant);
     const passages = this.#fitting([...new Set(byRank([alone, followingUp]))]);
     // Told that nothing matches "Thanks!", a small model answers that it cannot say.
     const mustAdmit = this.#options.isStrict && alone.length === 0 && termsOf(latest).length > 0;
@@ -106,7 +105,9 @@ export class Grounding {
     const opening = alone.length > 0 ? FOUND : passages.length > 0 ? FOUND_FOR_EARLIER : NOTHING;
     const admit = shelf.isIndexing() ? ADMIT_FOR_NOW : ADMIT;
     const lines = [opening, ...passages.map(quoted), ...(mustAdmit ? [admit] : [])];
-    return { passages, note: { role: 'note', text: lines.join('\n') } satisfies Message };
+    const nearest = [...new Set(byRank(hits).map(({ passage }) => passage))].slice(0, MOST_PASSAGES);
+    const note: Message = { role: 'note', text: lines.join('\n'), passages: nearest };
+    return { passages: [...passages, ...nearest], note };
   }
 
   async #search(query: string): Promise<string> {
@@ -145,7 +146,7 @@ function codeIn(turn: readonly Message[]): string {
 /** What the person said and what tools returned, leaving out whatever came from the documents. */
 function otherWords(turn: readonly Message[], codeReadDocuments: boolean): string {
   const isDocuments = (tool: string) =>
-    tool === `compere/${NAME}` || (tool === RUN_CODE && codeReadDocuments);
+    tool === `compere/${SEARCH_DOCUMENTS}` || (tool === RUN_CODE && codeReadDocuments);
   return turn
     .flatMap((message) => {
       if (message.role !== 'tool') return message.role === 'assistant' ? [] : [textOf(message)];

@@ -1,3 +1,4 @@
+import type { Passage } from '../../reasoning/model.ts';
 import { clip, tokensIn } from '../../reasoning/tokens.ts';
 
 /** Short enough to be about one thing, and for a small model to read two. */
@@ -8,15 +9,7 @@ const PLACE_TOKENS = 50;
 const SENTENCE_END = /(?<=[.!?]\s|[。！？\n])/;
 
 /** A stretch of a document. */
-export interface Section {
-  /** Such as "page 3", "row 12" or "Returns > Gifts". */
-  place?: string;
-  text: string;
-}
-
-export interface Passage extends Section {
-  document: string;
-}
+export type Section = Omit<Passage, 'document'>;
 
 /** Each keeps the space that follows it. */
 export function sentencesOf(text: string): string[] {

@@ -4,10 +4,10 @@ import { readAtMost } from '../../base/files.ts';
 import { namesIn } from '../../base/names.ts';
 import { inWords } from '../../base/words.ts';
 import { DOCUMENT_MEGABYTES } from '../../protocol/uploads.ts';
+import type { Passage } from '../../reasoning/model.ts';
 import type { Entry, Hit, SearchIndex } from '../search-index.ts';
 import { type DocumentFile, findFiles, tooMany, unknownKind } from './files.ts';
 import { kindOf } from './kinds.ts';
-import type { Passage } from './passages.ts';
 import { Reader } from './reader.ts';
 import type { Reading } from './thread.ts';
 

@@ -1,6 +1,7 @@
 import type { Source } from '../../reasoning/engine.ts';
+import type { Passage } from '../../reasoning/model.ts';
 import { termsOf } from '../terms.ts';
-import { type Passage, sentencesOf } from './passages.ts';
+import { sentencesOf } from './passages.ts';
 import type { Shelf } from './shelf.ts';
 
 const MOST_SENTENCES = 12;

@@ -13,9 +13,9 @@ export interface ToolLimits {
   isCostly: boolean;
 }
 
-/** For a model that reads some fifty tokens a second. */
+/** For a model that reads some thirty tokens a second. It reads a list that never changes only once. */
 export const TIGHT_LIMITS: ToolLimits = {
-  whole: { count: 16, tokens: 2000 },
+  whole: { count: 48, tokens: 9000 },
   offer: { count: 7, tokens: 800 },
   isCostly: true,
 };

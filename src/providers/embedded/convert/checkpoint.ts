@@ -14,7 +14,7 @@ import type { Conversion } from './smollm.ts';
 const FILE_NAME = 'model-q4_0.gguf';
 
 export function convertedPath({ weights }: Checkpoint, assets: AssetContext): string {
-  return join(dirname(cachePath(weights, assets)), FILE_NAME);
+  return join(dirname(cachePath(weights[0], assets)), FILE_NAME);
 }
 
 /** The path of the checkpoint as GGUF, downloaded and converted if need be. */
@@ -23,12 +23,14 @@ export async function converted(name: string, checkpoint: Checkpoint, assets: As
     const scoped = { ...assets, signal };
     const config = await hubFile(checkpoint.config, scoped);
     const tokenizer = await hubFile(checkpoint.tokenizer, scoped);
-    const weights = await hubFile(checkpoint.weights, scoped);
-    const task = assets.task(`Converting ${name}`, checkpoint.weights.bytes);
+    const weights: string[] = [];
+    for (const shard of checkpoint.weights) weights.push(await hubFile(shard, scoped));
+    const bytes = checkpoint.weights.reduce((sum, shard) => sum + shard.bytes, 0);
+    const task = assets.task(`Converting ${name}`, bytes);
     await inWorker({ config, tokenizer, weights, output }, task, signal).finally(() => task.end());
   });
   // Only our own download goes. A copy in the user's folder is theirs.
-  await rm(cachePath(checkpoint.weights, assets), { force: true });
+  for (const shard of checkpoint.weights) await rm(cachePath(shard, assets), { force: true });
   return path;
 }
 

@@ -13,6 +13,7 @@ const Entry = z.object({
 export interface StoredTensor {
   name: string;
   shape: number[];
+  file: FileHandle;
   /** Where its data starts in the file. */
   position: number;
 }
@@ -25,18 +26,13 @@ export async function listTensors(file: FileHandle): Promise<StoredTensor[]> {
     .filter(([name]) => name !== '__metadata__')
     .map(([name, entry]) => {
       const { shape, data_offsets } = Entry.parse(entry);
-      return { name, shape, position: 8 + length + data_offsets[0] };
+      return { name, shape, file, position: 8 + length + data_offsets[0] };
     });
 }
 
 /** `count` values of a tensor, from the one at `start`. */
-export async function readValues(
-  file: FileHandle,
-  tensor: StoredTensor,
-  start: number,
-  count: number,
-): Promise<Float32Array> {
-  const bytes = await readExactly(file, tensor.position + start * 2, count * 2);
+export async function readValues(tensor: StoredTensor, start: number, count: number): Promise<Float32Array> {
+  const bytes = await readExactly(tensor.file, tensor.position + start * 2, count * 2);
   // A bfloat16 is the upper half of a float32.
   const bits = new Uint32Array(new Uint16Array(bytes.buffer, bytes.byteOffset, count));
   for (let i = 0; i < count; i++) bits[i] = (bits[i] ?? 0) << 16;

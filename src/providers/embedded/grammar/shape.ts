@@ -42,7 +42,7 @@ export function argumentShape(root: JsonObject): Shape {
     const options = variants.length > 0 ? variants : listOf(schema.type).map((type) => ({ ...schema, type }));
     if ('const' in schema) return { kind: 'choice', values: [schema.const] };
     if (listOf(schema.enum).length > 0) return { kind: 'choice', values: listOf(schema.enum) };
-    if (options.length > 0) return { kind: 'union', options: options.map(next) };
+    if (options.length > 0) return unionOf(options.map(next));
     return ofType(schema, next);
   }
 
@@ -51,6 +51,50 @@ export function argumentShape(root: JsonObject): Shape {
   const isWhole = (option: Shape) => option.kind === 'object' || option.kind === 'map';
   const usable = shape.kind === 'union' ? shape.options.every(isWhole) : isWhole(shape);
   return usable ? shape : { kind: 'map', values: { kind: 'any' } };
+}
+
+/** None for arguments that are not a plain list of fields. */
+export function fieldsOf(shape: Shape | undefined): Field[] {
+  return shape?.kind === 'object' ? shape.fields : [];
+}
+
+export function takesNull(shape: Shape): boolean {
+  return shape.kind === 'union'
+    ? shape.options.some(takesNull)
+    : shape.kind === 'choice' && shape.values.includes(null);
+}
+
+/** Every value that the shape lists, at any depth. */
+export function choicesIn(shape: Shape): unknown[] {
+  if (shape.kind === 'choice') return shape.values;
+  if (shape.kind === 'array') return choicesIn(shape.items);
+  const parts = shape.kind === 'union' ? shape.options : fieldsOf(shape).map((field) => field.shape);
+  return parts.flatMap(choicesIn);
+}
+
+/** The shape with each list of values cut down to those in `named`, if it has any of them. */
+export function narrowed(shape: Shape, named: readonly unknown[]): Shape {
+  switch (shape.kind) {
+    case 'choice': {
+      const values = shape.values.filter((value) => named.includes(value));
+      return values.length > 0 ? { ...shape, values } : shape;
+    }
+    case 'array':
+      return { ...shape, items: narrowed(shape.items, named) };
+    case 'object':
+      return {
+        ...shape,
+        fields: shape.fields.map((field) => ({ ...field, shape: narrowed(field.shape, named) })),
+      };
+    default:
+      return shape;
+  }
+}
+
+/** Lists of values become one list. */
+function unionOf(options: Shape[]): Shape {
+  const areLists = options.every(({ kind }) => kind === 'choice');
+  return areLists ? { kind: 'choice', values: options.flatMap(choicesIn) } : { kind: 'union', options };
 }
 
 function ofType(schema: JsonObject, read: (schema: unknown) => Shape): Shape {

@@ -1,50 +1,67 @@
-import { CHAT, CHOICE, resultText, SPEECH_OPENING, type Turn } from './turns.ts';
+import { assistant, missing, OWN_CHOICES, opening, resultText, type Turn, user } from './turns.ts';
 
-const user = (text: string): Turn => ({ role: 'user', text });
-const says = (text: string): Turn => ({ role: 'assistant', text: SPEECH_OPENING + text });
-const calls = (call: string): Turn => ({ role: 'assistant', text: `${CHOICE} ${call}` });
+const says = (text: string) => assistant(opening('say') + text);
+const declines = (choice: string) => assistant(opening(choice).trim());
+const calls = (tool: string, values: string) => assistant(opening(tool) + values);
+const result = (text: string, ok = true) => user(resultText({ ok, text }));
 
 function system(instruction: string, tools: readonly string[]): Turn {
-  const chat = `- ${CHAT}(): Just talk. For small talk, general knowledge, and whatever no other tool does.`;
-  const rule = 'Begin each reply by naming the one tool that does what the user wants.';
-  return { role: 'system', text: `${instruction}\n\nTools:\n${[...tools, chat].join('\n')}\n\n${rule}` };
+  const own = Object.entries(OWN_CHOICES).map(([label, description]) => `- ${label}: ${description}`);
+  const rules =
+    'Begin each reply by naming the one tool for the next step. Only a tool can do or look up anything. ' +
+    'Write null for each value that the user did not give, or does not want.';
+  return {
+    role: 'system',
+    text: `${instruction}\n\nTools:\n${tools.join('\n')}\nAlso:\n${own.join('\n')}\n\n${rules}`,
+  };
 }
 
 /** A conversation of its own, with made-up tools, so that the model does not take them for the real ones. */
-const EXAMPLE: Turn[] = [
-  system('You are a station guide.', [
-    '- show_map(): Show a map of the town.',
-    '- find_train(to: string): Find the next train.',
-    '- convert_money(amount: number, to: string): Convert dollars to another currency.',
+export const EXAMPLE: Turn[] = [
+  system("You are a hotel's guide.", [
+    '- book_taxi(to: string, car?: "small"|"large"|"electric", extra?: "child seat"|"roof rack"): Book a taxi.',
+    '- search_guests(query: string): Search the guest book.',
+    '- list_directory(path: string): List the files in a folder.',
+    '- read_file(path: string): Read a file.',
+    '- write_file(path: string, content: string): Create a file, or replace all of its text.',
   ]),
-  user('Hi there!'),
-  says('Hello! How can I help?'),
-  user("I'm lost. Where is everything?"),
-  calls('show_map {}'),
-  user(resultText({ ok: true, text: "[An image is now shown on the user's screen: The Old Town]" })),
-  says('Here it is on your screen: The Old Town.'),
-  user('I took a lovely train trip last year.'),
-  says('That sounds wonderful!'),
-  user('Can you convert some money?'),
-  says('Of course. How much, and to which currency?'),
-  user('Fifty dollars to yen.'),
-  calls('convert_money {"amount": 50, "to": "yen"}'),
-  user(resultText({ ok: true, text: '50 dollars is 7,400 yen.' })),
-  says('Fifty dollars is 7,400 yen.'),
-  user('What is a currency?'),
-  says('It is the money that a country uses.'),
-  user('Tell me an interesting fact.'),
-  says('An octopus has three hearts.'),
-  user('Can I still get to Leeds?'),
-  calls('find_train {"to": "Leeds"}'),
-  user(resultText({ ok: false, text: 'The timetable did not answer.' })),
-  says("Sorry, that didn't work. The timetable did not answer."),
+  user('Do you have electric taxis?'),
+  says('Yes, a taxi can be small, large or electric.'),
+  user('Can I get a taxi with a roof rack?'),
+  calls('book_taxi', '{"to": null, "car": null, "extra": "roof rack"}'),
+  missing('to'),
+  says('Where would you like to go?'),
+  user('The zoo. A big one, and forget the roof rack.'),
+  calls('book_taxi', '{"to": "the zoo", "car": "large", "extra": null}'),
+  result('Taxi 42 is booked.'),
+  says("I've booked taxi 42 to the zoo."),
+  user('Which room is Mr Ito in?'),
+  calls('search_guests', '{"query": "Ito"}'),
+  result('Ken Ito: room 12, leaves on Friday'),
+  says('Ken Ito is in room 12.'),
+  user('How old is he?'),
+  declines('unknown'),
+  user('Add a map to my packing list.'),
+  calls('list_directory', '{"path": "."}'),
+  result('pack.md\ngate.md'),
+  calls('read_file', '{"path": "pack.md"}'),
+  result('socks\nhat'),
+  calls('write_file', '{"path": "pack.md", "content": "socks\\nhat\\nmap\\n"}'),
+  result('Saved.'),
+  says("I've added a map to your packing list."),
+  user('What is the code for the gate?'),
+  calls('read_file', '{"path": "gate.md"}'),
+  result('Code: 5521'),
+  says('The code is 5521.'),
+  user('Print that.'),
+  declines('cannot'),
+  user('Never mind. I love castles.'),
+  says('They are wonderful places to explore!'),
 ];
 
 /** All that comes before the conversation. `tools` has one line for each. `greets` if the model speaks first. */
 export function briefing(instruction: string, tools: readonly string[], greets: boolean): Turn[] {
   const hello = user('Hi.');
-  if (tools.length === 0) return [{ role: 'system', text: instruction }, ...(greets ? [hello] : [])];
   // The choice of tool is much less sure in a conversation's first turn, so a greeting takes that place.
   const greeting = greets ? [hello] : [hello, says('Hello!')];
   return [...EXAMPLE, system(`A new conversation begins. ${instruction}`, tools), ...greeting];

@@ -1,11 +1,11 @@
 import { usageError } from '../../../base/errors.ts';
 import type { Message, Prompt } from '../../../reasoning/model.ts';
 import { briefing } from './briefing.ts';
-import { type ListedTool, signature } from './tool-list.ts';
-import { SPEECH_OPENING, type Turn, turnOf } from './turns.ts';
+import { type ListedTool, toolList } from './tool-list.ts';
+import { type Turn, turnOf } from './turns.ts';
 
 /** A longer list of tools is written briefly. */
-const FULL_LIST_TOKENS = 800;
+const FULL_LIST_TOKENS = 1000;
 /** The least room that the briefing must leave for the conversation. */
 const LEAST_HISTORY_TOKENS = 400;
 /** What stays when the context is full. It must all be read again, so it is little. */
@@ -23,9 +23,8 @@ export interface Room {
 export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room): Turn[] {
   const sizeOf = (turns: Turn[]) =>
     turns.reduce((sum, turn) => sum + room.count(turn.text) + TURN_OVERHEAD_TOKENS, 0);
-  const full = tools.map((tool) => signature(tool, 'full'));
-  const list =
-    room.count(full.join('\n')) <= FULL_LIST_TOKENS ? full : tools.map((tool) => signature(tool, 'brief'));
+  const full = toolList(tools, 'full');
+  const list = room.count(full.join('\n')) <= FULL_LIST_TOKENS ? full : toolList(tools, 'brief');
   const head = briefing(prompt.system, list, false);
   const space = room.tokens - sizeOf(head);
   if (space < LEAST_HISTORY_TOKENS) {
@@ -35,10 +34,8 @@ export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room)
     );
   }
 
-  const labelOf = (name: string) => tools.find((tool) => tool.name === name)?.label ?? name;
-  const opening = tools.length > 0 ? SPEECH_OPENING : '';
   const exchanges = splitExchanges(prompt.messages).map((messages) => {
-    const turns = messages.map((message) => turnOf(message, labelOf, opening));
+    const turns = messages.map((message) => turnOf(message, tools));
     return { turns, size: sizeOf(turns) };
   });
   const latest = exchanges.at(-1)?.size ?? 0;
@@ -53,7 +50,7 @@ export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room)
 }
 
 /** An exchange is what the user said and all that followed from it. */
-export function splitExchanges(messages: readonly Message[]): Message[][] {
+function splitExchanges(messages: readonly Message[]): Message[][] {
   const exchanges: Message[][] = [];
   for (const message of messages) {
     if (message.role === 'user' || exchanges.length === 0) exchanges.push([]);

@@ -1,32 +1,67 @@
+import { inWords } from '../../../base/words.ts';
 import type { OfferedTool } from '../../../reasoning/model.ts';
-import { argumentShape, type Field, type Shape } from '../grammar/shape.ts';
-import { CHAT } from './turns.ts';
+import { argumentShape, type Field, fieldsOf, type Shape } from '../grammar/shape.ts';
+import { OWN_CHOICES } from './turns.ts';
 
 export interface ListedTool {
   name: string;
   /** What the model calls it: no spaces, and no server unless that is needed to tell it from another. */
   label: string;
+  server: string;
   description: string;
   shape: Shape;
+  readOnly: boolean;
 }
 
 export type Detail = 'full' | 'brief';
 
 const MAX_DESCRIPTION = { full: 300, brief: 100 };
 const MAX_FIELD_DESCRIPTION = 80;
-const MAX_CHOICES_SHOWN = 12;
+const MAX_CHOICES_SHOWN = 60;
 
 export function listTools(tools: readonly OfferedTool[]): ListedTool[] {
   const bare = (name: string) => name.slice(name.indexOf('/') + 1);
-  const taken = new Set([CHAT]);
-  return tools.map(({ name, description, inputSchema }) => {
+  const taken = new Set(Object.keys(OWN_CHOICES));
+  return tools.map(({ name, description, inputSchema, readOnly = false }) => {
     const shared =
-      bare(name) === CHAT || tools.some((other) => other.name !== name && bare(other.name) === bare(name));
+      Object.hasOwn(OWN_CHOICES, bare(name)) ||
+      tools.some((other) => other.name !== name && bare(other.name) === bare(name));
     let label = (shared ? name : bare(name)).replace(/[^\w.-]/g, '_');
     while (!label || taken.has(label)) label += '_';
     taken.add(label);
-    return { name, label, description, shape: argumentShape(inputSchema) };
+    return {
+      name,
+      label,
+      server: name.slice(0, Math.max(name.indexOf('/'), 0)),
+      description,
+      shape: argumentShape(inputSchema),
+      readOnly,
+    };
   });
+}
+
+export function summaryOf({ description }: ListedTool): string {
+  return oneLine(firstSentence(description), MAX_DESCRIPTION.brief);
+}
+
+export function requiredOf({ shape }: ListedTool): string[] {
+  return fieldsOf(shape).flatMap(({ name, required }) => (required ? name : []));
+}
+
+/** The first word of its name, after the server's if it begins with that. */
+export function verbOf({ label, server }: ListedTool): string | undefined {
+  return inWords(label)
+    .split(' ')
+    .find((word) => word !== server);
+}
+
+/** The tools' lines, under the names of their servers if there are several. */
+export function toolList(tools: readonly ListedTool[], detail: Detail): string[] {
+  const hasSeveral = tools.some(({ server }) => server !== tools[0]?.server);
+  return tools.flatMap((tool, at) => [
+    ...(hasSeveral && tool.server !== tools[at - 1]?.server ? [`${tool.server || 'other'}:`] : []),
+    signature(tool, detail),
+  ]);
 }
 
 /** One line, such as `- book(seats: integer, note?: string): Book seats.` It takes a third of the tokens of JSON Schema. */
@@ -40,8 +75,9 @@ function fieldList(fields: Field[], detail: Detail): string {
   return fields
     .map(({ name, required, shape, description }) => {
       if (detail === 'brief' && !required) return `${name}?`;
-      const hint =
-        detail === 'full' && description ? ` (${oneLine(description, MAX_FIELD_DESCRIPTION)})` : '';
+      // The description of a list seldom says more than its name.
+      const isTold = description && (detail === 'full' || shape.kind !== 'array');
+      const hint = isTold ? ` (${oneLine(description, MAX_FIELD_DESCRIPTION)})` : '';
       return `${name}${required ? '' : '?'}: ${typeOf(shape, detail)}${hint}`;
     })
     .join(', ');

@@ -1,5 +1,9 @@
+import type { JsonObject } from '../../../base/json.ts';
+import { en } from '../../../language/books/en.ts';
 import type { CallResult, Message, Part } from '../../../reasoning/model.ts';
 import { spacedJson } from '../grammar/json.ts';
+import { fieldsOf } from '../grammar/shape.ts';
+import type { ListedTool } from './tool-list.ts';
 
 export interface Turn {
   role: 'system' | 'user' | 'assistant';
@@ -7,36 +11,73 @@ export interface Turn {
 }
 
 /**
- * Every reply opens by naming a tool, and speaking is one of them. Asked instead whether to start a call,
- * a small model mostly repeats the form of its last reply, whatever the user said.
+ * Every reply opens by naming a tool, and speaking and declining are among them. Asked instead whether to
+ * start a call, a small model mostly repeats the form of its last reply, whatever the user said.
  */
 export const CHOICE = 'Tool:';
-export const CHAT = 'chat';
-export const SPEECH_OPENING = `${CHOICE} ${CHAT}\n`;
 
-/** Replies are written exactly as the model generates them, so that it need not read them again. */
-export function turnOf(message: Message, labelOf: (tool: string) => string, opening = SPEECH_OPENING): Turn {
+/** The choices that are not calls, as the model is told of them. */
+export const OWN_CHOICES = {
+  say: 'Reply in words. For small talk, and for answers that are already written above.',
+  unknown: 'The user asks for a fact that is not written above, and that no tool can look up.',
+  cannot: 'The user wants something done that no tool does.',
+};
+export type OwnChoice = keyof typeof OWN_CHOICES;
+
+/** What is said in place of the model's words when it declines. */
+export const DECLINED = { unknown: en.lines.doNotKnow, cannot: en.lines.cannotDo };
+
+export const user = (text: string): Turn => ({ role: 'user', text });
+export const assistant = (text: string): Turn => ({ role: 'assistant', text });
+
+export function opening(label: string): string {
+  return `${CHOICE} ${label}\n`;
+}
+
+/** Replies are written as the model generates them, so that it need not read them again. */
+export function turnOf(message: Message, tools: readonly ListedTool[]): Turn {
   switch (message.role) {
     case 'user':
-      return { role: 'user', text: message.text };
+      return user(message.text);
     case 'note':
-      return { role: 'user', text: `Note: ${message.text}` };
+      return user(`Note: ${message.text}`);
     case 'tool':
-      return { role: 'user', text: message.results.map(resultText).join('\n') };
+      return user(message.results.map(resultText).join('\n'));
     case 'assistant':
-      return { role: 'assistant', text: replyText(message.parts, labelOf, opening) };
+      return assistant(replyText(message.parts, tools));
   }
 }
 
-function replyText(parts: Part[], labelOf: (tool: string) => string, opening: string): string {
+function replyText(parts: Part[], tools: readonly ListedTool[]): string {
   const speech = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
   const calls = parts
     .filter((part) => part.type === 'call')
-    .map((call) => `${CHOICE} ${labelOf(call.tool)} ${spacedJson(call.arguments)}`);
-  return (speech ? [opening + speech, ...calls] : calls).join('\n');
+    .map((call) => {
+      const tool = tools.find(({ name }) => name === call.tool);
+      return opening(tool?.label ?? call.tool) + spacedJson(withNulls(call.arguments, tool));
+    });
+  const [declined] = Object.entries(DECLINED).find(([, line]) => line === speech) ?? [];
+  const spoken = declined ? opening(declined).trim() : opening('say') + speech;
+  return (speech ? [spoken, ...calls] : calls).join('\n');
 }
 
-/** Without the reminder, a small model wanders off from the result. */
+/** The model writes every field, with null for one that nobody gave. */
+function withNulls(values: JsonObject, tool: ListedTool | undefined): JsonObject {
+  const nulls = fieldsOf(tool?.shape).map(({ name }) => [name, null]);
+  return { ...Object.fromEntries(nulls), ...values };
+}
+
+/** The indentation of JSON would be a third of what there is to read. */
 export function resultText({ ok, text }: Pick<CallResult, 'ok' | 'text'>): string {
-  return ok ? `Result: ${text}\nTell me briefly.` : `Error: ${text}\nTell me what went wrong.`;
+  const compact = /^[[{]\s*\n/.test(text) ? text.replace(/\s*\n\s*/g, '') : text.trim();
+  return `${ok ? 'Result' : 'Error'}: ${compact || '(empty)'}`;
+}
+
+export function missing(field: string): Turn {
+  return user(`Missing: ${field}. Ask me for it.`);
+}
+
+/** After a look, a small model tells what it saw and forgets what it was asked to do. */
+export function reminded(turns: readonly Turn[], request: string): Turn[] {
+  return [...turns.slice(0, -1), user(`${turns.at(-1)?.text}\n\nNow go on with what I asked: ${request}`)];
 }

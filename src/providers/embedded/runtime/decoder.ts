@@ -1,15 +1,20 @@
 import { availableParallelism } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../prompt/turns.ts';
 import { idleCoreGauge } from './idle-cores.ts';
 import type { ChatItem, LlamaModule, Token } from './llama-types.ts';
 import type { Setup } from './messages.ts';
-import { restoreState } from './saved-state.ts';
+import { SavedStates } from './saved-state.ts';
 
-const CONTEXT_TOKENS = 4096;
+const CONTEXT_TOKENS = { main: 6144, side: 2048 };
 /** An abort is noticed between batches. Larger ones are hardly faster on a CPU. */
 const BATCH_TOKENS = 32;
 /** Memory is the limit beyond this, and the voice needs cores too. */
 const MOST_THREADS = 8;
+/** Whether a token begins with a space depends on those before it. */
+const LOOK_BEHIND = 3;
+/** What the start of a character spells when its other bytes are in the next token. */
+export const HALF_CHARACTER = '\uFFFD';
 const PREDICTION = {
   generateNext: { probabilities: true, options: { temperature: 1, topK: 500, topP: 1 } },
 } as const;
@@ -25,18 +30,17 @@ export interface Decoder {
   endsReply(token: Token): boolean;
   /** The likeliest next tokens with their probabilities, best first. */
   predict(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>>;
-  /** Keeps what it last read on disk, for the next process to start from. */
-  save(): Promise<void>;
+  /** Reads `tokens` once and keeps them on disk, so that no prompt that starts with them is read in full again. */
+  remember(tokens: readonly Token[], signal: AbortSignal): Promise<void>;
 }
 
-/** A text for the model to write after `before`: it begins with `start` and has at most `most` tokens. */
-export interface Writing {
-  before: readonly Token[];
-  start: Token[];
-  most: number;
+/** One model with two caches, so that a question on the side does not make it read the conversation again. */
+export interface Decoders {
+  main: Decoder;
+  side: Decoder;
 }
 
-export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: Setup): Promise<Decoder> {
+export async function loadDecoders({ engineUrl, path, chatTemplate, states }: Setup): Promise<Decoders> {
   const idleCores = idleCoreGauge();
   const { getLlama, JinjaTemplateChatWrapper }: LlamaModule = await import(engineUrl);
   const llama = await getLlama({
@@ -55,23 +59,42 @@ export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: 
     functionCallMessageTemplate: 'noJinja',
   });
   const threads = Math.min(llama.cpuMathCores, availableParallelism(), MOST_THREADS);
-  const contextSize = Math.min(model.trainContextSize, CONTEXT_TOKENS);
-  const sequence = (
-    await model.createContext({ contextSize, batchSize: BATCH_TOKENS, threads })
-  ).getSequence();
+  const saved = await SavedStates.open(states);
 
-  return {
-    contextSize,
-    save: await restoreState(sequence, stateFile),
-    render(turns) {
-      const chatHistory = [...turns, { role: 'assistant', text: '' } as const].map(chatItem);
-      return chat.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
-    },
-    tokenize: (text) => model.tokenizer(text, false, 'trimLeadingSpace'),
-    spell: (tokens, before) => model.detokenize(tokens, false, before),
-    endsReply: (token) => model.isEogToken(token),
-    async predict(tokens, signal) {
+  /** Piece by piece, since llama.cpp tidies longer texts: "from 'main'" would lose its space. */
+  function spell(tokens: readonly Token[], before: readonly Token[]): string {
+    const all = [...before.slice(-LOOK_BEHIND), ...tokens];
+    let text = '';
+    for (let from = all.length - tokens.length, to = from + 1; to <= all.length; to++) {
+      const piece = model.detokenize(
+        all.slice(from, to),
+        false,
+        all.slice(Math.max(from - LOOK_BEHIND, 0), from),
+      );
+      if (piece.endsWith(HALF_CHARACTER) && to < all.length) continue;
+      text += piece;
+      from = to;
+    }
+    return text;
+  }
+
+  async function createDecoder(tokens: number): Promise<Decoder> {
+    const contextSize = Math.min(model.trainContextSize, tokens);
+    const sequence = (
+      await model.createContext({ contextSize, batchSize: BATCH_TOKENS, threads })
+    ).getSequence();
+
+    let last: { tokens: readonly Token[]; odds: Map<Token, number> } | undefined;
+
+    async function predict(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>> {
       signal.throwIfAborted();
+      if (!last || !isDeepStrictEqual(last.tokens, tokens))
+        last = { tokens: [...tokens], odds: await read(tokens, signal) };
+      return last.odds;
+    }
+
+    async function read(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>> {
+      await saved.restore(sequence, tokens, contextSize);
       // The last token is always read afresh, since the prediction comes from reading it.
       await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
       for (;;) {
@@ -86,8 +109,27 @@ export async function loadDecoder({ engineUrl, path, chatTemplate, stateFile }: 
         if (from + BATCH_TOKENS >= tokens.length) return outputs.at(-1)?.next.probabilities ?? new Map();
         signal.throwIfAborted();
       }
-    },
-  };
+    }
+
+    return {
+      contextSize,
+      predict,
+      async remember(tokens, signal) {
+        if (saved.has(tokens)) return;
+        await read(tokens, signal);
+        await saved.save(sequence);
+      },
+      render(turns) {
+        const chatHistory = [...turns, { role: 'assistant', text: '' } as const].map(chatItem);
+        return chat.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+      },
+      tokenize: (text) => model.tokenizer(text, false, 'trimLeadingSpace'),
+      spell,
+      endsReply: (token) => model.isEogToken(token),
+    };
+  }
+
+  return { main: await createDecoder(CONTEXT_TOKENS.main), side: await createDecoder(CONTEXT_TOKENS.side) };
 }
 
 function chatItem({ role, text }: Turn): ChatItem {

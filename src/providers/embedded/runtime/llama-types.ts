@@ -46,6 +46,7 @@ interface Prediction {
 export interface LlamaSequence {
   readonly nextTokenIndex: number;
   readonly contextTokens: Token[];
+  clearHistory(): Promise<void>;
   saveStateToFile(path: string): Promise<unknown>;
   /** The risk is a crash, if the file came from another model. */
   loadStateFromFile(path: string, options: { acceptRisk: true }): Promise<void>;

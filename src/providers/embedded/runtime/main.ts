@@ -1,8 +1,8 @@
 // The model's own process. It runs one job at a time, in the order that they came.
 import { CompereError, messageOf, usageError } from '../../../base/errors.ts';
-import { loadDecoder } from './decoder.ts';
+import { Replier } from '../reply/replier.ts';
+import { loadDecoders } from './decoder.ts';
 import type { Job, Report, Request, Setup } from './messages.ts';
-import { Replier } from './replier.ts';
 
 const setup: Setup = JSON.parse(process.argv[2] ?? '');
 const report = (message: Report) => process.send?.(message);
@@ -12,7 +12,7 @@ let used = false;
 /** Aborted by each request for a reply, so that the preloads before it give way. */
 let preloads = new AbortController();
 
-const loading = loadDecoder(setup).catch((error) => {
+const loading = loadDecoders(setup).catch((error) => {
   throw usageError(
     `Could not load the model ${setup.path}: ${messageOf(error)}.`,
     'Check that it is a chat model in GGUF format and that memory is free, or use --llm-base-url.',

@@ -6,7 +6,8 @@ export interface Setup {
   engineUrl: string;
   path: string;
   chatTemplate?: string;
-  stateFile: string;
+  /** Where prompts are saved, and what marks those of this model. */
+  states: { folder: string; model: string };
 }
 
 /** `load` does nothing, but like every job it ends only once the model has loaded. */

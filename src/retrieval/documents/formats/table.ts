@@ -19,10 +19,15 @@ export function readTable(file: string): Section[] {
   const headerAt = headerOf(rows.slice(0, SAMPLE_ROWS));
   const header = rows[headerAt] ?? [];
   return rows.flatMap((row, at) => {
-    const named = at > headerAt ? header : [];
-    const cells = row.flatMap((cell, i) => (cell ? [named[i] ? `${named[i]}: ${cell}` : cell] : []));
-    return at === headerAt ? [] : [{ place: `row ${at + 1}`, text: cells.join('; ') }];
+    return at === headerAt
+      ? []
+      : [{ place: `row ${at + 1}`, text: rowText(row, at > headerAt ? header : []) }];
   });
+}
+
+/** A row that can be read, or said, without the rest of its table. */
+export function rowText(row: readonly string[], header: readonly string[]): string {
+  return row.flatMap((cell, i) => (cell ? [header[i] ? `${header[i]}: ${cell}` : cell] : [])).join('; ');
 }
 
 function rowsOf(text: string, delimiter: string): string[][] {

@@ -1,28 +1,25 @@
 import { advance, forced, type Pattern } from '../grammar/pattern.ts';
-import type { Decoder, Writing } from './decoder.ts';
-import type { Token } from './llama-types.ts';
+import type { Decoder } from '../runtime/decoder.ts';
+import type { Token } from '../runtime/llama-types.ts';
 
 export interface Written {
   text: string;
-  tokens: number;
-  /** The last draft is not whole either if it was cut off at `most` tokens. */
-  whole: boolean;
-  /** The probability that the model gave to the numbers in the text, all together. */
-  faithInNumbers: number;
+  /** What the model chose, token by token, and how sure it was of each. */
+  choices: { text: string; probability: number }[];
 }
 
 /**
- * Has the model write what `pattern` allows, and yields the draft as it grows. The model is asked only
- * where there is a choice; forced text is read in one batch with the next question.
+ * Has the model write what `pattern` allows, or gives undefined if that takes more than `most` tokens. The
+ * model is asked only where there is a choice; forced text is read in one batch with the next question.
  */
-export async function* writeWithin(
+export async function writeWithin(
   decoder: Decoder,
-  { before, start, pattern, most }: Writing & { pattern: Pattern },
+  { before, pattern, most }: { before: readonly Token[]; pattern: Pattern; most: number },
   signal: AbortSignal,
-): AsyncGenerator<Written> {
+): Promise<Written | undefined> {
   const context = [...before];
+  const choices: Written['choices'] = [];
   let rest = pattern;
-  let faithInNumbers = 1;
   const write = (tokens: Token[]) => {
     const next = advance(rest, decoder.spell(tokens, context));
     if (!next) throw new Error('its tokenizer cannot spell a tool call');
@@ -30,30 +27,22 @@ export async function* writeWithin(
     context.push(...tokens);
   };
 
-  write(start);
   for (;;) {
     const { text, followers } = forced(rest);
     const [fallback] = followers;
-    const written = context.slice(before.length);
-    yield {
-      text: decoder.spell(written, before) + text,
-      tokens: written.length,
-      whole: !fallback,
-      faithInNumbers,
-    };
-    if (!fallback) return;
+    if (!fallback) return { text: decoder.spell(context.slice(before.length), before) + text, choices };
     write(settledTokens(decoder, text, followers));
-    if (context.length - before.length >= most) return;
+    if (context.length - before.length >= most) return undefined;
     const odds = await decoder.predict(context, signal);
-    const [token, probability] =
+    const [token, probability = 0] =
       [...odds].find(([next]) => allows(rest, decoder.spell([next], context))) ?? [];
-    write(token === undefined ? decoder.tokenize(forced(rest).text + fallback) : [token]);
-    // Where a number ends is part of it, so the token after a digit counts too.
-    if (/\d/.test(decoder.spell(context.slice(-2), []))) faithInNumbers *= probability ?? 0;
+    const tokens = token === undefined ? decoder.tokenize(forced(rest).text + fallback) : [token];
+    choices.push({ text: decoder.spell(tokens, context), probability });
+    write(tokens);
   }
 }
 
-export function allows(pattern: Pattern, text: string): boolean {
+function allows(pattern: Pattern, text: string): boolean {
   return text !== '' && advance(pattern, text) !== undefined;
 }
 

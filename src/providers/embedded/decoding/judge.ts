@@ -1,0 +1,40 @@
+import type { Check } from '../prompt/checks.ts';
+import { user } from '../prompt/turns.ts';
+import type { Decoder } from '../runtime/decoder.ts';
+import { Continuation } from './continuation.ts';
+
+/** Of a case's text, so that it fits beside the examples. */
+const MOST_TOKENS = 1200;
+
+/** Puts checks to the model. */
+export class Judge {
+  readonly #decoder: Decoder;
+  readonly #signal: AbortSignal;
+
+  constructor(decoder: Decoder, signal: AbortSignal) {
+    this.#decoder = decoder;
+    this.#signal = signal;
+  }
+
+  /** Reads the check's examples, unless they are saved already. */
+  async prepare({ head }: Check<never>): Promise<void> {
+    await this.#decoder.remember(this.#decoder.render([...head, user('Hi')]), this.#signal);
+  }
+
+  async begin<Case>(check: Check<Case>, one: Case): Promise<Continuation> {
+    const decoder = this.#decoder;
+    await this.prepare(check);
+    const whole = check.textOf(one);
+    const tokens = decoder.tokenize(whole);
+    const text = tokens.length > MOST_TOKENS ? decoder.spell(tokens.slice(-MOST_TOKENS), []) : whole;
+    return new Continuation(decoder, decoder.render([...check.head, user(text)]), this.#signal);
+  }
+
+  /** The probability that the model gives this answer rather than another of the check's. */
+  async chance<Case>(check: Check<Case>, one: Case, answer = 'yes'): Promise<number> {
+    const reply = await this.begin(check, one);
+    let total = 0;
+    for (const other of check.answers) total += await reply.chanceOf(other);
+    return (await reply.chanceOf(answer)) / total;
+  }
+}
