@@ -92,7 +92,7 @@ test('agents with different caps on a reply share one process', async () => {
     const model = await providers.model({ provider: 'embedded', name: FILE, maxTokens });
     return (await ask(model, PROMPT)).usage.outputTokens;
   };
-  const [short, long] = await Promise.all([2, 40].map(spoken));
+  const [short, long] = await Promise.all([2, 8].map(spoken));
   expect(short).toBeLessThanOrEqual(2);
   expect(long).toBeGreaterThan(2);
   expect(runners()).toHaveLength(1);

@@ -47,13 +47,18 @@ export function tinyCheckpoint(): Record<'config' | 'tokenizer' | 'weights', Buf
   return { config: json(config), tokenizer: json(tokenizer), weights };
 }
 
+/** Only letters have weights, so that the model never ends early or writes half a character. */
+const isLetter = (byte: number) => byte >= 97 && byte <= 122;
+
 function safetensors(shapes: Record<string, number[]>): Buffer {
   const header: Record<string, object> = { __metadata__: { format: 'pt' } };
   let data = Buffer.alloc(0);
   for (const [name, shape] of Object.entries(shapes)) {
     const outputLength = shape.reduce((a, b) => a * b);
     const noise = createHash('shake128', { outputLength }).update(name).digest();
-    const floats = Float32Array.from(noise, (byte) => byte / 128 - 1);
+    const isMute = (at: number) =>
+      name === 'embed_tokens' && !isLetter(Math.floor(at / WIDTH) - CONTROL.length);
+    const floats = Float32Array.from(noise, (byte, at) => (isMute(at) ? 0 : byte / 128 - 1));
     const halves = Uint16Array.from(new Uint32Array(floats.buffer), (bits) => bits >>> 16);
     const data_offsets = [data.length, data.length + halves.byteLength];
     header[`model.${name}.weight`] = { dtype: 'BF16', shape, data_offsets };

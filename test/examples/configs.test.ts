@@ -32,10 +32,10 @@ async function serveTickets() {
   return `http://127.0.0.1:${(server.address() as any).port}/mcp`;
 }
 
-/** Stands in for every provider. It makes one call, then says that it is done. */
+/** Stands in for every provider. It makes one call, then answers. */
 async function serveModel(tool: string, args: object) {
   const model = new LLMock({ port: 0 });
-  model.on({ hasToolResult: true }, { content: 'That is done.' });
+  model.on({ hasToolResult: true }, { content: 'Here you are.' });
   model.on({ hasToolResult: false }, (request: any) => {
     const { name } = request.tools
       .map((offered: any) => offered.function)
@@ -80,7 +80,7 @@ async function chat(
   expect([...of('warning'), ...of('error')]).toEqual([]);
   expect(of('tool_result')).toMatchObject([{ tool, ok: true }]);
   expect(of('approval_request')).toHaveLength(answer ? 1 : 0);
-  expect(of('turn_end').at(-1).text).toContain('That is done.');
+  expect(of('turn_end').at(-1).text).toContain('Here you are.');
   return { tools: of('ready')[0].tools.sort(), displays: of('display'), booked: booking.requests };
 }
 

@@ -229,8 +229,12 @@ describe('display operations', () => {
   });
 
   test('do not tell the model twice of text that is also wrapped as structured content', () => {
-    expect(present({ ...result(text('milk')), structured: { content: 'milk' } }).text).toBe('milk');
-    expect(present({ ...result(text('milk')), structured: { left: 2 } }).text).toBe('milk\n{"left":2}');
+    expect(present({ ...result({ type: 'text', text: 'milk' }), structured: { content: 'milk' } }).text).toBe(
+      'milk',
+    );
+    expect(present({ ...result({ type: 'text', text: 'milk' }), structured: { left: 2 } }).text).toBe(
+      'milk\n{"left":2}',
+    );
   });
 
   test('stay within their limits, fit the protocol, and never hold half a character', () => {
