@@ -150,6 +150,32 @@ test.each([
   },
 );
 
+test.each([
+  ['Send them all an invitation.', 'Marta\\nDiego'],
+  ["Make a note that he's moved to Boulder.", 'Marta\\nBoulder'],
+])(
+  '%j neither rewrites a file as it was, nor drops a line that nobody spoke of',
+  async (request, content) => {
+    const call = `Tool: write_file\n{"path": "guests.txt", "content": "${content}"}`;
+    const model = scripted([call], (turn) => [turn.startsWith('Request:') ? 'change' : 'command']);
+    const turn = await turnOf(model, FILES, `${request} See guests.txt.`, () => 'Marta\nDiego');
+    expect(turn).toEqual({ calls: [['files/read_file', { path: 'guests.txt' }]], text: en.lines.cannotDo });
+  },
+);
+
+test.each([
+  ["I've renamed the file.", 'This is what came back: Saved'],
+  ["I've sent the file.", 'This is what came back: Saved'],
+  ["I've updated the file.", "I've updated the file."],
+])('after a write, %j is said as %j, whatever the model thinks of it', async (claim, text) => {
+  const history = [
+    user('Rename and send it.'),
+    ...called('files/write_file', { path: 'a.txt', content: 'x' }, 'Saved'),
+  ];
+  const prompt = { ...promptOf(FILES, ...history), toolChoice: 'none' as const };
+  expect((await ask(scripted([`Tool: say\n${claim}`], ['true']), prompt)).text).toBe(text);
+});
+
 test('it does not delete what its search did not find, although the server would report success', async () => {
   const tools = [tool('memory/search', { query: TEXT }, true), tool('memory/delete_person', { name: TEXT })];
   const model = scripted(['Tool: delete_person\n{"name": "Ben"}', 'Tool: search\n{"query": "Ben"}']);

@@ -94,10 +94,10 @@ function stepsIn(messages: readonly Message[], tools: readonly ListedTool[]): St
     if (message.role !== 'tool' || before?.role !== 'assistant') return [];
     const calls = before.parts.filter((part) => part.type === 'call');
     return message.results.map((result) => {
-      const readOnly = tools.find(({ name }) => name === result.tool)?.readOnly;
+      const { readOnly, description = '' } = tools.find(({ name }) => name === result.tool) ?? {};
       const call = calls.find(({ id }) => id === result.id);
       const acted = result.ok && !result.pending && !readOnly;
-      return { ...result, arguments: call?.arguments ?? {}, acted, ...purposeOf(call?.opaque) };
+      return { ...result, arguments: call?.arguments ?? {}, description, acted, ...purposeOf(call?.opaque) };
     });
   });
 }

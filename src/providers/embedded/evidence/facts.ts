@@ -13,6 +13,8 @@ const RECORD_CHARACTERS = 360;
 /** A call and what came of it. */
 export interface Step extends CallResult {
   arguments: JsonObject;
+  /** What its tool says that it does. */
+  description: string;
   /** Whether it changed something: it succeeded, and its tool does not only read. */
   acted: boolean;
   /** The name of the tool that it was a step towards. */

@@ -35,12 +35,38 @@ export function withKeyOnly(tool: ListedTool): ListedTool {
   };
 }
 
-/** Whether the call drops any line of what was read, by writing over all of it or by an edit. */
-export function dropsLines(tool: ListedTool, values: JsonObject, read: Step): boolean {
+/** The lines of what was read that the call would drop or alter, by an edit or by writing over all of it. */
+export function linesLost(tool: ListedTool, values: JsonObject, read: Step): string[] {
+  const lines = read.ok ? read.text.split('\n') : [];
+  return editsOf(tool, values, read).flatMap(([before, after]) => {
+    const kept = new Vocabulary([after]);
+    const lost = before.split('\n').filter((part) => !kept.holds(part));
+    return lost.map((part) => lines.find((line) => line.includes(part)) ?? part);
+  });
+}
+
+/** Such a call succeeds, and the model then says that it did what was asked. */
+export function changesNothing(
+  tool: ListedTool,
+  values: JsonObject,
+  read: Step | undefined,
+  { steps }: Evidence,
+): boolean {
+  if (verbOf(tool) === 'create') {
+    const found = steps.filter(({ ok, acted }) => ok && !acted).map(({ text }) => text);
+    return found.length > 0 && new Vocabulary(found).holds(textsIn(values).join('\n'));
+  }
+  const edits = read ? editsOf(tool, values, read) : [];
+  return edits.length > 0 && edits.every(([before, after]) => before.trim() === after.trim());
+}
+
+function editsOf(tool: ListedTool, values: JsonObject, read: Step): [before: string, after: string][] {
   const edits = editsIn(values);
-  if (edits.length === 0 && read.ok && REPLACES.test(tool.description))
-    edits.push([read.text, textsIn(values).join('\n')]);
-  return edits.some(([before, after]) => !new Vocabulary([after]).holds(before));
+  if (edits.length > 0 || !read.ok || !REPLACES.test(tool.description)) return edits;
+  const contents = requiredOf(tool)
+    .slice(1)
+    .flatMap((name) => textsIn(values[name]));
+  return [[read.text, contents.join('\n')]];
 }
 
 /** Some servers report success for removing what was never there, so it must have been seen on that server. */
@@ -64,11 +90,6 @@ function shows({ text }: Step, name: string): boolean {
   return /^\s*[[{]\s*["{]/.test(text) && Number.isNaN(Number(name))
     ? text.includes(JSON.stringify(name))
     : text.includes(posix.basename(name));
-}
-
-export function editsNothing(values: JsonObject): boolean {
-  const edits = editsIn(values);
-  return edits.length > 0 && edits.every(([before, after]) => before === after);
 }
 
 /** Pairs such as `oldText` and `newText`. */

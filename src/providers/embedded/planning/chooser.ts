@@ -5,6 +5,7 @@ import type { Judge } from '../decoding/judge.ts';
 import type { Ranked } from '../decoding/ranking.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Step } from '../evidence/facts.ts';
+import { numeralsIn, subjectTerms, Vocabulary } from '../evidence/words.ts';
 import { FITS, KIND_OF_MESSAGE, KIND_OF_TOOL } from '../prompt/checks.ts';
 import { LEADS, NO_ENTRY, type Said, WHICH_ENTRY, whichServer, whichTool } from '../prompt/routing.ts';
 import { type ListedTool, summaryOf } from '../prompt/tool-list.ts';
@@ -109,6 +110,13 @@ export class Chooser {
   /** The entry of a folder that is worth opening, if one is. */
   async entry({ arguments: { path } }: Step, entries: readonly Entry[]): Promise<Entry | undefined> {
     if (entries.length === 0) return undefined;
+    const asked = new Vocabulary([this.#parts.evidence.latest]);
+    const isNamed = (name: string) => subjectTerms(name).some((term) => asked.hasTerm(term));
+    const [only, ...others] = entries.filter(({ name }) => isNamed(posix.parse(name).name));
+    if (only && others.length === 0) return only;
+    // "Which recipes have I got?" is answered by the folder of that name.
+    if (!only && isNamed(posix.basename(`${path}`)) && numeralsIn(this.#parts.evidence.latest).length === 0)
+      return undefined;
     const names = entries.map(({ name }) => name);
     const reply = await this.#parts.judge.begin(WHICH_ENTRY, [
       this.#said(),

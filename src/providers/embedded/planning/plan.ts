@@ -157,7 +157,7 @@ export class Plan {
 
   async *#intoFolder(last: Step, goal?: ListedTool): Moves {
     const entry = await this.#chooser.entry(last, entriesOf(last, this.#tools));
-    if (entry) yield { ...entry, goal };
+    if (entry) yield { ...entry, goal, isForced: true };
   }
 
   async *#lookFurther(last: Step): Moves {
@@ -236,11 +236,9 @@ export class Plan {
   /** A look that it was sent on may bring much, and nothing about what was asked. */
   #foundNothing(last: Step): boolean {
     const { latest, previous } = this.#evidence;
+    const found = new Vocabulary([last.text, `${last.arguments.path ?? ''}`]);
     if (last.acted || entriesOf(last, this.#tools).length > 0) return false;
-    return (
-      isEmpty(last.text) ||
-      (last.isForced && new Vocabulary([last.text]).shareOf(`${previous.join(' ')} ${latest}`) === 0)
-    );
+    return isEmpty(last.text) || (last.isForced && found.shareOf(`${previous.at(-1) ?? ''} ${latest}`) === 0);
   }
 
   #hasLookedAt(server: string, steps: readonly Step[]): boolean {

@@ -8,8 +8,9 @@ import type { Continuation } from '../decoding/continuation.ts';
 import type { Judge } from '../decoding/judge.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Step } from '../evidence/facts.ts';
+import { Vocabulary } from '../evidence/words.ts';
 import { guessesPath, readerInstead } from '../planning/browsing.ts';
-import { dropsLines, editsNothing, readersOf, removesUnseen, withKeyOnly } from '../planning/changes.ts';
+import { changesNothing, linesLost, readersOf, removesUnseen, withKeyOnly } from '../planning/changes.ts';
 import { KIND_OF_EDIT } from '../prompt/checks.ts';
 import type { ListedTool } from '../prompt/tool-list.ts';
 import { opening } from '../prompt/turns.ts';
@@ -54,8 +55,9 @@ export class Caller {
     if ('fault' in filled) return { ...callOf(tool, {}), ...filled };
     const { values } = filled;
     if (tool.readOnly && guessesPath(values, evidence)) return undefined;
-    if (editsNothing(values) || removesUnseen(tool, values, tools, evidence)) return undefined;
-    if (read && dropsLines(tool, values, read) && (await this.#onlyAdds())) return undefined;
+    if (changesNothing(tool, values, read, evidence) || removesUnseen(tool, values, tools, evidence))
+      return undefined;
+    if (read && !(await this.#mayLose(linesLost(tool, values, read)))) return undefined;
     const reader = readerInstead(tool, values, tools);
     return reader ? this.with(reader, { path: values.path }) : this.with(tool, values);
   }
@@ -75,9 +77,13 @@ export class Caller {
     );
   }
 
-  async #onlyAdds(): Promise<boolean> {
+  /** Only lines that the user spoke of may go, and none if they only asked to add. */
+  async #mayLose(lines: string[]): Promise<boolean> {
     const { judge, evidence } = this.#parts;
-    return (await judge.chance(KIND_OF_EDIT, [evidence.previous.at(-1), evidence.latest], 'add')) > 0.5;
+    if (lines.length === 0) return true;
+    const request = new Vocabulary([evidence.request]);
+    if (!lines.every((line) => request.shareOf(line) > 0)) return false;
+    return (await judge.chance(KIND_OF_EDIT, [evidence.previous.at(-1), evidence.latest], 'add')) < 0.5;
   }
 }
 

@@ -1,7 +1,7 @@
 import { en } from '../../../language/books/en.ts';
 import { claimsAction, promisesAction } from '../../../language/claims.ts';
 import type { Judge } from '../decoding/judge.ts';
-import { unfoundedDetails } from '../evidence/details.ts';
+import { namesIn, unfoundedDetails } from '../evidence/details.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { bearingOn, recordOf } from '../evidence/facts.ts';
 import { subjectTerms, Vocabulary } from '../evidence/words.ts';
@@ -11,11 +11,15 @@ import { FOLLOWS, KIND_OF_REPLY } from '../prompt/checks.ts';
 const SHOWN = { action: 0.5, result: 0.25, other: 0.6 };
 /** An answer to a question is more often a fact in disguise. */
 const ONLY_CHAT = { answer: 0.9, other: 0.7 };
+const LEAST_SHARED = 0.5;
 const FIRST_PERSON = /^\W*(?:\w+, )?(?:I|we)\b/i;
 const ABOUT_THE_PAST = /^\W*(?:and |so )?(?:did|have|has|was|were|is|what|which)\b/i;
 const SECOND_PART = /\b(?:and|then|also)\b/i;
+/** Words for any change at all. */
 const REPORTING =
-  'added changed created made noted saved updated written called named new text message file list';
+  'added changed created made noted saved updated written edited removed taken put set done called named new text message file list';
+const DEED =
+  /(?:\b(?:I|we)(?:['’]ve| have)?|\b(?:been|was|were)) (?:(?:\w+ly|now|just|also) )*(\w+(?:ed|en|nt|id|ght))\b/gi;
 const VERDICT = /^\W*(?:yes|no)\b/i;
 const NEGATION = /\b(?:no|not|never|none|nothing|cannot|except)\b|n['’]t\b/i;
 
@@ -48,6 +52,9 @@ async function wasDone(
   const found = FIRST_PERSON.test(sentence) ? [] : steps.filter(({ ok, acted }) => ok && !acted);
   const records = [...found, ...done].slice(-3).map((step) => recordOf(step, sentence));
   if (records.length === 0) return false;
+  // The model would say "renamed" or "sent" of whichever call it made, and would agree when asked.
+  const deeds = new Vocabulary([...records, ...done.map(({ description }) => description), REPORTING]);
+  if (![...sentence.matchAll(DEED)].every(([, verb = '']) => deeds.holds(verb))) return false;
   // The call was checked against the request, so it may be told in the request's words, unless that had two parts.
   const isWhole = steps.some(({ acted, tool, goal }) => acted && tool === goal) && !SECOND_PART.test(latest);
   if (new Vocabulary([...records, ...(isWhole ? [request, REPORTING] : [])]).holds(sentence)) return true;
@@ -69,7 +76,9 @@ async function reportsResult(sentence: string, { steps, latest }: Evidence, judg
 async function followsFromBefore(sentence: string, evidence: Evidence, judge: Judge): Promise<boolean> {
   const { latest, facts, earlierSteps } = evidence;
   const chanceOf = (kind: string) => judge.chance(KIND_OF_REPLY, [latest, sentence], kind);
-  if ((await chanceOf('chat')) > (latest.includes('?') ? ONLY_CHAT.answer : ONLY_CHAT.other)) return true;
+  const isOfSomeone = latest.includes('?') && namesIn(latest).some((name) => sentence.includes(name));
+  if (!isOfSomeone && (await chanceOf('chat')) > (latest.includes('?') ? ONLY_CHAT.answer : ONLY_CHAT.other))
+    return true;
   // It refuses before it has tried its tools.
   if ((await chanceOf('refusal')) > 0.5) return false;
   const subject = `${latest} ${sentence}`;
@@ -77,7 +86,8 @@ async function followsFromBefore(sentence: string, evidence: Evidence, judge: Ju
     ...earlierSteps.map((step) => recordOf(step, subject)).reverse(),
     ...facts,
   ]);
-  // With no word in common, the model could only guess.
-  if (new Vocabulary([record]).shareOf(subject) === 0) return false;
+  // With few words in common, the model could only guess.
+  const claim = subjectTerms(sentence).length > 0 ? sentence : latest;
+  if (new Vocabulary([record]).shareOf(claim) < LEAST_SHARED) return false;
   return (await judge.chance(FOLLOWS, [record, sentence], 'true')) >= SHOWN.other;
 }
