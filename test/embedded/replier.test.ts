@@ -79,6 +79,15 @@ test.each([
   expect((await ask(model, promptOf([], user(request)))).text).toBe(instead);
 });
 
+test.each([
+  ['Are there any snakes around?', 'Snakes are no problem here.', en.lines.doNotKnow],
+  ['What do you know about Marta?', 'Marta is a guest.', en.lines.doNotKnow],
+  ['Do you like snakes?', 'Snakes are lovely.', 'Snakes are lovely.'],
+])('after %j, %j is said as %j, although the model takes it for chat', async (question, sentence, text) => {
+  const model = scripted([`Tool: say\n${sentence}`], (turn) => [turn === question ? 'question' : 'chat']);
+  expect((await ask(model, promptOf([], user(question)))).text).toBe(text);
+});
+
 const PAY = [
   tool('bank/pay', { amount: { type: 'integer' } }),
   tool('bank/pay_later', { amount: { type: 'integer' } }),

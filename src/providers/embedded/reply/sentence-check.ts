@@ -76,8 +76,10 @@ async function reportsResult(sentence: string, { steps, latest }: Evidence, judg
 async function followsFromBefore(sentence: string, evidence: Evidence, judge: Judge): Promise<boolean> {
   const { latest, facts, earlierSteps } = evidence;
   const chanceOf = (kind: string) => judge.chance(KIND_OF_REPLY, [latest, sentence], kind);
-  const isOfSomeone = latest.includes('?') && namesIn(latest).some((name) => sentence.includes(name));
-  if (!isOfSomeone && (await chanceOf('chat')) > (latest.includes('?') ? ONLY_CHAT.answer : ONLY_CHAT.other))
+  if (
+    !answersOfTheWorld(sentence, latest) &&
+    (await chanceOf('chat')) > (latest.includes('?') ? ONLY_CHAT.answer : ONLY_CHAT.other)
+  )
     return true;
   // It refuses before it has tried its tools.
   if ((await chanceOf('refusal')) > 0.5) return false;
@@ -90,4 +92,12 @@ async function followsFromBefore(sentence: string, evidence: Evidence, judge: Ju
   const claim = subjectTerms(sentence).length > 0 ? sentence : latest;
   if (new Vocabulary([record]).shareOf(claim) < LEAST_SHARED) return false;
   return (await judge.chance(FOLLOWS, [record, sentence], 'true')) >= SHOWN.other;
+}
+
+/** An answer about what was asked is a fact, however chatty, unless the question was about the presenter. */
+function answersOfTheWorld(sentence: string, said: string): boolean {
+  if (!said.includes('?')) return false;
+  if (namesIn(said).some((name) => sentence.includes(name))) return true;
+  const asked = subjectTerms(said);
+  return !/\byour?\b/i.test(said) && subjectTerms(sentence).some((term) => asked.includes(term));
 }
