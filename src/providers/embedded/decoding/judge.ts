@@ -3,8 +3,8 @@ import { user } from '../prompt/turns.ts';
 import type { Decoder } from '../runtime/decoder.ts';
 import { Continuation } from './continuation.ts';
 
-/** Of a case's text, so that it fits beside the examples. */
-const MOST_TOKENS = 1200;
+/** A long case loses its start, so that this much of the context is left for the answer. */
+const ANSWER_TOKENS = 300;
 
 /** Puts checks to the model. */
 export class Judge {
@@ -26,7 +26,9 @@ export class Judge {
     await this.prepare(check);
     const whole = check.textOf(one);
     const tokens = decoder.tokenize(whole);
-    const text = tokens.length > MOST_TOKENS ? decoder.spell(tokens.slice(-MOST_TOKENS), []) : whole;
+    const taken = decoder.render([...check.head, user('Hi')]).length;
+    const room = Math.max(decoder.contextSize - taken - ANSWER_TOKENS, 1);
+    const text = tokens.length > room ? decoder.spell(tokens.slice(-room), []) : whole;
     return new Continuation(decoder, decoder.render([...check.head, user(text)]), this.#signal);
   }
 

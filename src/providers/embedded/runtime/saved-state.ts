@@ -49,6 +49,8 @@ export class SavedStates {
       if (length > longest) [best, longest] = [path, length];
     }
     if (!best) return;
+    // After a load that fails, the sequence no longer knows what it holds, and so could not clear it.
+    await sequence.clearHistory();
     try {
       await sequence.loadStateFromFile(best, { acceptRisk: true });
     } catch {
