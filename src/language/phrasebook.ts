@@ -21,6 +21,10 @@ export interface Phrasebook {
     noAnswer: string;
     cannotDo: string;
     doNotKnow: string;
+    stillRunning: string;
+    /** After the person has refused a call. */
+    notDone: string;
+    cameBack(result: string): string;
   };
   claims: ClaimGrammar;
   consent: Record<ApprovalChoice, string[]> & {

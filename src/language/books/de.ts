@@ -25,6 +25,9 @@ export const de: Phrasebook = {
     noAnswer: 'Darauf habe ich leider keine Antwort.',
     cannotDo: 'Das kann ich leider nicht tun.',
     doNotKnow: 'Diese Information habe ich leider nicht.',
+    stillRunning: 'Das läuft noch.',
+    notDone: 'Das habe ich nicht ausgeführt.',
+    cameBack: (result) => `Das kam zurück: ${result}`,
   },
   claims,
   consent: {

@@ -29,6 +29,9 @@ export const en: Phrasebook = {
     noAnswer: 'Sorry, I have no answer to that.',
     cannotDo: "Sorry, I can't do that.",
     doNotKnow: "Sorry, I don't have that information.",
+    stillRunning: 'That is still running.',
+    notDone: "I haven't done that.",
+    cameBack: (result) => `This is what came back: ${result}`,
   },
   claims,
   consent: {

@@ -25,6 +25,9 @@ export const es: Phrasebook = {
     noAnswer: 'Lo siento, no tengo respuesta para eso.',
     cannotDo: 'Lo siento, no puedo hacer eso.',
     doNotKnow: 'Lo siento, no tengo esa información.',
+    stillRunning: 'Eso sigue en curso.',
+    notDone: 'No lo he hecho.',
+    cameBack: (result) => `Este es el resultado: ${result}`,
   },
   claims,
   consent: {

@@ -25,6 +25,9 @@ export const fr: Phrasebook = {
     noAnswer: 'Pardon, je n’ai pas de réponse à cela.',
     cannotDo: 'Pardon, je ne peux pas faire cela.',
     doNotKnow: 'Pardon, je n’ai pas cette information.',
+    stillRunning: "C'est toujours en cours.",
+    notDone: "Je ne l'ai pas fait.",
+    cameBack: (result) => `Voici le résultat : ${result}`,
   },
   claims,
   consent: {

@@ -18,6 +18,9 @@ export const it: Phrasebook = {
     noAnswer: 'Mi dispiace, non ho una risposta.',
     cannotDo: 'Mi dispiace, non posso farlo.',
     doNotKnow: 'Mi dispiace, non ho questa informazione.',
+    stillRunning: 'È ancora in corso.',
+    notDone: "Non l'ho fatto.",
+    cameBack: (result) => `Ecco il risultato: ${result}`,
   },
   claims,
   consent: {

@@ -26,6 +26,9 @@ export const ja: Phrasebook = {
     noAnswer: 'すみません、それにはお答えできません。',
     cannotDo: 'すみません、それはできません。',
     doNotKnow: 'すみません、その情報は持っていません。',
+    stillRunning: 'まだ実行中です。',
+    notDone: '実行していません。',
+    cameBack: (result) => `結果は次のとおりです。${result}`,
   },
   claims,
   consent: {

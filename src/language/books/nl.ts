@@ -25,6 +25,9 @@ export const nl: Phrasebook = {
     noAnswer: 'Sorry, daar heb ik geen antwoord op.',
     cannotDo: 'Sorry, dat kan ik niet doen.',
     doNotKnow: 'Sorry, die informatie heb ik niet.',
+    stillRunning: 'Dat loopt nog.',
+    notDone: 'Dat heb ik niet gedaan.',
+    cameBack: (result) => `Dit kwam terug: ${result}`,
   },
   claims,
   consent: {

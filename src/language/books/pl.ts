@@ -18,6 +18,9 @@ export const pl: Phrasebook = {
     noAnswer: 'Przepraszam, nie mam na to odpowiedzi.',
     cannotDo: 'Przepraszam, nie mogę tego zrobić.',
     doNotKnow: 'Przepraszam, nie mam tej informacji.',
+    stillRunning: 'To wciąż trwa.',
+    notDone: 'Nie zostało to zrobione.',
+    cameBack: (result) => `Oto wynik: ${result}`,
   },
   claims,
   consent: {

@@ -25,6 +25,9 @@ export const pt: Phrasebook = {
     noAnswer: 'Desculpe, não tenho resposta para isso.',
     cannotDo: 'Desculpe, não posso fazer isso.',
     doNotKnow: 'Desculpe, não tenho essa informação.',
+    stillRunning: 'Isso ainda está em andamento.',
+    notDone: 'Não fiz isso.',
+    cameBack: (result) => `Este é o resultado: ${result}`,
   },
   claims,
   consent: {

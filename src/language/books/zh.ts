@@ -19,6 +19,9 @@ export const zh: Phrasebook = {
     noAnswer: '抱歉，这个问题我答不上来。',
     cannotDo: '抱歉，这个我做不到。',
     doNotKnow: '抱歉，我没有这方面的信息。',
+    stillRunning: '还在进行中。',
+    notDone: '我没有执行。',
+    cameBack: (result) => `结果如下：${result}`,
   },
   claims,
   consent: {

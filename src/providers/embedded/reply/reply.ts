@@ -125,12 +125,12 @@ export class Reply {
     const { steps } = this.#evidence;
     const last = steps.findLast(({ acted }) => acted) ?? steps.at(-1);
     const quoted = last && plainText(last.text).slice(0, QUOTED_CHARACTERS);
-    if (last?.pending) return yield this.#line('That is still running.');
-    if (last?.denied) return yield this.#line("All right, I haven't done that.");
+    if (last?.pending) return yield this.#line(en.lines.stillRunning);
+    if (last?.denied) return yield this.#line(en.lines.notDone);
     if (last && !last.ok) return yield this.#line(en.lines.toolFailed);
     const isAnswer =
       this.#objection === 'fact' && !last?.goal && !last?.isForced && plainText(last?.text ?? '') === quoted;
-    if (last?.acted || isAnswer) return yield this.#line(`This is what came back: ${quoted}`);
+    if (last?.acted || isAnswer) return yield this.#line(en.lines.cameBack(quoted ?? ''));
     yield await this.#declined();
   }
 
