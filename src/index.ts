@@ -1,6 +1,8 @@
 // `compere`: the server, for a program that makes its own agents and sessions.
-import { openLibraryHost, readAgents } from './app/library.ts';
-import { usageError } from './base/errors.ts';
+
+import { explain, usageError } from './base/errors.ts';
+import { isPublished } from './config/served.ts';
+import { openLibraryRuntime, readAgents, readSessionOptions } from './runtime/library.ts';
 import { startServer } from './server/server.ts';
 
 export { CompereError } from './base/errors.ts';
@@ -18,6 +20,10 @@ export interface AgentProfile {
   llm_model?: string;
   /** The sites that may embed it. Naming any publishes it at `/a/NAME`. */
   origins?: string[];
+  /** With false, `origins` may frame the sessions that you start, and publishes nothing. */
+  public?: boolean;
+  /** The names that `{{placeholders}}` may use, each with its default. */
+  variables?: Record<string, string | number | boolean | null>;
   /** MCP servers. */
   tools?: { allowed_tools: string[]; [key: string]: unknown }[];
   [key: string]: unknown;
@@ -39,6 +45,18 @@ export interface ServerOptions {
   onWarning?(message: string): void;
 }
 
+/** Who a session is for. These fill the agent's `{{placeholders}}`. */
+export interface SessionOptions {
+  visitor?: { id?: string | number; name?: string };
+  variables?: Record<string, string | number | boolean | null>;
+  /** For `{{secrets.NAME}}` in a tool's headers. They never reach the model, the page or the log. */
+  secrets?: Record<string, string>;
+  /** A BCP 47 tag. */
+  language?: string;
+  /** An IANA name, such as Europe/Madrid. */
+  time_zone?: string;
+}
+
 export interface Session {
   id: string;
   /** Whoever has this link has the conversation. */
@@ -52,7 +70,7 @@ export interface Session {
 export interface Server {
   url: string;
   /** Starts a visitor's session with an agent, published or not. */
-  startSession(agent: string): Promise<Session>;
+  startSession(agent: string, options?: SessionOptions): Promise<Session>;
   /** Ends every session and every process that the server started. */
   close(): Promise<void>;
 }
@@ -64,16 +82,18 @@ export async function createServer(options: ServerOptions): Promise<Server> {
   if (publicUrl === null)
     throw usageError('publicUrl is not a URL.', 'Write it like https://talk.example.com.');
   const agents = await readAgents(profiles, env, warn);
-  const { host, close: closeHost } = await openLibraryHost(env, warn);
-  const server = await startServer(host, { ...address, publicUrl }).catch(undoing(closeHost));
+  const { runtime, close: closeRuntime } = await openLibraryRuntime(env, warn);
+  const server = await startServer(runtime, { ...address, publicUrl, profiles: agents }).catch(
+    undoing(closeRuntime),
+  );
   let closing: Promise<void> | undefined;
-  const close = () => (closing ??= server.close().finally(closeHost));
+  const close = () => (closing ??= server.close().finally(closeRuntime));
 
-  for (const agent of agents) if (agent.origins?.length) await server.publish(agent).catch(undoing(close));
+  for (const agent of agents.filter(isPublished)) await server.publish(agent).catch(undoing(close));
   return {
     url: server.url,
     close,
-    async startSession(name) {
+    async startSession(name, aboutVisitor = {}) {
       const agent = agents.find((known) => known.name === name);
       if (!agent)
         throw usageError(
@@ -81,16 +101,23 @@ export async function createServer(options: ServerOptions): Promise<Server> {
           `Choose one of: ${Object.keys(profiles).join(', ')}.`,
         );
       if (closing) throw usageError('The server has been closed.', 'Create another.');
-      const { url, conversation } = await server.open(agent, 'visitor');
+      const { sessions } = server.node;
+      const visitor = readSessionOptions(aboutVisitor, agent, warn);
+      const request = { startedBy: 'library', role: 'visitor', source: { agent: name }, visitor } as const;
+      const {
+        token,
+        session: { id },
+        warm,
+      } = await sessions.start(agent, request);
+      // Such a session has no caps, so it never reaches a limit.
+      const ended = sessions.ended(id).then((reason) => (reason === 'limit' ? 'failed' : reason));
+      await warm;
       return {
-        id: conversation.id,
-        url,
-        // Such a session has no caps and cannot move, so it meets neither of the other endings.
-        ended: conversation.ended.then((ending) =>
-          ending === 'moved' || ending === 'limit' ? 'failed' : ending,
-        ),
-        say: (text) => conversation.say(text),
-        end: () => conversation.end('stopped'),
+        id,
+        url: `${server.url}/c/${token}`,
+        ended,
+        say: (text) => void (closing || sessions.say(id, text).catch((error) => warn(explain(error)))),
+        end: async () => void (await (closing ?? sessions.stop([id]))),
       };
     },
   };

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { CompereClient } from './client/client.ts';
 import { Page } from './stage/page.tsx';
 import { Visit } from './stage/visit.tsx';
+import { Bridge } from './widget/bridge.ts';
 import './stage/styles/base.css';
 import './stage/styles/layout.css';
 import './stage/styles/presenter.css';
@@ -11,13 +12,14 @@ import './stage/styles/question.css';
 import './stage/styles/transcript.css';
 
 const [, area, agent = ''] = location.pathname.split('/');
+const query = new URLSearchParams(location.search);
 if (area === 'a') {
-  render(
-    <Visit agent={decodeURIComponent(agent)} query={new URLSearchParams(location.search)} />,
-    document.body,
-  );
+  render(<Visit agent={decodeURIComponent(agent)} query={query} />, document.body);
 } else {
   const client = new CompereClient(location.href);
+  if (query.has('push-to-talk')) client.setTalk('released');
   client.offerSound();
+  // Only the site's own server can start the next session, so starting over just ends this one.
+  new Bridge(() => client.end()).serve(client);
   render(<Page client={client} />, document.body);
 }

@@ -1,7 +1,6 @@
 // How often the right tool is offered, on ToolE: data from MetaTool by Yue Huang and others (arXiv 2310.03128, MIT).
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createLibrary } from '../../src/app/retrieval.ts';
 import { assetContext } from '../../src/assets/context.ts';
 import { collect } from '../../src/base/flow.ts';
 import { progressBars } from '../../src/cli/progress.ts';
@@ -12,6 +11,7 @@ import type { Message, OfferedTool } from '../../src/reasoning/model.ts';
 import { Library } from '../../src/retrieval/library.ts';
 import { TIGHT_LIMITS, type ToolLimits, usualLimits } from '../../src/retrieval/tools/limits.ts';
 import { Shortlist } from '../../src/retrieval/tools/shortlist.ts';
+import { createLibrary } from '../../src/runtime/retrieval.ts';
 import { median, quantile } from '../base/statistics.ts';
 
 const TIMED_TOOLS = 1000;

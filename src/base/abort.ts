@@ -24,6 +24,12 @@ export function branch(parent: AbortSignal): AbortController {
   return child;
 }
 
+/** Runs `work` on a branch of its own, which is aborted when the work is done. */
+export function within<T>(parent: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const child = branch(parent);
+  return work(child.signal).finally(() => child.abort(DONE));
+}
+
 export interface Deferred<T> {
   promise: Promise<T>;
   resolve(value: T): void;

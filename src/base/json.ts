@@ -28,3 +28,11 @@ export function hasMoreValuesThan(most: number, value: unknown): boolean {
   }
   return false;
 }
+
+/** The same value with each string in it changed. Keys stay as they are. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
+}

@@ -1,5 +1,3 @@
-import type { Host, HostOptions } from '../app/host.ts';
-import { loadContext } from '../app/load-context.ts';
 import { assetContext } from '../assets/context.ts';
 import type { AssetContext } from '../assets/types.ts';
 import { onAbort } from '../base/abort.ts';
@@ -8,6 +6,8 @@ import type { Agent } from '../config/agent.ts';
 import { type AgentOptions, loadAgent } from '../config/load.ts';
 import { outboundFetch } from '../network/fetch.ts';
 import { outboundSocket } from '../network/socket.ts';
+import { loadContext } from '../runtime/load-context.ts';
+import type { Runtime, RuntimeOptions } from '../runtime/runtime.ts';
 import { type OutputOptions, printWarning } from './output.ts';
 import { progressBars } from './progress.ts';
 
@@ -46,18 +46,18 @@ export function cliAssets(warn: Warn = printWarning): AssetContext {
 }
 
 /** Whatever happens in `use`, every child process has ended by the time this returns. */
-export async function withHost<T>(
-  use: (host: Host) => Promise<T>,
+export async function withRuntime<T>(
+  use: (runtime: Runtime) => Promise<T>,
   {
     warn = printWarning,
     ...options
-  }: { warn?: Warn } & Pick<HostOptions, 'databaseUrl' | 'allowedAddresses'> = {},
+  }: { warn?: Warn } & Pick<RuntimeOptions, 'databaseUrl' | 'allowedAddresses'> = {},
 ): Promise<T> {
-  const { Host } = await import('../app/host.ts');
-  const host = await Host.open({ ...options, env: process.env, assets: cliAssets(warn) });
+  const { Runtime } = await import('../runtime/runtime.ts');
+  const runtime = await Runtime.open({ ...options, env: process.env, assets: cliAssets(warn) });
   try {
-    return await use(host);
+    return await use(runtime);
   } finally {
-    await host.close();
+    await runtime.close();
   }
 }

@@ -9,11 +9,25 @@ export type Origin = 'operator' | 'network';
 export interface Agent {
   name: string;
   origin: Origin;
+  /** Only an agent that the API stores has one. It rises with each change. */
+  revision?: number;
   /** A built-in presenter's id, or an imported face's. */
   avatar: string;
   colours?: Colours;
-  /** Sites that may embed it. Naming any publishes the agent. */
+  /** Sites that may embed it. Naming any publishes a profile, unless it is private. */
   origins?: string[];
+  /** Only the operator's own server may start a session with it. */
+  isPrivate?: boolean;
+  /** Its conversations are erased when they end. */
+  isKiosk?: boolean;
+  /** Whether a visitor's page may put words in the presenter's mouth. */
+  pageSay?: boolean;
+  /** The names that placeholders may use, each with its default. A blank default is none. */
+  variables?: Record<string, string>;
+  /** Set once one visitor's values have been filled into what the model is told. */
+  isPersonal?: boolean;
+  /** An IANA name. */
+  timeZone?: string;
   /** What its visitors may spend in a day, where that is not the default. */
   caps?: Caps;
   instruction: string;
@@ -113,6 +127,19 @@ export interface ToolPolicy {
   approval: 'never' | 'sometimes' | 'always';
   /** Seconds that a call may go without a result or progress. */
   timeout: number;
+  /** Arguments that the operator sets, in each tool that has a parameter of that name. */
+  fixedArguments?: JsonObject;
+  /** Whether structured results are laid out on the screen. By default only the operator sees them. */
+  showData?: boolean;
+}
+
+/** An address, and the headers that go with each request to it. */
+export interface Endpoint {
+  url: string;
+  /** With `authToken` and `api_key` folded in. */
+  headers: Record<string, string>;
+  /** Set once the headers hold one visitor's values. Their id and name are not among the secrets. */
+  personal?: { secrets: string[] };
 }
 
 export interface ServerEntry extends ToolPolicy {
@@ -134,11 +161,8 @@ export interface StdioTransport {
   cwd: string;
 }
 
-export interface HttpTransport {
+export interface HttpTransport extends Endpoint {
   kind: 'http';
-  url: string;
-  /** With `authToken` and `api_key` folded in. */
-  headers: Record<string, string>;
   oauth?: OAuthSettings;
 }
 
@@ -151,12 +175,9 @@ export interface OAuthSettings {
   scope?: string;
 }
 
-export interface WebhookEntry extends ToolPolicy {
+export interface WebhookEntry extends ToolPolicy, Endpoint {
   name: string;
   description: string;
-  url: string;
-  /** With `api_key` folded in. */
-  headers: Record<string, string>;
   /** JSON Schema of the arguments. */
   parameters: JsonObject;
 }

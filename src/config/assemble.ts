@@ -20,6 +20,8 @@ export interface AssemblyContext {
 }
 
 const DEFAULT_IDLE_MINUTES = 15;
+/** The next person must not find the last one's conversation on the screen. */
+const KIOSK_IDLE_MINUTES = 2;
 const DEFAULT_MAX_STEPS = 8;
 
 /** Makes one agent of layers in order of precedence. Each setting comes whole from the first that has it. */
@@ -38,7 +40,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     );
   }
   const forModels = mode?.value === 'ttt' ? { ...context, needs: { model: false } } : context;
-  const idleMinutes = first('idleMinutes') ?? DEFAULT_IDLE_MINUTES;
+  const isKiosk = first('isKiosk');
   const language = first('language');
   const maxTokens = first('maxTokens');
   const fallbackName = first('fallbackModel');
@@ -60,6 +62,11 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     avatar: face.id,
     colours: first('colours'),
     origins: first('origins'),
+    isPrivate: first('isPrivate'),
+    isKiosk,
+    pageSay: first('pageSay'),
+    variables: first('variables'),
+    timeZone: first('timeZone'),
     caps: first('caps'),
     instruction: first('instruction') ?? `You are ${face.name}, a friendly and helpful presenter.`,
     language,
@@ -67,7 +74,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     suggestions: first('suggestions') ?? [],
     vocabulary: first('vocabulary'),
     pronunciations: first('pronunciations'),
-    idleMinutes: idleMinutes < 0 ? null : idleMinutes,
+    idleMinutes: idleLimit(first('idleMinutes') ?? DEFAULT_IDLE_MINUTES, isKiosk),
     mode: mode?.value,
     documents,
     engine: first('engine') ?? 'native',
@@ -83,6 +90,11 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
   const fault = forModels.needs?.model !== false && engineFault(agent);
   if (fault) throw fault;
   return agent;
+}
+
+function idleLimit(minutes: number, isKiosk = false): number | null {
+  if (minutes < 0) return isKiosk ? KIOSK_IDLE_MINUTES : null;
+  return isKiosk ? Math.min(minutes, KIOSK_IDLE_MINUTES) : minutes;
 }
 
 /** An imported face may be asked for by its name too. */

@@ -28,6 +28,7 @@ function demoServer(name: string): ServerEntry {
     origin: 'operator',
     approval: 'never',
     timeout: DEFAULT_TIMEOUT,
+    showData: true,
     shared: true,
     legacy: false,
     transport: {

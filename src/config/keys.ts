@@ -76,7 +76,7 @@ export function keys<S extends Shape>(shape: S, rules: Rules<keyof S & string> =
     const found = sort(field);
     const values: Record<string, unknown> = { at: (key: string) => found.get(key) ?? field.at(key) };
     for (const [key, child] of found) {
-      if (child.value === null || child.value === '') continue;
+      if (child.value === undefined || child.value === null || child.value === '') continue;
       values[key] = nestedSchemas.has(schemaOf(key)) ? child : readValue(schemaOf(key), child);
     }
     return values as Values<S>;

@@ -6,7 +6,9 @@ import { resolvePath } from './home.ts';
 import { numeric, oneOf } from './values.ts';
 
 /** What one source says of an agent. Choices that are checked only if they win keep their place. */
-export interface Layer extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'documents' | 'contextTokens'> {
+export interface Layer
+  extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'documents' | 'contextTokens'>,
+    Pick<Agent, 'isPrivate' | 'isKiosk' | 'pageSay' | 'variables' | 'timeZone'> {
   engine?: Agent['engine'];
   mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;

@@ -3,9 +3,23 @@ import { Limits, readCaps } from './caps.ts';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
 import { documentsAt, engine, idleMinutes, type Layer, mode, placed } from './layer.ts';
+import { warnOfMisplaced } from './placeholders.ts';
 import { readServers, Server } from './servers.ts';
 import { withDistinctNames } from './tool-entry.ts';
-import { baseUrl, colour, languageTag, origin, text, texts, tokenLimit, wholeNumber } from './values.ts';
+import {
+  baseUrl,
+  colour,
+  languageTag,
+  origin,
+  text,
+  texts,
+  timeZone,
+  tokenLimit,
+  wholeNumber,
+  yesOrNo,
+} from './values.ts';
+import { readVariables, variables } from './visitor.ts';
+
 import { readWebhooks, Webhook } from './webhooks.ts';
 import { pronunciations, vocabulary } from './word-lists.ts';
 
@@ -20,6 +34,13 @@ export const Profile = keys(
     origins: z
       .array(origin, 'a list, such as ["https://example.com"]')
       .describe('Sites that may embed it. Naming any lets `compere serve` publish it.'),
+    public: yesOrNo.describe(
+      'With false, `origins` may frame the sessions that you start, and publishes nothing.',
+    ),
+    kiosk: yesOrNo.describe('Its conversations are erased when they end, after two idle minutes at most.'),
+    page_say: yesOrNo.describe("Lets a visitor's page have the presenter say any text."),
+    variables,
+    time_zone: timeZone.describe("Default: the session's, then the browser's, then the server's."),
     limits: nested(Limits.schema.describe('What visitors may spend in a UTC day.')),
     voice_profile_id: text.describe("A voice from `compere voice list`, or one of the speech server's."),
     instruction: text.describe('The system prompt.'),
@@ -93,6 +114,7 @@ export async function readConfig(
 
 export async function readProfile(field: Field): Promise<Layer> {
   const values = Profile.read(field);
+  for (const key of ['instruction', 'greeting'] as const) warnOfMisplaced(values.at(key), 'no secrets');
   return {
     avatar: placed(values.at('avatar_id'), values.avatar_id),
     voice: placed(values.at('voice_profile_id'), values.voice_profile_id),
@@ -106,6 +128,11 @@ export async function readProfile(field: Field): Promise<Layer> {
     idleMinutes: values.idle_timeout || undefined,
     colours: values.colours && readColours(values.colours),
     origins: values.origins && [...new Set(values.origins)],
+    isPrivate: values.public === undefined ? undefined : !values.public,
+    isKiosk: values.kiosk,
+    pageSay: values.page_say,
+    variables: values.variables && readVariables(values.variables),
+    timeZone: values.time_zone,
     caps: values.limits && readCaps(values.limits),
     engine: values.engine,
     mode: placed(values.at('mode'), values.mode),
@@ -136,12 +163,12 @@ function readColours(field: Field): Layer['colours'] {
   return colours;
 }
 
-/** Every profile's name, and whether it lists an origin. Nothing else of them is read. */
-export function listProfiles(root: Field): { name: string; isPublished: boolean }[] {
+/** Every profile's name, and whether it lists an origin, and so is meant for visitors. Nothing else of them is read. */
+export function listProfiles(root: Field): { name: string; hasOrigins: boolean }[] {
   const profiles = ConfigFile.peek(root, 'interactive_profiles')?.[1];
   const all = profiles?.value == null ? [] : profiles.entries();
   return all.map(([name, profile]) => ({
     name,
-    isPublished: String(Profile.peek(profile, 'origins')?.[1].value ?? '') !== '',
+    hasOrigins: String(Profile.peek(profile, 'origins')?.[1].value ?? '') !== '',
   }));
 }

@@ -24,7 +24,7 @@ export async function loadServedConfig(
   const context = { ...loading, isForVisitors: true };
   const root = await openConfig(file, context);
   const served: ServedConfig = { agents: [], defaults: {}, servers: [], context };
-  for (const { name, isPublished } of listProfiles(root)) {
+  for (const { name, hasOrigins } of listProfiles(root)) {
     const isDefault = name.toLowerCase() === DEFAULT_PROFILE;
     try {
       const { layer } = await readConfig(root, name).catch((error) => {
@@ -36,14 +36,19 @@ export async function loadServedConfig(
       const isNew = ({ name }: ServerEntry) => name && !served.servers.some((known) => known.name === name);
       served.servers.push(...(layer.servers ?? []).filter(isNew));
       const agent = assemble(name, 'operator', withDemo([layer]), context);
-      if (isPublished) checkPublishable(agent, `The profile "${name}"`);
+      if (hasOrigins) checkPublishable(agent, `The profile "${name}"`);
       served.agents.push(agent);
     } catch (error) {
-      if (isPublished || !(error instanceof CompereError)) throw error;
+      if (hasOrigins || !(error instanceof CompereError)) throw error;
       context.warn(`The API cannot use the profile "${name}". ${explain(error)}`);
     }
   }
   return served;
+}
+
+/** Whether anyone may start a conversation with this profile, at `/a/NAME`. */
+export function isPublished({ origins, isPrivate }: Agent): boolean {
+  return Boolean(origins?.length) && !isPrivate;
 }
 
 /** Strangers will use it, so a tool that a server adds later must not reach them unseen. */

@@ -5,6 +5,7 @@ import type { Field } from './field.ts';
 import { readText } from './files.ts';
 import { resolvePath } from './home.ts';
 import { keys, nested, type Values } from './keys.ts';
+import { warnOfMisplaced } from './placeholders.ts';
 import { isEnabled, readEndpoint, readPolicy, TOOL_ALIASES, TOOL_KEYS } from './tool-entry.ts';
 import { oneOf, text, texts, textsByName, webUrl, yesOrNo } from './values.ts';
 
@@ -32,7 +33,7 @@ const SERVER_KEYS = {
   legacy: yesOrNo.describe('Skips the probe for the 2026 protocol, for a server that it upsets.'),
 };
 
-const NARROWING_KEYS = ['name', 'allowed_tools', 'require_approval', 'timeout', 'disabled'];
+const NARROWING_KEYS = ['name', 'allowed_tools', 'require_approval', 'timeout', 'show_data', 'disabled'];
 const STRICTNESS = ['never', 'sometimes', 'always'];
 
 export const Server = keys(SERVER_KEYS, {
@@ -118,8 +119,9 @@ function readReference(values: ServerValues): ServerEntry {
     allowed_tools: asked?.some((tool) => !offered.has(tool)),
     require_approval: isLaxer,
     timeout: timeout > defined.timeout,
+    show_data: values.show_data && !defined.showData,
   };
-  for (const key of ['allowed_tools', 'require_approval', 'timeout'] as const) {
+  for (const key of ['allowed_tools', 'require_approval', 'timeout', 'show_data'] as const) {
     if (overreach[key])
       values.at(key).warn("allows more than the operator's config does, and is held to that.");
   }
@@ -128,6 +130,7 @@ function readReference(values: ServerValues): ServerEntry {
     allowedTools: asked?.filter((tool) => offered.has(tool)),
     approval: isLaxer ? defined.approval : approval,
     timeout: Math.min(timeout, defined.timeout),
+    showData: values.show_data === false ? false : defined.showData,
   };
 }
 
@@ -169,6 +172,10 @@ async function readStdio(command: string, values: ServerValues): Promise<StdioTr
         'cannot be given over the network.',
         "Use a URL, or put the server in the operator's config.yml and give only its name.",
       );
+  }
+  for (const key of ['args', 'env'] as const) {
+    if (/\{\{\s*(visitor|secrets)\./.test(JSON.stringify(values[key] ?? '')))
+      warnOfMisplaced(values.at(key), 'nothing');
   }
   const fromFile = values.envFile && parseEnv(await readText(resolvePath(folder, values.envFile)));
   return {

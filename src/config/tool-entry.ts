@@ -1,8 +1,12 @@
-import { unescape as percentDecode } from 'node:querystring';
-import type { ToolPolicy } from './agent.ts';
+import { z } from 'zod';
+import { isObject, type JsonObject } from '../base/json.ts';
+import type { Endpoint, ToolPolicy } from './agent.ts';
 import type { Field } from './field.ts';
-import { readValue, type Values } from './keys.ts';
+import { nested, readValue, type Values } from './keys.ts';
+import { warnOfMisplaced } from './placeholders.ts';
+import { basicAuthorization } from './secrets.ts';
 import { numeric, oneOf, text, texts, textsByName, webUrl, yesOrNo } from './values.ts';
+import { expand } from './variables.ts';
 
 export const DEFAULT_TIMEOUT = 30;
 const LONGEST_TIMEOUT = 86_400;
@@ -21,6 +25,10 @@ export const TOOL_KEYS = {
     `a number of seconds above 0 and up to ${LONGEST_TIMEOUT}`,
     (seconds) => seconds > 0 && seconds <= LONGEST_TIMEOUT,
   ).describe(`Seconds that a call may go without a result or progress. Default ${DEFAULT_TIMEOUT}.`),
+  fixed_arguments: nested(
+    z.record(z.string(), z.unknown()).describe('Arguments that you set, and that the model never sees.'),
+  ),
+  show_data: yesOrNo.describe('Lays structured results out on the screen. Default: for the operator only.'),
   disabled: yesOrNo.describe('Leaves this entry out.'),
 };
 
@@ -42,14 +50,37 @@ export function readPolicy(values: ToolValues): ToolPolicy {
     allowedTools: values.allowed_tools,
     approval: values.require_approval ?? 'sometimes',
     timeout: values.timeout ?? DEFAULT_TIMEOUT,
+    fixedArguments: values.fixed_arguments && readFixedArguments(values.fixed_arguments),
+    showData: values.show_data,
   };
 }
 
+function readFixedArguments(field: Field): JsonObject {
+  warnOfMisplaced(field, 'no secrets');
+  return Object.fromEntries(field.entries().map(([name, child]) => [name, readArgument(child)]));
+}
+
+/** A number stays a number, unless it has more digits than one can hold. */
+function readArgument(field: Field): unknown {
+  const { value, source, path } = field;
+  if (typeof value === 'string') return expand(field.holding(value));
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    const typed = source.spelling?.(path);
+    if (typed) return typed;
+    throw field.error('is a number with too many digits to keep exactly.', 'Put it in quotes.');
+  }
+  if (Array.isArray(value)) return field.items().map(readArgument);
+  if (!isObject(value)) return value;
+  // YAML reads a bare {{name}} as a map whose key is a map.
+  if (Object.keys(value).some((key) => key.startsWith('{')))
+    throw field.error('has a placeholder that is not in quotes.', 'Write it like "{{visitor.id}}".');
+  return Object.fromEntries(field.entries().map(([name, child]) => [name, readArgument(child)]));
+}
+
 /** Folds every kind of credential into headers, those in the URL too, since `fetch` refuses them there. */
-export function readEndpoint(
-  url: string,
-  values: ToolValues,
-): { url: string; headers: Record<string, string> } {
+export function readEndpoint(url: string, values: ToolValues): Endpoint {
+  warnOfMisplaced(values.at('url'), 'nothing');
+  for (const key of ['headers', 'authToken', 'api_key'] as const) warnOfMisplaced(values.at(key), 'all');
   const headers = new Map<string, [string, string]>();
   const add = (field: Field, name: string, value: string) => {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
@@ -76,11 +107,9 @@ export function readEndpoint(
   if (values.api_key) add(values.at('api_key'), 'X-API-KEY', values.api_key);
 
   const address = new URL(url);
-  if (address.username || address.password) {
-    const login = percentDecode(`${address.username}:${address.password}`);
-    add(values.at('url'), 'Authorization', `Basic ${Buffer.from(login).toString('base64')}`);
-    address.username = address.password = '';
-  }
+  const login = basicAuthorization(address);
+  if (login) add(values.at('url'), 'Authorization', login);
+  address.username = address.password = '';
   return { url: address.href, headers: Object.fromEntries(headers.values()) };
 }
 

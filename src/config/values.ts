@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isWebUrl } from '../base/http.ts';
+import { isTimeZone } from '../base/local-time.ts';
 
 // The kinds of value that keys take. Each error message finishes the sentence "It takes ...".
 
@@ -73,6 +74,8 @@ function isLanguageTag(tag: string): boolean {
     return false;
   }
 }
+
+export const timeZone = text.refine(isTimeZone, 'the name of a time zone, such as Europe/London');
 
 export function oneOf<const Word extends string>(...words: [Word, ...Word[]]) {
   return z.enum(words, `one of ${words.join(', ')}`);

@@ -2,18 +2,16 @@ import { usageError } from '../base/errors.ts';
 import { isObject, type JsonObject } from '../base/json.ts';
 import { providerCalled, splitModelName } from './providers.ts';
 import { requestField } from './requests.ts';
-import { discreet } from './secrets.ts';
+import { discreet, MASKED_KEY } from './secrets.ts';
 import { Server } from './servers.ts';
 import { ModelSettings } from './settings.ts';
 
 /** What a reply shows in place of a secret. Sent back, it keeps that secret. */
 const MASK = '***';
 const MASKED_URL = /=\*\*\*|\/\/\*\*\*@/;
-/** Wider than the keys that are read, since a secret under a misspelt key is a secret still. */
-const SECRET = /(token|key|secret|password)$/i;
 const ADDRESS = /(url|endpoint)$/i;
-/** A webhook's arguments and the words to respell may have any names, such as "Turkey". */
-const ANY_NAMES = new Set(['parameters', 'pronunciations']);
+/** A webhook's arguments, variables and the words to respell may have any names, such as "Turkey". */
+const ANY_NAMES = new Set(['parameters', 'variables', 'pronunciations']);
 /** Behind one address there may be many sites, and these headers choose among them. */
 const ROUTING_HEADER = /^headers\.(.*host|forwarded)$/;
 
@@ -122,7 +120,7 @@ function mapHidden(entry: JsonObject, change: (hidden: Hidden) => unknown, withi
   return mapValues(entry, (value, key) => {
     const place = within + (holdsSecrets ? key : key.replaceAll('_', '')).toLowerCase();
     if (value === null || value === undefined || value === '' || ANY_NAMES.has(place)) return value;
-    if (holdsSecrets || SECRET.test(key)) return change({ value, shown: MASK, place });
+    if (holdsSecrets || MASKED_KEY.test(key)) return change({ value, shown: MASK, place });
     if (ADDRESS.test(key) && typeof value === 'string')
       return change({ value, shown: discreet(value), place });
     return mapEntries(value, (part, index) => mapHidden(part, change, `${place}${index || ''}.`));

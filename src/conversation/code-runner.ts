@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import { onAbort } from '../base/abort.ts';
 import type { JsonObject } from '../base/json.ts';
+import type { Context } from '../history/context.ts';
+import type { Ledger } from '../history/ledger.ts';
+import type { Log } from '../history/log.ts';
 import type { BudgetedModel } from '../reasoning/budget.ts';
 import { RUN_CODE } from '../reasoning/rlm.ts';
 import { textOf, tokensIn } from '../reasoning/tokens.ts';
@@ -10,7 +13,8 @@ import { Sandbox, type SandboxRequest } from '../sandbox/sandbox.ts';
 import { builtIn } from '../tools/built-in.ts';
 import type { Listing } from '../tools/catalogue.ts';
 import type { Outcome } from '../tools/gate.ts';
-import type { Workspace } from './mind.ts';
+import { textsForModel } from '../tools/source.ts';
+import type { Toolkit } from '../tools/toolkit.ts';
 
 /** In one run. Each costs the operator money. */
 const MOST_QUESTIONS = 50;
@@ -19,7 +23,12 @@ const LATEST_RESULTS = 8;
 const SUB_BRIEF = 'Answer exactly what is asked, briefly. Your answer is read by a program.';
 const RESTARTED = 'The sandbox was restarted, so its globals are gone.';
 
-export interface CodeRunnerOptions extends Workspace {
+export interface CodeRunnerOptions {
+  log: Log;
+  context: Context;
+  ledger: Ledger;
+  tools: Toolkit;
+  signal: AbortSignal;
   model: BudgetedModel;
   isOffered(): boolean;
   /** The whole text of each document, by name. */
@@ -57,13 +66,19 @@ export class CodeRunner {
 
   stop(): void {
     const { ledger, tools } = this.#options;
-    for (const { call, tool } of ledger.runningCalls()) if (tool === RUN_CODE) tools().gate.cancel(call);
+    for (const { call, tool } of ledger.runningCalls()) if (tool === RUN_CODE) tools.gate.cancel(call);
+  }
+
+  /** Stops the code, and drops its globals. */
+  reset(): void {
+    this.stop();
+    this.#sandbox.close();
   }
 
   async #run(code: string, signal: AbortSignal): Promise<string> {
     const run: Run = { signal, calls: [], questions: [] };
     const forget = onAbort(signal, () => this.#noteInterruption(run));
-    const offer = await this.#options.tools().catalogue.offer();
+    const offer = await this.#options.tools.catalogue.offer();
     const job = {
       code,
       tools: offer.tools.map(({ name }) => name).filter((name) => name !== RUN_CODE),
@@ -84,12 +99,12 @@ export class CodeRunner {
     run.signal.throwIfAborted();
     const made: Run['calls'][number] = { call: randomUUID(), tool };
     run.calls.push(made);
-    made.outcome = await this.#options.tools().gate.call({ call: made.call, tool, arguments: args });
+    made.outcome = await this.#options.tools.gate.call({ call: made.call, tool, arguments: args });
     const { ok, text, result, handle } = made.outcome;
     // The code gets it whole, and a second copy would only fill its memory.
     if (handle) this.#givenResults.add(handle);
     if (!ok) throw new Error(text);
-    const texts = result?.content.flatMap((item) => (item.type === 'text' ? [item.text] : [])) ?? [];
+    const texts = result ? textsForModel(result) : [];
     return result?.structured ?? (texts.length > 0 ? texts.join('\n') : text);
   }
 
@@ -135,7 +150,7 @@ export class CodeRunner {
     const unsent = ledger
       .runningCalls()
       .filter(({ call, started }) => !started && run.calls.some((made) => made.call === call));
-    for (const { call } of unsent) tools().gate.cancel(call);
+    for (const { call } of unsent) tools.gate.cancel(call);
     run.calls = run.calls.filter((made) => !unsent.some(({ call }) => call === made.call));
   }
 }

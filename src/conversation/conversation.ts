@@ -1,74 +1,70 @@
 import { setMaxListeners } from 'node:events';
 import { deferred, until } from '../base/abort.ts';
-import { type Clock, type Ms, sleep } from '../base/clock.ts';
-import { CompereError, explain, type Warn } from '../base/errors.ts';
+import type { Clock, Ms } from '../base/clock.ts';
+import { CompereError, type Warn } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
-import type { Hearing, Pcm } from '../hearing/types.ts';
+import type { Hearing } from '../hearing/types.ts';
 import { Context } from '../history/context.ts';
 import type { Fact } from '../history/facts.ts';
 import { Ledger } from '../history/ledger.ts';
-import { Log } from '../history/log.ts';
-import { toEvent } from '../history/transcript.ts';
-import type { Phrasebook } from '../language/phrasebook.ts';
-import { type Command, hasWords } from '../protocol/commands.ts';
+import { Log, type LogStore } from '../history/log.ts';
+import { phrasebookFor } from '../language/index.ts';
 import type { EndReason, Role } from '../protocol/events.ts';
 import type { Face } from '../protocol/faces.ts';
 import type { Offer } from '../reasoning/engine.ts';
+import type { Model } from '../reasoning/model.ts';
+import type { Library } from '../retrieval/library.ts';
 import { Playout } from '../speech/playout.ts';
 import type { Recordings } from '../speech/recordings.ts';
 import type { Blob, Lease } from '../store/conversations.ts';
-import type { Store } from '../store/store.ts';
+import type { Grants } from '../store/grants.ts';
 import type { Listing } from '../tools/catalogue.ts';
-import { createToolkit, type Toolkit } from '../tools/toolkit.ts';
+import { Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
-import { Audience, type Client } from './audience.ts';
-import { obey } from './commands.ts';
+import { type Client, ClientSlot } from './client-slot.ts';
+import { Connection, type Controls } from './connection.ts';
 import { Expectations } from './expectations.ts';
 import { Greeting } from './greeting.ts';
 import { IdleWatch } from './idle.ts';
-import type { Mind, Workspace } from './mind.ts';
+import type { Meter } from './meter.ts';
 import { QuestionDesk } from './questions/desk.ts';
-import { Sequel } from './sequel.ts';
-import { Turns } from './turns.ts';
+import { budgetedFor, Reasoner } from './reasoner.ts';
+import { ResumedReply } from './resumed-reply.ts';
+import { Setup } from './setup.ts';
+import { TurnMachine } from './turn-machine.ts';
+import { TurnRunner } from './turn-runner.ts';
 
-/** How long after the start a reply will wait for servers that are still connecting. */
-const CONNECTING_GRACE: Ms = 3000;
 /** Time for a client that has just connected to say that it has sound. */
 const SOUND_GRACE: Ms = 400;
 
 export interface ConversationOptions {
-  agent: Pick<Agent, 'greeting' | 'suggestions' | 'vocabulary' | 'idleMinutes'>;
+  /** With the visitor's values filled in. */
+  agent: Agent;
   face: Face;
   role: Role;
-  lease: Lease;
-  store: Store;
-  clock: Clock;
-  mind(workspace: Workspace): Mind;
-  /** The conversation closes these when it ends. */
-  listings: readonly Listing[];
   /** Whether there is a page, on which an app can appear. */
-  hasStage?: boolean;
+  hasScreen: boolean;
+  /** Whether its client can come back to it under another owner. If not, it ends when its log cannot be written. */
+  resumes: boolean;
+  lease: Lease;
+  store: LogStore;
+  grants: Grants;
+  clock: Clock;
+  warn: Warn;
+  /** Without a model, the presenter says back what it is given. */
+  model?: Model;
   hearing?: Hearing;
   voice?: Recordings;
-  book: Phrasebook;
-  warn: Warn;
-  /** Whether its client can come back to it under another owner. */
-  isMovable?: boolean;
+  library?: Library;
+  /** Opens an agent's servers and webhooks. The conversation closes them when it no longer needs them. */
+  toolsOf(agent: Agent): Listing[];
+  meter?: Meter;
   /** Gets each new fact. */
   onFact?(fact: Fact): void;
 }
 
 /** A conversation that has `moved` is not over: this owner has let go of it. */
 export type Ending = EndReason | 'moved';
-
-/** A client's hold on a conversation. It goes dead when another client takes its place. */
-export interface Connection {
-  command(command: Command): void;
-  /** Obeys once however often the receipt comes, and resolves to whether that is now stored. */
-  deliver(command: Command, receipt: string): Promise<boolean>;
-  hear(samples: Pcm): void;
-  leave(): void;
-}
 
 /** One person talking with one agent. It owns the root of the abort tree, and outlives any connection. */
 export class Conversation {
@@ -77,18 +73,9 @@ export class Conversation {
   readonly #control = new AbortController();
   readonly #ended = deferred<Ending>();
   readonly #context = new Context();
-  readonly #ledger = new Ledger();
-  readonly #audience = new Audience();
-  readonly #log: Log;
-  readonly #playout: Playout;
-  readonly #desk: QuestionDesk;
-  readonly #mind: Mind;
-  readonly #idle: IdleWatch;
-  readonly #connected: Promise<unknown>;
-  readonly #turns: Turns;
-  readonly #sequel: Sequel;
-  readonly #expectations: Expectations;
-  #greeting: Greeting | undefined;
+  readonly #controls: Controls;
+  readonly #reasoner: Reasoner | undefined;
+  readonly #resumed: ResumedReply;
 
   /** Goes on from whatever the lease's log holds. */
   static async open(options: ConversationOptions): Promise<Conversation> {
@@ -101,94 +88,92 @@ export class Conversation {
   }
 
   private constructor(options: ConversationOptions) {
-    const { agent, store, lease, clock, voice, book } = options;
-    const { send, sendSpeech } = this.#audience;
-    this.#options = options;
+    const { agent, role, hasScreen, store, grants, lease, clock, warn, hearing, voice, library, meter } =
+      options;
+    const { signal } = this.#control;
     // Each call under way listens to it.
-    setMaxListeners(0, this.#control.signal);
-    this.#sequel = new Sequel(this, book);
-    this.#expectations = new Expectations({
-      ...agent,
-      names: () => this.#mind.names?.() ?? [],
-      asking: () => this.#desk.asking,
+    setMaxListeners(0, signal);
+    const book = phrasebookFor(agent.language);
+    const context = this.#context;
+    const ledger = new Ledger();
+    const setup = new Setup(agent);
+    const expectations = new Expectations(agent);
+    const slot = new ClientSlot(role, warn);
+    const { send, sendSpeech, report } = slot;
+    const machine = new TurnMachine(clock);
+    const say = (text: string) => machine.send({ type: 'say', text });
+    const log = new Log({
+      ...{ store, lease, clock },
+      folds: [context, ledger, setup, expectations],
+      onStored: slot.sendEntry,
+      onFailure: (error) => this.#onLogFailure(error),
     });
-    this.#log = new Log({
-      store: store.conversations,
-      lease,
-      clock,
-      folds: [this.#context, this.#ledger, this.#sequel, this.#expectations],
-      onAppended: (fact) => {
-        // An app that polls must not keep a conversation alive.
-        if (fact.type === 'reply_ended' || fact.type === 'question_asked') this.#idle.touch();
-        this.#turns.follow(fact);
-        options.onFact?.(fact);
-      },
-      onStored: (entry) => {
-        const event = toEvent(entry);
-        if (event) send(event);
-      },
-      onFailure: (error) => {
-        const hasMoved = options.isMovable && error instanceof CompereError && error.code === 'refused';
-        if (!hasMoved && !this.isOver) this.#report(error);
-        void this.#fail();
-      },
-    });
-    this.#playout = new Playout({
-      voice,
-      clock,
-      send: (event) => {
-        this.#expectations.overhear(event);
+    const playout = new Playout({
+      ...{ voice, clock, sendSpeech },
+      send(event) {
+        expectations.overhear(event);
         send(event);
       },
-      sendSpeech,
-      onAudible: (audible) => this.#turns.send({ type: 'audible', audible }),
-      onError: (error) => this.#report(error),
+      onAudible: (audible) => machine.send({ type: 'audible', audible }),
+      onSpeech: (length) => meter?.countSpeech(length),
+      onError: report,
     });
-    this.#desk = new QuestionDesk({ log: this.#log, book, send, say: (text) => this.say(text) });
-    const shared = { log: this.#log, ledger: this.#ledger, signal: this.#control.signal };
-    this.#mind = options.mind({ ...shared, context: this.#context, tools: () => this.tools });
-    this.tools = createToolkit({
-      ...options,
-      ...shared,
-      listings: [...options.listings, ...this.#mind.listings],
-      budget: this.#mind.resultBudget,
-      grants: store.grants,
-      ask: this.#desk.ask,
+    const desk = new QuestionDesk({ log, book, send, say });
+    const model = options.model && budgetedFor(agent, meter?.counting(options.model) ?? options.model);
+    const tools = new Toolkit({
+      ...{ role, hasScreen, log, ledger, grants, clock, signal, warn },
+      budget: model?.resultBudget ?? 0,
+      ask: desk.ask,
       onProgress: (call, progress) => send({ type: 'progress', call, ...progress }),
     });
-    this.#turns = new Turns({
-      ...options,
-      ...shared,
-      mind: this.#mind,
-      gate: this.tools.gate,
-      playout: this.#playout,
-      desk: this.#desk,
-      context: this.#context,
+    const reasoner =
+      model && new Reasoner({ setup, model, library, tools, log, context, ledger, signal, warn });
+    const offer = async () => expectations.learn(await tools.offer());
+    const turns = new TurnRunner({
+      ...{ machine, playout, desk, hearing, meter, book, clock, signal, send },
+      reply: { setup, reasoner, offer, tools, log, context, ledger, role },
       acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
-      send,
-      offer: () => this.#offer(),
-      expect: () => this.#expectations.next(),
-      mayAsk: (tool) => this.tools.catalogue.find(tool)?.source.policy.approval !== 'never',
-      onVoice: () => void this.#preloadModel().catch(() => {}),
-      onError: (error) => this.#report(error),
+      expect: () => expectations.next(desk.asking, reasoner?.names),
+      onError: report,
     });
-    this.#idle = new IdleWatch({
+    const idle = new IdleWatch({
       clock,
       limit: (agent.idleMinutes ?? Number.POSITIVE_INFINITY) * 60_000,
-      isBusy: () => !this.#turns.awaited,
+      isBusy: () => !turns.awaited,
       onWarning: (endsIn) => send({ type: 'idle', endsIn }),
       onIdle: () => void this.end('idle'),
     });
-    const grace = sleep(clock, CONNECTING_GRACE, this.#control.signal).catch(() => {});
-    this.#connected = Promise.race([this.tools.catalogue.settled(), grace]);
+    log.onAppend((fact) => {
+      // An app that polls must not keep a conversation alive.
+      if (fact.type === 'reply_ended' || fact.type === 'question_asked') idle.touch();
+      turns.follow(fact);
+      meter?.countFact(fact);
+      options.onFact?.(fact);
+    });
+
+    this.#options = options;
+    this.tools = tools;
+    this.#reasoner = reasoner;
+    this.#resumed = new ResumedReply(log, book, say);
+    this.#controls = {
+      ...{ role, setup, slot, turns, desk, playout, idle, log, ledger, meter, signal },
+      gate: tools.gate,
+      greeting: new Greeting(log),
+      end: () => void this.end('left'),
+    };
+  }
+
+  get id(): string {
+    return this.#options.lease.conversation;
   }
 
   get face(): Face {
     return this.#options.face;
   }
 
-  get id(): string {
-    return this.#options.lease.conversation;
+  /** The agent as this conversation now has it. */
+  get agent(): Agent {
+    return this.#controls.setup.agent;
   }
 
   /** Resolves once it has ended and let go of everything. */
@@ -203,11 +188,7 @@ export class Conversation {
 
   /** Whether letting go of it now would lose the outcome of a call. */
   get isCalling(): boolean {
-    return this.#ledger.isCalling;
-  }
-
-  get soundHandled(): Ms {
-    return this.#turns.soundHandled;
+    return this.#controls.ledger.isCalling;
   }
 
   /** The tools, once every server has connected or failed. */
@@ -218,92 +199,53 @@ export class Conversation {
 
   /** Does now what the first turn would otherwise wait for. A failure comes up again, and is reported, then. */
   async warmUp(): Promise<void> {
-    const { agent, voice, book } = this.#options;
-    const lines = [agent.greeting ?? '', ...book.lines.acknowledgements];
-    await Promise.allSettled([voice?.record(lines, this.#control.signal)]);
-    await Promise.allSettled([this.#preloadModel()]);
+    const { agent, voice } = this.#options;
+    const { turns, signal } = this.#controls;
+    // Recordings are shared, and kept after the visitor has gone.
+    const greeting = agent.isPersonal ? [] : [agent.greeting ?? ''];
+    const lines = [...greeting, ...phrasebookFor(agent.language).lines.acknowledgements];
+    await Promise.allSettled([voice?.record(lines, signal)]);
+    await turns.preloadModel();
     // A slow server holds nobody up, and has its tools read when it comes.
-    this.ready()
-      .then(() => this.#preloadModel())
-      .catch(() => {});
+    this.ready().then(
+      () => turns.preloadModel(),
+      () => {},
+    );
   }
 
-  /** `after` is the last sequence number that the client has seen. Only what `allows` passes is obeyed. */
-  connect(client: Client, after: number, allows = (_command: Command) => true): Connection {
+  /** `after` is the last sequence number that the client has seen. */
+  connect(client: Client, after: number): Connection {
     const { agent, face, role, clock } = this.#options;
-    const { suggestions } = agent;
-    const leave = () => {
-      this.#playout.clientLeft();
-      this.#turns.microphoneLost();
-    };
-    const hello = { type: 'hello', face, role, suggestions, replayTo: this.#log.storedSeq } as const;
-    this.#audience.leave('replaced');
-    leave();
-    this.#playout.clientJoined();
-    this.#audience.seat(client, hello, this.#log, after).catch((error) => {
-      this.#report(error);
-      if (this.#audience.has(client)) this.#audience.leave('moved');
-    });
-    this.#audience.send(this.#turns.stateEvent());
-    const controls = {
-      role,
-      turns: this.#turns,
-      desk: this.#desk,
-      gate: this.tools.gate,
-      playout: this.#playout,
-      idle: this.#idle,
-      greeting: this.#greeting,
-      log: this.#log,
-      ledger: this.#ledger,
-      end: () => void this.end('left'),
-    };
-    const carryOut = (command: Command) => {
-      const fault = command.type === 'engine' && role === 'operator' && this.#mind.faultOf?.(command.engine);
-      return fault ? this.#report(fault) : obey(command, controls);
-    };
-    const isLive = () => this.#audience.has(client) && !this.isOver;
-    if (this.#sequel.unfinished) clock.after(SOUND_GRACE, () => isLive() && this.#sequel.begin());
-    return {
-      command: (command) => isLive() && allows(command) && carryOut(command),
-      deliver: async (command, receipt) => {
-        if (!isLive()) return false;
-        if (!this.#ledger.hasReceipt(receipt)) {
-          if (!allows(command)) return false;
-          if (hasWords(command)) this.#log.append({ type: 'received', receipt });
-          else this.#ledger.apply({ type: 'received', receipt });
-          carryOut(command);
-        }
-        const [{ status }] = await Promise.allSettled([this.#log.stored()]);
-        return status === 'fulfilled';
-      },
-      hear: (samples) => isLive() && this.#turns.hear(samples),
-      leave: () => {
-        if (!isLive()) return;
-        this.#audience.leave();
-        leave();
-      },
-    };
+    const replayTo = this.#controls.log.storedSeq;
+    const hello = { type: 'hello', face, role, suggestions: agent.suggestions, replayTo } as const;
+    const connection = new Connection(client, hello, after, this.#controls);
+    if (this.#resumed.unfinished) clock.after(SOUND_GRACE, () => connection.isLive && this.#resumed.begin());
+    return connection;
   }
 
-  /** Has the presenter say a fixed text. */
+  /** The operator has changed the agent. What it may no longer use is gone at once. */
+  follow(agent: Agent): void {
+    if (this.isOver) return;
+    const { setup, log } = this.#controls;
+    setup.follow(agent);
+    this.#useTools();
+    log.append({ type: 'setup_changed', revision: agent.revision });
+  }
+
+  /** Has the presenter say the operator's words. */
   say(text: string): void {
-    this.#turns.send({ type: 'say', text });
-  }
-
-  /** Tells the model something at its next reply, which is at once if `urgent`. It can never answer a question. */
-  note(topic: string, text: string, urgent = false): void {
-    if (!this.isOver) this.#log.append({ type: 'noted', topic, text, urgent });
+    if (!this.isOver) this.#controls.log.append({ type: 'announced', text, by: 'operator' });
   }
 
   /** Resolves when nothing more will happen, or be sent, until the person speaks. */
   async waiting(): Promise<'turn' | 'answer' | 'ended'> {
-    const { signal } = this.#control;
+    const { log, turns, signal } = this.#controls;
     try {
       for (;;) {
-        await until(this.#log.stored(), signal);
-        const { awaited } = this.#turns;
-        if (!awaited) await until(this.#turns.changed(), signal);
-        else if (this.#log.isStored) return awaited;
+        await until(log.stored(), signal);
+        const { awaited } = turns;
+        if (!awaited) await until(turns.changed(), signal);
+        else if (log.isStored) return awaited;
       }
     } catch {
       await this.ended;
@@ -312,7 +254,7 @@ export class Conversation {
   }
 
   blob(id: string): Promise<Blob | undefined> {
-    return this.#log.blob(id);
+    return this.#controls.log.blob(id);
   }
 
   /** Safe to call again. Calls under way are cancelled, and their outcomes logged. */
@@ -322,62 +264,56 @@ export class Conversation {
 
   /** Leaves it for another owner, who closes what is open as after a crash. Resolves once the log is stored. */
   async release(): Promise<void> {
-    if (!this.isOver) this.#log.close();
+    const { log } = this.#controls;
+    if (!this.isOver) log.close();
     void this.#stop('moved');
-    await Promise.allSettled([this.#log.stored()]);
+    await Promise.allSettled([log.stored()]);
+  }
+
+  async #begin(): Promise<void> {
+    const { agent, voice, resumes } = this.#options;
+    const { log, ledger, greeting, turns } = this.#controls;
+    this.#useTools();
+    await log.replay();
+    // Its last owner had ended it, and had yet to say so to anyone else.
+    if (resumes && ledger.ending) {
+      log.close();
+      return this.#stop(ledger.ending);
+    }
+    if (resumes) this.#resumed.unfinished = ledger.unfinished;
+    for (const fact of ledger.looseEnds()) log.append(fact);
+    const isNew = ledger.lastReply === 0 && !this.#context.hasUserTurn;
+    if (isNew && voice && agent.greeting) greeting.write(agent.greeting);
+    turns.begin();
+  }
+
+  #useTools(): void {
+    this.tools.use([...this.#options.toolsOf(this.agent), ...(this.#reasoner?.update() ?? [])]);
+  }
+
+  #onLogFailure(error: unknown): void {
+    const hasMoved = this.#options.resumes && error instanceof CompereError && error.code === 'refused';
+    if (!hasMoved && !this.isOver) this.#controls.slot.report(error);
+    void this.#fail();
   }
 
   #fail(): Promise<void> {
-    return this.#options.isMovable ? this.release() : this.end('failed');
+    return this.#options.resumes ? this.release() : this.end('failed');
   }
 
   async #stop(ending: Ending): Promise<void> {
+    const { idle, turns, log, slot } = this.#controls;
     if (!this.isOver) {
-      this.#idle.stop();
-      this.#turns.close();
+      idle.stop();
+      turns.close();
       this.#control.abort();
       await this.tools.gate.drained();
-      if (ending !== 'moved') this.#log.append({ type: 'ended', reason: ending });
-      await Promise.allSettled([this.#log.stored()]);
-      this.#audience.leave(ending === 'moved' ? 'moved' : 'ended');
+      if (ending !== 'moved') log.append({ type: 'ended', reason: ending });
+      await Promise.allSettled([log.stored()]);
+      slot.detach(ending === 'moved' ? 'moved' : 'ended');
       await Promise.allSettled([this.tools.catalogue.close()]);
       this.#ended.resolve(ending);
     }
     await this.ended;
-  }
-
-  async #begin(): Promise<void> {
-    const { agent, voice, isMovable } = this.#options;
-    await this.#log.replay();
-    // Its last owner had ended it, and had yet to say so to anyone else.
-    if (isMovable && this.#ledger.ending) {
-      this.#log.close();
-      return this.#stop(this.#ledger.ending);
-    }
-    if (isMovable) this.#sequel.unfinished = this.#ledger.unfinished;
-    for (const fact of this.#ledger.looseEnds()) this.#log.append(fact);
-    const isNew = this.#ledger.lastReply === 0 && !this.#context.hasUserTurn;
-    if (isNew && voice && agent.greeting)
-      this.#greeting = new Greeting(agent.greeting, this.#log, this.#context);
-    this.#turns.begin();
-  }
-
-  async #preloadModel(): Promise<void> {
-    await this.#mind.engine().preload(await this.#offer(), this.#context.messages(), this.#control.signal);
-  }
-
-  async #offer(): Promise<Offer> {
-    await this.#connected;
-    const offer = await this.tools.catalogue.offer();
-    this.#expectations.learn(offer);
-    return offer;
-  }
-
-  /** A visitor is spared the details, which may name the operator's hosts and accounts. */
-  #report(error: unknown): void {
-    const { role, warn } = this.#options;
-    const message = role === 'operator' ? explain(error) : 'Something went wrong. Please try again.';
-    if (role !== 'operator' || !this.#audience.isPresent) warn(explain(error));
-    this.#audience.send({ type: 'notice', level: 'error', message });
   }
 }

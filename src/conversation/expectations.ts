@@ -17,15 +17,11 @@ const NAMES_A_RESULT = 50;
 const RESULT_START = 8000;
 const SPEECH_END = 1000;
 
-interface Sources extends Pick<Agent, 'vocabulary' | 'suggestions'> {
-  /** The names in the agent's documents. */
-  names(): readonly string[];
-  asking(): { question: Question; field?: Field } | undefined;
-}
+type Words = Pick<Agent, 'vocabulary' | 'suggestions'>;
 
 /** Works out what the person is likely to say next, from the agent and from what has just happened. */
 export class Expectations implements Fold {
-  readonly #sources: Sources;
+  readonly #words: Words;
   #offer: Offer | undefined;
   #values: string[] = [];
   #toolNames: string[] = [];
@@ -34,8 +30,8 @@ export class Expectations implements Fold {
   /** What the presenter last said, if the person has not answered it. */
   #said: { reply: number; text: string } | undefined;
 
-  constructor(sources: Sources) {
-    this.#sources = sources;
+  constructor(words: Words) {
+    this.#words = words;
   }
 
   apply(fact: Fact): void {
@@ -51,16 +47,19 @@ export class Expectations implements Fold {
     this.#said = { reply: event.reply, text: `${before} ${event.text.trim()}`.slice(-SPEECH_END) };
   }
 
-  learn(offer: Offer): void {
-    if (offer === this.#offer) return;
+  /** Returns the offer that it was given. */
+  learn(offer: Offer): Offer {
+    if (offer === this.#offer) return offer;
     this.#offer = offer;
     this.#values = usable(valuesIn(offer));
     this.#toolNames = usable(toolNamesIn(offer));
+    return offer;
   }
 
-  next(): Expectation {
-    const { vocabulary = [], suggestions, names, asking } = this.#sources;
-    const { question, field } = asking() ?? {};
+  /** `asking` is the open question, and `names` are those in the agent's documents. */
+  next(asking?: { question: Question; field?: Field }, names: readonly string[] = []): Expectation {
+    const { vocabulary = [], suggestions } = this.#words;
+    const { question, field } = asking ?? {};
     // Even a slight bonus turns other short words into "yes", and a tool's own name can be consent too.
     if (question && (!field || field.type === 'boolean')) return { phrases: [] };
     const said = this.#said?.text ?? '';
@@ -72,7 +71,7 @@ export class Expectations implements Fold {
       ...this.#results.flatMap((result) => namesIn(result).slice(0, NAMES_A_RESULT)),
       ...this.#values,
       ...suggestions,
-      ...names(),
+      ...names,
       ...this.#toolNames,
     ]);
     const digits = (field && question && digitsOf(field, question)) || digitsIn(asked);

@@ -10,13 +10,16 @@ import type { Phrasebook } from '../language/phrasebook.ts';
 import type { LiveEvent, Role } from '../protocol/events.ts';
 import type { Offer, ReplyEvent } from '../reasoning/engine.ts';
 import type { CallPart, CallResult, ReasoningPart, TextPart } from '../reasoning/model.ts';
+import { textToTalk } from '../reasoning/text-to-talk.ts';
 import { type Phrase, PhraseSplitter } from '../speech/phrases.ts';
 import type { Playout } from '../speech/playout.ts';
 import type { Track } from '../speech/track.ts';
-import type { Gate } from '../tools/gate.ts';
+import type { Toolkit } from '../tools/toolkit.ts';
 import type { Cause } from '../turn/state.ts';
-import { Meter, type Waste } from './meter.ts';
-import type { Mind } from './mind.ts';
+import { failureLine } from './failure-line.ts';
+import type { Reasoner } from './reasoner.ts';
+import { ReplyMeasures, type Waste } from './reply-measures.ts';
+import type { Setup } from './setup.ts';
 import { unbackedClaims } from './unbacked-claims.ts';
 
 /** A model that writes more than this in one reply has run away. */
@@ -24,9 +27,11 @@ const LONGEST_REPLY = 200_000;
 const LONGEST_SPOKEN_CAUSE = 200;
 
 export interface ReplyParts {
-  mind: Pick<Mind, 'engine' | 'compactor'>;
+  setup: Setup;
+  /** Without one, the presenter says back what it is given. */
+  reasoner: Reasoner | undefined;
   offer(): Promise<Offer>;
-  gate: Gate;
+  tools: Toolkit;
   playout: Playout;
   log: Log;
   context: Context;
@@ -57,7 +62,9 @@ export class Reply {
   readonly #commit = deferred();
   readonly #track: Track;
   readonly #splitter = new PhraseSplitter();
-  readonly #meter: Meter;
+  readonly #measures: ReplyMeasures;
+  /** A draft is given the same time as is later logged, so that its prompt stays valid. */
+  readonly #time: string;
   #cause: Cause | undefined;
   #step = 0;
   #written = '';
@@ -74,19 +81,19 @@ export class Reply {
     this.#parts = parts;
     this.#control = branch(parts.signal);
     this.#track = parts.playout.open(id, this.#control.signal, this.#commit.promise);
-    this.#meter = new Meter(parts.clock, parts.waste);
+    this.#measures = new ReplyMeasures(parts.clock, parts.waste);
+    this.#time = parts.setup.timeAt(parts.clock.now());
     this.#fallback = parts.book.lines.noAnswer;
-    // It only rejects on abort, which has been logged by then.
-    this.#run(text).catch(() => {});
+    this.#run(text).catch((error) => this.#abandon(error));
   }
 
   commit(cause: Cause): void {
     this.#cause = cause;
-    this.#meter.reached('commit');
+    this.#measures.reached('commit');
     this.#parts.log.append(
       cause.type === 'news'
         ? { type: 'news_raised' }
-        : { type: 'user_said', text: cause.text, via: cause.type },
+        : { type: 'user_said', text: cause.text, via: cause.type, time: this.#time },
     );
     this.#commit.resolve();
   }
@@ -95,21 +102,24 @@ export class Reply {
   abort(): void {
     if (this.#control.signal.aborted) return;
     if (this.#cause) this.#end('interrupted', this.#track.heard(this.#written));
-    else this.#meter.drop(this.#written);
+    else this.#measures.drop(this.#written);
     this.#control.abort(DONE);
   }
 
   async #run(text: string | undefined): Promise<void> {
-    const { mind, offer, context, playout, onError, onFinished } = this.#parts;
+    const { reasoner, offer, tools, context, ledger, book, playout, onError } = this.#parts;
     const { signal } = this.#control;
     const request = {
-      messages: () => (this.#cause ? context.messages() : context.preview(text)),
+      messages: () =>
+        this.#cause
+          ? context.messages()
+          : context.preview(text === undefined ? text : { text, time: this.#time }),
       tools: { offer, start: (call: CallPart) => this.#start(call) },
     };
-    mind.compactor?.beforeReply();
+    reasoner?.compactor.beforeReply();
     let outcome: 'complete' | 'failed' = 'complete';
     try {
-      for await (const event of mind.engine().reply(request, signal)) {
+      for await (const event of (reasoner?.engine() ?? textToTalk).reply(request, signal)) {
         signal.throwIfAborted();
         if (event.type !== 'round_end') this.#take(event);
         else {
@@ -122,7 +132,7 @@ export class Reply {
       await this.#pauseWriting();
       outcome = 'failed';
       this.#error = explain(error);
-      this.#fallback = this.#parts.book.lines.modelFailed;
+      this.#fallback = failureLine(ledger, tools.catalogue, book);
       onError(error);
     }
     await this.#pauseWriting();
@@ -130,23 +140,39 @@ export class Reply {
       const { length } = this.#written;
       this.#say([{ text: this.#fallback, from: length, to: length }]);
     }
-    mind.compactor?.afterReply();
+    reasoner?.compactor.afterReply();
     await playout.finish(this.#track);
     signal.throwIfAborted();
     // A reply whose end reached nobody is not complete.
     if (this.#track.isCut && outcome === 'complete')
       this.#end('interrupted', this.#track.heard(this.#written));
     else this.#end(outcome);
+    this.#finish();
+  }
+
+  #finish(): void {
     this.#control.abort(DONE);
-    onFinished(this.#id);
+    this.#parts.onFinished(this.#id);
+  }
+
+  /** An abort has been logged already. Any other error is a fault of ours, and must not leave the turn hanging. */
+  #abandon(error: unknown): void {
+    if (this.#control.signal.aborted) return;
+    this.#error = explain(error);
+    this.#parts.onError(error);
+    // Only a committed reply is in the log, so a draft waits to be either committed or dropped.
+    this.#onCommit(() => {
+      this.#parts.log.append({ type: 'reply_ended', reply: this.#id, outcome: 'failed', error: this.#error });
+      this.#finish();
+    });
   }
 
   #take(event: Exclude<ReplyEvent, { type: 'round_end' }>): void {
-    if (event.type === 'usage') return this.#meter.count(event);
+    if (event.type === 'usage') return this.#measures.count(event);
     if (event.type === 'annotation') {
       return this.#onCommit(() => this.#parts.log.append({ ...event, type: 'annotated', reply: this.#id }));
     }
-    this.#meter.reached('token');
+    this.#measures.reached('token');
     if (event.type === 'calling') return this.#expectSilence(event.tool);
     const last = this.#unlogged.at(-1);
     if (event.type === 'text' && last?.type === 'text') {
@@ -166,8 +192,8 @@ export class Reply {
     fault,
     opaque,
   }: CallPart): Promise<{ result: Promise<CallResult> }> {
-    const { gate, ledger, book } = this.#parts;
-    this.#meter.reached('token');
+    const { tools, ledger, book, role } = this.#parts;
+    this.#measures.reached('token');
     this.#expectSilence(tool);
     await this.#pauseWriting();
     await until(this.#parts.personSilent(), this.#control.signal);
@@ -176,17 +202,21 @@ export class Reply {
     const call = id && !ledger.hasCall(id) ? id : `call_${randomBytes(9).toString('hex')}`;
     const by = { reply: this.#id, step: this.#step, opaque };
     this.#fallback = undefined;
-    const result = gate.call({ call, tool, arguments: args, fault, by }).then(({ ok, text }) => {
-      if (!ok)
-        this.#fallback = book.lines.toolFailed + (text.length <= LONGEST_SPOKEN_CAUSE ? ` ${text}` : '');
-      return { id: call, tool, ok, text };
-    });
+    const result = tools.gate
+      .call({ call, tool, arguments: args, fault, by })
+      .then(({ ok, text, failure }) => {
+        const { toolFailed, outcomeUnknown } = book.lines;
+        if (!ok && role === 'operator' && text.length <= LONGEST_SPOKEN_CAUSE)
+          this.#fallback = `${toolFailed} ${text}`;
+        else if (!ok) this.#fallback = failure === 'unknown' ? outcomeUnknown : toolFailed;
+        return { id: call, tool, ok, text };
+      });
     return { result };
   }
 
   #expectSilence(tool: string): void {
     this.#onCommit(
-      () => this.#written.trim() === '' && this.#parts.onSilentCall(tool, this.#meter.modelWait),
+      () => this.#written.trim() === '' && this.#parts.onSilentCall(tool, this.#measures.modelWait),
     );
   }
 
@@ -207,8 +237,8 @@ export class Reply {
   #say(phrases: Phrase[]): void {
     for (const phrase of phrases) {
       this.#fallback = undefined;
-      this.#meter.reached('phrase');
-      this.#parts.playout.say(this.#track, phrase, () => this.#meter.reached('sound'));
+      this.#measures.reached('phrase');
+      this.#parts.playout.say(this.#track, phrase, () => this.#measures.reached('sound'));
     }
   }
 
@@ -222,7 +252,7 @@ export class Reply {
   #end(outcome: FactOf<'reply_ended'>['outcome'], heard?: number): void {
     this.#logWritten();
     const { log, ledger, book, role, send } = this.#parts;
-    const measures = this.#cause && this.#meter.report(this.#cause);
+    const measures = this.#cause && this.#measures.report(this.#cause);
     const unbacked = unbackedClaims(this.#runs.join('\n'), ledger.evidence.calls, book);
     for (const sentence of role === 'operator' ? unbacked : []) {
       send({

@@ -8,8 +8,10 @@ const PENDING =
   'This call is still running and has no result yet. Do not guess the result or call the tool again; ' +
   'you will be told when it finishes.';
 
-/** Messages. */
-const NEAR = 10;
+/** A result that is further back than this may no longer be in the prompt. */
+const RECENT_MESSAGES = 10;
+
+type Said = Pick<FactOf<'user_said'>, 'text' | 'time'>;
 
 /** A model round: an assistant message and, if it made calls, the tool message that answers them. */
 interface Round {
@@ -48,9 +50,9 @@ export class Context implements Fold {
     return this.#summarised ? [this.#summarised.note, ...this.#messages] : [...this.#messages];
   }
 
-  /** The messages as they would be once the person had said `text`, for a draft that may not log it yet. */
-  preview(text: string | undefined): readonly Message[] {
-    return [...this.messages(), ...this.#opening(text)];
+  /** The messages as they would be once the person had said this, for a draft that may not log it yet. */
+  preview(said: Said | undefined): readonly Message[] {
+    return [...this.messages(), ...this.#opening(said)];
   }
 
   /**
@@ -74,7 +76,7 @@ export class Context implements Fold {
     switch (fact.type) {
       case 'user_said':
       case 'news_raised':
-        this.#messages.push(...this.#opening('text' in fact ? fact.text : undefined));
+        this.#messages.push(...this.#opening('text' in fact ? fact : undefined));
         this.#unread.clear();
         return;
       case 'noted':
@@ -129,9 +131,9 @@ export class Context implements Fold {
     );
   }
 
-  #opening(said: string | undefined): Message[] {
+  #opening(said: Said | undefined): Message[] {
     const messages = [...this.#unread.values()].map((text): Message => ({ role: 'note', text }));
-    if (said !== undefined) messages.push({ role: 'user', text: said });
+    if (said) messages.push({ role: 'user', text: said.text, time: said.time });
     return messages;
   }
 
@@ -157,7 +159,7 @@ export class Context implements Fold {
     if (place >= 0) this.#show(round);
     if (cancelled || this.#rounds.includes(round)) return;
     // A tool's words stay in a tool message where they can, but one far back may not reach the model.
-    const isNear = place >= 0 && this.#messages.length - place <= NEAR;
+    const isNear = place >= 0 && this.#messages.length - place <= RECENT_MESSAGES;
     const result = isNear ? 'its result is above' : `it returned this data: ${JSON.stringify(text)}`;
     this.#unread.set(id, `The earlier call to ${tool} has finished, and ${result}. Tell the user.`);
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Ms } from '../base/clock.ts';
 import { Display } from '../protocol/display.ts';
-import { Annotation, EndReason, EngineName } from '../protocol/events.ts';
+import { Annotation, EndReason, EngineName, Failure } from '../protocol/events.ts';
 import { Answer, Question } from '../protocol/questions.ts';
 
 /** Stored with each entry. Raise it when a shape below changes, and upgrade old facts as they are read. */
@@ -27,7 +27,10 @@ const Tokens = z.object({ input: z.number(), output: z.number() });
 
 /** Everything that a conversation remembers. No audio and no credential is ever among it. */
 export const Fact = z.discriminatedUnion('type', [
-  fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']) }),
+  /** `time` is the date and time as the model is told them. */
+  fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']), time: z.optional(z.string()) }),
+  /** The presenter was given these words to say. The model is not told of them. */
+  fact('announced', { text: z.string(), by: z.enum(['page', 'operator']) }),
   /** For the model, at its next reply. It replaces an unread note on the same `topic`; an `urgent` one starts that reply. */
   fact('noted', { topic: z.string(), text: z.string(), urgent: z.boolean() }),
   /** A reply is starting unprompted, to tell of a late result or an urgent note. */
@@ -38,6 +41,8 @@ export const Fact = z.discriminatedUnion('type', [
   }),
   fact('annotated', { reply: z.int(), ...Annotation.shape }),
   fact('engine_chosen', { engine: EngineName }),
+  /** The browser gave its time zone, or the operator changed the agent, which is now at this revision. */
+  fact('setup_changed', { timeZone: z.optional(z.string()), revision: z.optional(z.int()) }),
   /** The model no longer gets the whole tool output of the person's first so many turns. */
   fact('pruned', { turns: z.int() }),
   /** It gets this in place of those turns. */
@@ -77,8 +82,11 @@ export const Fact = z.discriminatedUnion('type', [
     ok: z.boolean(),
     /** The person called it off, and so needs no news of it. */
     cancelled: z.optional(z.boolean()),
+    failure: z.optional(Failure),
     /** What the model reads. */
     text: z.string(),
+    /** Why it failed, with what only the operator may know. */
+    detail: z.optional(z.string()),
     /** The blob that holds all of it, when `text` is only the start. */
     handle: z.optional(z.string()),
     displays: z.array(Display),

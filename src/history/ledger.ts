@@ -1,4 +1,5 @@
-import type { EndReason, EngineName } from '../protocol/events.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { EndReason } from '../protocol/events.ts';
 import { RUN_CODE } from '../reasoning/rlm.ts';
 import { Evidence } from './evidence.ts';
 import type { Fact, Fold } from './facts.ts';
@@ -6,11 +7,17 @@ import type { Fact, Fold } from './facts.ts';
 /** More than a client keeps waiting. */
 const RECEIPTS_KEPT = 64;
 
+/** A call that may have changed something, of which no reply has told the person. */
+export interface UntoldCall {
+  tool: string;
+  arguments: JsonObject;
+  /** If not, it is still running or its outcome is unknown. */
+  isDone: boolean;
+}
+
 /** What is open in a conversation, and which names are taken. */
 export class Ledger implements Fold {
   lastReply = 0;
-  /** Undefined until the operator switches. */
-  engine: EngineName | undefined;
   /** Set if the last fact is the conversation's end. */
   ending: EndReason | undefined;
   /** Of results that were too long for the model. */
@@ -22,7 +29,11 @@ export class Ledger implements Fold {
   readonly #callIds = new Set<string>();
   /** The tool of each call that put something on the screen, until that is known to have failed. */
   readonly #shown = new Map<string, string>();
-  readonly #openCalls = new Map<string, { tool: string; started: boolean; app?: string }>();
+  readonly #openCalls = new Map<
+    string,
+    { tool: string; arguments: JsonObject; started: boolean; app?: string }
+  >();
+  readonly #untold = new Map<string, UntoldCall>();
   /** The call that each is about. */
   readonly #openQuestions = new Map<string, string>();
   #receipts: string[] = [];
@@ -42,6 +53,10 @@ export class Ledger implements Fold {
     const calls = this.runningCalls();
     if (calls.some(({ started }) => started)) return 'call';
     return this.#owesReply || calls.length > 0 ? 'reply' : undefined;
+  }
+
+  get untoldCalls(): UntoldCall[] {
+    return [...this.#untold.values()];
   }
 
   hasReceipt(receipt: string): boolean {
@@ -81,19 +96,31 @@ export class Ledger implements Fold {
         this.lastReply = fact.reply;
         this.#openReply = undefined;
         this.#owesReply = false;
+        for (const call of fact.outcome === 'interrupted' ? [] : this.#untold.keys()) {
+          if (!this.#openCalls.has(call)) this.#untold.delete(call);
+        }
         return;
       case 'tool_requested':
         if (fact.by) this.#openReply = this.lastReply = fact.by.reply;
         this.#callIds.add(fact.call);
-        this.#openCalls.set(fact.call, { tool: fact.tool, started: false, app: fact.app });
+        this.#openCalls.set(fact.call, {
+          tool: fact.tool,
+          arguments: fact.arguments,
+          started: false,
+          app: fact.app,
+        });
         return;
       case 'tool_started': {
         const call = this.#openCalls.get(fact.call);
-        if (call) call.started = true;
+        if (!call) return;
+        call.started = true;
+        if (!fact.readOnly && !call.app) this.#untold.set(fact.call, { ...call, isDone: false });
         return;
       }
       case 'tool_settled':
         this.#openCalls.delete(fact.call);
+        if (fact.ok) Object.assign(this.#untold.get(fact.call) ?? {}, { isDone: true });
+        else if (fact.failure !== 'unknown') this.#untold.delete(fact.call);
         if (fact.handle) this.handles.add(fact.handle);
         if (fact.displays.length > 0) this.#shown.set(fact.call, fact.tool);
         return;
@@ -102,9 +129,6 @@ export class Ledger implements Fold {
         return;
       case 'ended':
         this.granted.clear();
-        return;
-      case 'engine_chosen':
-        this.engine = fact.engine;
         return;
       case 'noted':
         this.#shown.delete(fact.topic);
@@ -125,7 +149,16 @@ export class Ledger implements Fold {
       const text = started
         ? 'Compere stopped while this call was running. It is not known whether it took effect.'
         : 'Compere stopped before this call was sent. It did not run.';
-      facts.push({ type: 'tool_settled', call, tool, ok: false, text, displays: [], ms: 0 });
+      facts.push({
+        type: 'tool_settled',
+        call,
+        tool,
+        ok: false,
+        failure: started ? 'unknown' : undefined,
+        text,
+        displays: [],
+        ms: 0,
+      });
     }
     if (this.#openReply !== undefined) {
       facts.push({ type: 'reply_ended', reply: this.#openReply, outcome: 'failed' });

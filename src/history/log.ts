@@ -3,13 +3,13 @@ import type { Flow } from '../base/flow.ts';
 import type { Blob, Conversations, Digest, Lease, StoredEntry } from '../store/conversations.ts';
 import { type Entry, FACT_VERSION, Fact, type Fold } from './facts.ts';
 
+export type LogStore = Pick<Conversations, 'append' | 'read' | 'blob'>;
+
 export interface LogOptions {
-  store: Conversations;
+  store: LogStore;
   lease: Lease;
   clock: Clock;
   folds: Fold[];
-  /** Gets each new fact at once, after the folds. */
-  onAppended?(fact: Fact): void;
   /** Gets each entry, in order, once it is safely stored. */
   onStored?(entry: Entry): void;
   /** A write failed. Nothing more will be stored. */
@@ -24,6 +24,7 @@ interface Batch {
 /** The one writer of a conversation's history. */
 export class Log {
   readonly #options: LogOptions;
+  readonly #listeners: ((fact: Fact) => void)[] = [];
   #lastSeq = 0;
   #storedSeq = 0;
   #batch: Batch | undefined;
@@ -42,6 +43,11 @@ export class Log {
     return this.#storedSeq;
   }
 
+  /** `listener` gets each new fact at once, after the folds. */
+  onAppend(listener: (fact: Fact) => void): void {
+    this.#listeners.push(listener);
+  }
+
   /** Brings the folds up to date with what an earlier owner stored. */
   async replay(): Promise<void> {
     for await (const { seq, fact } of this.read(0)) {
@@ -53,13 +59,13 @@ export class Log {
   /** The folds see the fact at once. Facts appended together are stored in one transaction. */
   append(fact: Fact, blobs: readonly Blob[] = []): void {
     if (this.#isClosed) return;
-    const { folds, clock, onAppended } = this.#options;
+    const { folds, clock } = this.#options;
     for (const fold of folds) fold.apply(fact);
     this.#batch ??= this.#nextBatch();
     const entry = { seq: ++this.#lastSeq, at: clock.now(), version: FACT_VERSION, fact };
     this.#batch.entries.push({ ...entry, ...digestOf(fact) });
     this.#batch.blobs.push(...blobs);
-    onAppended?.(fact);
+    for (const listener of this.#listeners) listener(fact);
   }
 
   /** Resolves when everything appended so far is stored, and rejects if it cannot be. */
@@ -98,7 +104,7 @@ export class Log {
   }
 }
 
-export async function* readLog(store: Conversations, id: string, after = 0): Flow<Entry> {
+export async function* readLog(store: LogStore, id: string, after = 0): Flow<Entry> {
   for await (const { seq, at, fact } of store.read(id, after)) yield { seq, at, fact: Fact.parse(fact) };
 }
 

@@ -27,7 +27,14 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
       openQuestions.set(fact.id, question);
     }
     if (fact.type === 'tool_settled') {
-      Object.assign(call, { settled: at, ok: fact.ok, result: fact.text, displays: fact.displays });
+      Object.assign(call, {
+        settled: at,
+        ok: fact.ok,
+        result: fact.text,
+        failure: fact.failure,
+        detail: fact.detail,
+        displays: fact.displays,
+      });
       openCalls.delete(fact.call);
     }
   };
@@ -45,6 +52,7 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
     const turn = turns.at(-1);
     if (!turn) continue;
     if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.runs.push(fact.part.text);
+    if (fact.type === 'announced') (turn.announcements ??= []).push({ text: fact.text, by: fact.by });
     if (fact.type === 'reply_ended') {
       const { outcome, heard, error, unbacked_claims, timings = {}, tokens } = fact;
       Object.assign(turn, { outcome, heard, error, unbacked_claims, timings, tokens });
@@ -71,7 +79,7 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
 function causeOf(fact: Fact, isFirst: boolean): Turn['cause'] | undefined {
   if (fact.type === 'user_said') return fact.via;
   if (fact.type === 'news_raised') return 'news';
-  return isFirst && (fact.type === 'model_wrote' || fact.type === 'tool_requested') ? 'other' : undefined;
+  return isFirst && ['model_wrote', 'tool_requested', 'announced'].includes(fact.type) ? 'other' : undefined;
 }
 
 /** The words before a tool call and those after it may have no space between them. `heard` counts none. */

@@ -1,9 +1,9 @@
-import type { LoggedEvent } from '../protocol/events.ts';
+import type { LoggedEvent, Role } from '../protocol/events.ts';
 import { RUN_CODE } from '../reasoning/rlm.ts';
-import type { Entry } from './facts.ts';
+import type { Entry, FactOf } from './facts.ts';
 
 /** What a client sees of an entry. The model's reasoning and raw tool output stay on the server. */
-export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
+export function toEvent({ seq, fact }: Entry, role: Role): LoggedEvent | undefined {
   switch (fact.type) {
     case 'user_said':
       return { type: 'user', seq, text: fact.text };
@@ -23,15 +23,16 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
         app: fact.app,
       };
     case 'tool_settled': {
-      const { call, tool, ok, text, ms, displays } = fact;
-      const printed = ok && tool === RUN_CODE ? text : undefined;
+      const { call, tool, ok, failure, text, ms, displays } = fact;
+      const printed = ok && tool === RUN_CODE && role === 'operator' ? text : undefined;
       return {
         type: 'tool_result',
         seq,
         call,
         tool,
         ok,
-        error: ok ? undefined : text,
+        error: ok ? undefined : errorFor(role, fact),
+        failure,
         printed,
         ms,
         displays,
@@ -47,6 +48,8 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
       return { ...fact, type: 'annotation', seq };
     case 'engine_chosen':
       return { type: 'engine', seq, engine: fact.engine };
+    case 'announced':
+    case 'setup_changed':
     case 'pruned':
     case 'summarised':
     case 'noted':
@@ -56,4 +59,12 @@ export function toEvent({ seq, fact }: Entry): LoggedEvent | undefined {
     case 'tool_started':
       return undefined;
   }
+}
+
+/** A tool's own error may name hosts, paths or records, so a visitor gets only what became of the call. */
+function errorFor(role: Role, { text, detail, failure, cancelled }: FactOf<'tool_settled'>): string {
+  if (role === 'operator') return detail ?? text;
+  if (failure === 'denied') return 'You did not allow this, so it was not done.';
+  if (failure === 'unknown') return 'This did not finish, and it is not known whether it went through.';
+  return cancelled ? 'This was stopped before it began.' : 'This did not work.';
 }

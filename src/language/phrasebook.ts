@@ -18,6 +18,8 @@ export interface Phrasebook {
     toolFailed: string;
     outcomeUnknown: string;
     modelFailed: string;
+    /** The model failed after these changes were made. */
+    doneBeforeFailure: string;
     noAnswer: string;
     cannotDo: string;
     doNotKnow: string;

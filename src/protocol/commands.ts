@@ -11,12 +11,14 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string().check(z.maxLength(MAX_TEXT_LENGTH)) }),
   z.object({ type: z.literal('answer'), id: z.string(), answer: Answer }),
   z.object({ type: z.literal('interrupt') }),
-  /** Has the presenter say these words. The model is not told of them. */
+  /** Has the presenter say these words, if the agent has `page_say`. The model is not told of them. */
   z.object({ type: z.literal('say'), text: z.string().check(z.maxLength(MAX_SAID_LENGTH)) }),
   /** Something that this call put on the screen would not load. */
   z.object({ type: z.literal('display_failed'), call: z.string() }),
   /** For the operator only. It takes effect at the next reply. */
   z.object({ type: z.literal('engine'), engine: EngineName }),
+  /** The browser's own, as an IANA name. It counts if neither the agent nor the session names one. */
+  z.object({ type: z.literal('time_zone'), zone: z.string().check(z.maxLength(100)) }),
   /** The person is still there. */
   z.object({ type: z.literal('keep_alive') }),
   z.object({ type: z.literal('end') }),

@@ -18,6 +18,10 @@ export type EndReason = z.infer<typeof EndReason>;
 export const EngineName = z.enum(['native', 'rlm']);
 export type EngineName = z.infer<typeof EngineName>;
 
+/** Of a call that did not succeed: the person did not allow it, or it may have taken effect all the same. */
+export const Failure = z.enum(['denied', 'unknown']);
+export type Failure = z.infer<typeof Failure>;
+
 /** What the person should know about a reply. */
 export const Annotation = z.object({
   /** The model ran out of steps, and answered from what it had. */
@@ -69,8 +73,10 @@ export const LoggedEvent = z.discriminatedUnion('type', [
     call,
     tool: z.string(),
     ok: z.boolean(),
+    /** The cause for the operator, and a plain sentence for a visitor. */
     error: z.optional(z.string()),
-    /** What the model's code printed. Other tools' output is not sent. */
+    failure: z.optional(Failure),
+    /** What the model's code printed, for the operator. Other tools' output is not sent. */
     printed: z.optional(z.string()),
     ms: z.number(),
     displays: z.array(Display),
@@ -109,6 +115,8 @@ export const LiveEvent = z.discriminatedUnion('type', [
   event('unanswered', { id: z.string(), message: z.string() }),
   /** The conversation will end in this many ms unless something is done. Null withdraws the warning. */
   event('idle', { endsIn: z.nullable(z.number()) }),
+  /** A command was not obeyed. The message is for whoever made the page. */
+  event('refused', { command: z.string(), message: z.string() }),
   event('notice', { level: z.enum(['warning', 'error']), message: z.string() }),
 ]);
 export type LiveEvent = z.infer<typeof LiveEvent>;

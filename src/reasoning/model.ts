@@ -61,7 +61,8 @@ export const SEARCH_DOCUMENTS = 'search_documents';
 
 /** An assistant message with calls is always followed by one tool message that answers them all. */
 export type Message =
-  | { role: 'user'; text: string }
+  /** `time` is the date and time at which it was said, in the person's own zone. */
+  | { role: 'user'; text: string; time?: string }
   | { role: 'assistant'; parts: Part[] }
   | { role: 'tool'; results: CallResult[] }
   /**
@@ -76,6 +77,8 @@ export interface Prompt {
   tools: readonly OfferedTool[];
   /** `none` forbids calls but leaves the tools in the prompt, so that caches hold. */
   toolChoice: 'auto' | 'none';
+  /** It may hold one visitor's details, so no copy of it may be kept on disk. */
+  isPersonal?: boolean;
 }
 
 /** Text comes in pieces. Reasoning comes whole, and each call as soon as its arguments are whole. */

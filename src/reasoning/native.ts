@@ -11,6 +11,7 @@ export function nativeEngine(model: Model, settings: Brief & { maxSteps: number 
       system: systemPrompt(settings, offer, model.resultBudget),
       messages,
       tools: offer.tools,
+      isPersonal: settings.isPersonal,
     }),
   });
 }

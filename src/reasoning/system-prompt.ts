@@ -6,6 +6,7 @@ const TOOLS = 'Use a tool when it helps. If one fails, say what went wrong.';
 export interface Brief {
   instruction: string;
   language?: string;
+  isPersonal?: boolean;
 }
 
 /** What never changes comes first, so that providers can cache it. */

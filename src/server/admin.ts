@@ -19,8 +19,8 @@ export interface AdminOptions {
 
 /** The API, the console that is built on it, and the logs and metrics. */
 export function admin(site: Site, { token, logger }: AdminOptions): Admin {
-  const metrics = createMetrics(site.hosting);
-  const logRequest = logger && logActivity(site.hosting, logger);
+  const metrics = createMetrics(site.node);
+  const logRequest = logger && logActivity(site.node, logger);
   const scrape = endpoint({
     route: 'GET /metrics',
     summary: "This node's metrics, for Prometheus",

@@ -3,7 +3,7 @@ import { type Context, Hono } from 'hono';
 import { CompereError } from '../base/errors.ts';
 import { atMost } from '../base/flow.ts';
 import { hasMoreValuesThan, parseJson } from '../base/json.ts';
-import type { Sessions } from '../hosting/sessions/sessions.ts';
+import type { SessionDirectory } from '../cluster/directory.ts';
 import {
   APPS_PATH,
   AppDomains,
@@ -18,7 +18,7 @@ import type { Env } from './site.ts';
 const MOST_VALUES = 20_000;
 
 /** What the page needs to host MCP Apps. Mount it at the root. */
-export function appRoutes(sessions: Sessions) {
+export function appRoutes(sessions: SessionDirectory) {
   const app = new Hono<Env>();
 
   app.get(SANDBOX_PATH, (c) => {

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { CompereError } from '../base/errors.ts';
-import { NoRoom } from '../hosting/reception.ts';
+import { NoRoom } from '../sessions/admission.ts';
 
 export function problem(c: Context, status: ContentfulStatusCode, detail: string): Response {
   const headers = { 'Content-Type': 'application/problem+json', 'Cache-Control': 'no-store' };

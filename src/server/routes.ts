@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Context, Hono } from 'hono';
 import { explain } from '../base/errors.ts';
-import { NoRoom } from '../hosting/reception.ts';
+import { NoRoom } from '../sessions/admission.ts';
 import { appRoutes } from './app-routes.ts';
 import { faceRoutes } from './face-routes.ts';
 import { refusal } from './guard.ts';
@@ -18,18 +18,18 @@ export interface Admin {
 }
 
 export function routes(site: Site, admin?: Admin) {
-  const { hosting, knownNames } = site;
-  const { host, doors, sessions, peers } = hosting;
+  const { node, knownNames } = site;
+  const { runtime, published, sessions, peers } = node;
   const app = new Hono<Env>();
 
   /** The other sites whose pages may use a path. What belongs to no agent, such as a dead link, is open to all. */
   const sitesFor = async (c: Context<Env>): Promise<readonly string[]> => {
     const [, area, key = ''] = c.req.path.split('/');
-    if (area === 'a') c.set('door', await doors.find(percentDecode(key)));
+    if (area === 'a') c.set('published', await published.find(percentDecode(key)));
     if (area === 'c') c.set('session', await sessions.byToken(key));
-    if (c.var.door) return c.var.door.agent.origins ?? [];
+    if (c.var.published) return c.var.published.agent.origins ?? [];
     if (c.var.session) return c.var.session.sites;
-    return area === 'a' || area === 'c' || c.req.path.endsWith('.js') ? doors.sites() : [];
+    return area === 'a' || area === 'c' || c.req.path.endsWith('.js') ? published.sites() : [];
   };
 
   app.use(async (c, next) => {
@@ -54,22 +54,23 @@ export function routes(site: Site, admin?: Admin) {
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
   app.get('/readyz', async (c) => {
     if (peers.isRetiring) return problem(c, 503, 'This node is stopping.');
+    if (published.isLoading) return problem(c, 503, 'This node is still loading its agents.');
     if (!(await peers.hasDatabase())) return problem(c, 503, 'This node cannot use its database.');
     return c.json({ status: 'ok' });
   });
 
   app.get('/assets/*', builtFiles('public, max-age=31536000, immutable'));
   app.route('/', visitorRoutes(site));
-  app.route('/', sessionRoutes(hosting));
+  app.route('/', sessionRoutes(node));
   app.route('/', appRoutes(sessions));
-  app.route('/', faceRoutes(host.store.folders));
+  app.route('/', faceRoutes(runtime.store.folders));
   if (admin) app.route('/', admin.guarded);
 
   app.notFound((c) => problem(c, 404, 'Nothing is here. Run `compere interactive start` to get a link.'));
   app.onError((error, c) => {
     const response = publicProblem(c, error);
     // The heartbeat reports an outage, once.
-    if (!(error instanceof NoRoom) && response.status !== 503) host.warn(explain(error));
+    if (!(error instanceof NoRoom) && response.status !== 503) runtime.warn(explain(error));
     return response;
   });
   return app;

@@ -2,13 +2,12 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Host } from '../app/host.ts';
 import { CompereError, messageOf } from '../base/errors.ts';
+import { type ClusterNode, type NodeOptions, openNode } from '../cluster/node.ts';
 import type { Agent } from '../config/agent.ts';
-import type { Conversation } from '../conversation/conversation.ts';
-import { type Hosting, type HostingOptions, openHosting } from '../hosting/hosting.ts';
 import type { SessionInfo } from '../protocol/api/sessions.ts';
 import type { Role } from '../protocol/events.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { trustIn } from './client-address.ts';
 import { serveControl } from './control/listen.ts';
 import { type Admin, routes } from './routes.ts';
@@ -28,7 +27,7 @@ export interface Address {
   publicUrl?: URL;
 }
 
-export interface ServerOptions extends Address, HostingOptions {
+export interface ServerOptions extends Address, NodeOptions {
   trustProxy?: readonly string[];
   /** Adds the API and the console. */
   admin?(site: Site): Admin;
@@ -40,52 +39,48 @@ export interface StartedSession extends SessionInfo {
 
 export interface RunningServer {
   url: string;
-  hosting: Hosting;
-  /** A session that stays on this node and has no caps. Resolves when the first turn can be answered at full speed. */
-  open(agent: Agent, role: Role): Promise<{ url: string; info: SessionInfo; conversation: Conversation }>;
-  /** The same, with the session as the CLI prints it. */
+  node: ClusterNode;
+  /** A session with a command's own agent, and no caps. Resolves when the first turn can be answered at full speed. */
   start(agent: Agent, role: Role): Promise<StartedSession>;
   /** Opens the agent to visitors, and to the sites in its `origins`. Returns the link to its page. */
   publish(agent: Agent): Promise<string>;
   close(): Promise<void>;
 }
 
-export async function startServer(host: Host, options: ServerOptions): Promise<RunningServer> {
+export async function startServer(runtime: Runtime, options: ServerOptions): Promise<RunningServer> {
   const { host: hostname = '127.0.0.1', publicUrl } = options;
   const knownNames = [hostname.toLowerCase(), ...(publicUrl ? [publicUrl.hostname, publicUrl.origin] : [])];
   const trust = trustIn(options.trustProxy, publicUrl !== undefined);
-  const hosting = await openHosting(host, options);
-  const { sessions, holdings, agents, doors, peers } = hosting;
+  const node = await openNode(runtime, options);
+  const { sessions, agents, published, peers } = node;
 
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE });
   const giveUp = async (error: unknown): Promise<never> => {
     http.close().closeAllConnections();
-    await hosting.close();
+    await node.close();
     throw error;
   };
   const port = await listen(http, hostname, options.port).catch(giveUp);
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
-  const site = { hosting, url, knownNames, trust };
+  const site = { node, url, knownNames, trust };
   const websockets = sockets(site);
   const app = routes(site, options.admin?.(site));
   http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   http.on('upgrade', websockets.upgrade);
 
-  const open = async (agent: Agent, role: Role) => {
-    const { token, session } = await sessions.open({ agent, role });
-    const conversation = holdings.get(session.id)?.conversation;
-    if (!conversation) throw new CompereError('failed', 'The session ended as soon as it began.');
-    await conversation.warmUp();
-    return { url: `${url}/c/${token}`, info: session.info, conversation };
-  };
   const start = async (agent: Agent, role: Role) => {
-    const { url, info } = await open(agent, role);
-    return { url, ...info };
+    const { token, session, warm } = await sessions.start(agent, {
+      startedBy: 'command',
+      role,
+      source: { inline: agent },
+    });
+    await warm;
+    return { url: `${url}/c/${token}`, ...session.info };
   };
   /** Another process on this home answers for its own. */
   const ours = async () => (await sessions.list()).filter(({ row }) => !row.node || row.node === peers.id);
-  const control = await serveControl(host.home, {
+  const control = await serveControl(runtime.home, {
     start: (agent) => start(agent, 'operator'),
     list: async () => (await ours()).map(({ info }) => info),
     stop: async (ids) => sessions.stop((await ours()).map(({ id }) => id).filter((id) => ids.includes(id))),
@@ -93,18 +88,17 @@ export async function startServer(host: Host, options: ServerOptions): Promise<R
 
   return {
     url,
-    hosting,
-    open,
+    node,
     start,
     async publish(agent) {
       agents.addProfile(agent);
-      await doors.prepare(agent);
+      await published.prepare(agent);
       return `${url}/a/${encodeURIComponent(agent.name)}`;
     },
     async close() {
       http.close();
       await control.close();
-      await hosting.close();
+      await node.close();
       websockets.close();
       http.closeAllConnections();
     },

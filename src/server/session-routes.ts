@@ -1,18 +1,18 @@
 import { Hono } from 'hono';
-import type { Hosting } from '../hosting/hosting.ts';
+import type { ClusterNode } from '../cluster/node.ts';
 import { BLOB_PATH } from '../protocol/display.ts';
 import { blobResponse } from './blobs.ts';
 import { pageResponse } from './page.ts';
 import type { Env } from './site.ts';
 
 /** What a session's link opens. Any node can answer these, since they only read the database. */
-export function sessionRoutes({ host, doors }: Hosting) {
+export function sessionRoutes({ runtime, published }: ClusterNode) {
   const app = new Hono<Env>();
 
   app.get('/c/:token', (c) => {
     const { session } = c.var;
-    if (!session) return pageResponse(c, 404, doors.sites());
-    return pageResponse(c, 200, session.fromApi ? ["'self'", ...session.sites] : session.sites);
+    if (!session) return pageResponse(c, 404, published.sites());
+    return pageResponse(c, 200, session.startedBy === 'api' ? ["'self'", ...session.sites] : session.sites);
   });
 
   app.get('/c/:token/status', (c) =>
@@ -20,7 +20,8 @@ export function sessionRoutes({ host, doors }: Hosting) {
   );
 
   app.get(`/c/:token/${BLOB_PATH}:id`, async (c) => {
-    const blob = c.var.session && (await host.store.conversations.blob(c.var.session.id, c.req.param('id')));
+    const blob =
+      c.var.session && (await runtime.store.conversations.blob(c.var.session.id, c.req.param('id')));
     return blob ? blobResponse(c, blob) : c.notFound();
   });
   return app;

@@ -3,11 +3,11 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { CompereError, explain } from '../base/errors.ts';
 import { hasMoreValuesThan, parseJson } from '../base/json.ts';
-import type { Held } from '../hosting/sessions/held.ts';
 import { encodeSpeech, toSamples } from '../protocol/audio.ts';
 import { Command } from '../protocol/commands.ts';
 import { CLOSE, PROTOCOL } from '../protocol/events.ts';
 import { type Receipt, Tracked } from '../protocol/receipts.ts';
+import type { LiveSession } from '../sessions/live-session.ts';
 import { refusal } from './guard.ts';
 import type { Site } from './site.ts';
 
@@ -22,7 +22,7 @@ const PING_INTERVAL = 20_000;
 const CODES = { ...CLOSE, moved: 1012 };
 
 /** Carries conversations over WebSockets. */
-export function sockets({ hosting, knownNames }: Site) {
+export function sockets({ node, knownNames }: Site) {
   const server = new WebSocketServer({
     noServer: true,
     maxPayload: LARGEST_MESSAGE,
@@ -30,14 +30,14 @@ export function sockets({ hosting, knownNames }: Site) {
   });
 
   /** The session on this node, or the HTTP status to refuse with. */
-  async function reach(request: IncomingMessage, token: string): Promise<Held | number> {
-    const session = await hosting.sessions.byToken(token);
+  async function reach(request: IncomingMessage, token: string): Promise<LiveSession | number> {
+    const session = await node.sessions.byToken(token);
     if (refusal(request.headers, knownNames, session?.sites ?? [])) return 403;
     if (!session) return 404;
     if (!request.headers['sec-websocket-protocol']?.split(/\s*,\s*/).includes(PROTOCOL)) return 400;
-    const held = await hosting.handover.join(session.id);
-    if (!held) return 404;
-    return held.takeFrame(CONNECTING) ? held : 429;
+    const live = await node.moves.join(session.id);
+    if (!live) return 404;
+    return live.takeFrame(CONNECTING) ? live : 429;
   }
 
   return {
@@ -45,15 +45,15 @@ export function sockets({ hosting, knownNames }: Site) {
       socket.on('error', () => {});
       const [, token = '', after = '0'] =
         /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9}))?$/.exec(request.url ?? '') ?? [];
-      const held = await reach(request, token).catch((error) => {
+      const live = await reach(request, token).catch((error) => {
         const isExpected = error instanceof CompereError && (error.retryable || error.code === 'refused');
-        if (!isExpected) hosting.host.warn(explain(error));
+        if (!isExpected) node.runtime.warn(explain(error));
         return 503;
       });
-      if (typeof held !== 'number') {
-        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, held, +after));
+      if (typeof live !== 'number') {
+        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, live, +after));
       }
-      const answer = `HTTP/1.1 ${held} ${STATUS_CODES[held]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
+      const answer = `HTTP/1.1 ${live} ${STATUS_CODES[live]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
       socket.end(answer, () => socket.destroy());
     },
     close(): void {
@@ -62,10 +62,10 @@ export function sockets({ hosting, knownNames }: Site) {
   };
 }
 
-function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): void {
+function attach(socket: WebSocket, wire: Duplex, live: LiveSession, after: number): void {
   socket.on('error', () => {});
   // It ended or moved just now. The client's next try finds out which.
-  if (held.conversation.isOver) return socket.close(CODES.moved);
+  if (live.conversation.isOver) return socket.close(CODES.moved);
 
   const send = (data: string | Uint8Array) => {
     // A burst of events leaves as one write.
@@ -76,7 +76,7 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
     if (socket.bufferedAmount > LARGEST_SEND_QUEUE) socket.terminate();
     else socket.send(data);
   };
-  const connection = held.connect(
+  const connection = live.connect(
     {
       send: (event) => send(JSON.stringify(event)),
       sendSpeech: (frame) => send(encodeSpeech(frame)),
@@ -92,7 +92,7 @@ function attach(socket: WebSocket, wire: Duplex, held: Held, after: number): voi
   );
 
   const isTooFast = (data: Buffer) => {
-    const isOver = !held.takeFrame(data.length);
+    const isOver = !live.takeFrame(data.length);
     if (isOver) socket.terminate();
     return isOver;
   };

@@ -4,25 +4,35 @@ import { builtFiles, pageResponse } from './page.ts';
 import { problem } from './problem.ts';
 import type { Env, Site } from './site.ts';
 
-const NO_DOOR = 'This link has expired or was revoked, or no agent of this name is published.';
+const NOT_PUBLISHED = 'This link has expired or was revoked, or no agent of this name is published.';
+const NO_KIOSK =
+  'This agent is not set up for kiosks. Give it `kiosk: true`, or leave "kiosk" out of the link.';
 
 /** What a site needs to embed an agent, by a published profile's name or by a share link. */
-export function visitorRoutes({ hosting: { reception, doors }, trust }: Site) {
+export function visitorRoutes({ node: { sessions, published }, trust }: Site) {
   const app = new Hono<Env>();
 
   for (const script of ['/embed.js', '/client.js']) app.get(script, builtFiles('public, max-age=300'));
 
-  app.get('/a/:door', (c) => {
-    const { door } = c.var;
+  app.get('/a/:agent', (c) => {
+    const agent = c.var.published?.agent;
     // The page asks for a session, and so can tell the visitor what is wrong.
-    return door ? pageResponse(c, 200, door.agent.origins ?? []) : pageResponse(c, 404, doors.sites());
+    return agent ? pageResponse(c, 200, agent.origins ?? []) : pageResponse(c, 404, published.sites());
   });
 
-  app.post('/a/:door/sessions', async (c) => {
-    if (!c.var.door) return problem(c, 404, NO_DOOR);
-    const isKiosk = c.req.query('kiosk') !== undefined;
-    const { token } = await reception.admit(c.var.door, clientAddress(c.env.incoming, trust), isKiosk);
-    return c.json({ link: `/c/${token}` }, 201, { 'Cache-Control': 'no-store' });
+  app.post('/a/:agent/sessions', async (c) => {
+    if (!c.var.published) return problem(c, 404, NOT_PUBLISHED);
+    const { agent, link } = c.var.published;
+    // A kiosk's log is erased, and it is not for a visitor to choose that.
+    if (c.req.query('kiosk') !== undefined && !agent.isKiosk) return problem(c, 403, NO_KIOSK);
+    const { token } = await sessions.start(agent, {
+      startedBy: 'visitor',
+      role: 'visitor',
+      source: { agent: agent.name },
+      client: clientAddress(c.env.incoming, trust),
+      link,
+    });
+    return c.json({ link: `/c/${token}`, kiosk: agent.isKiosk }, 201, { 'Cache-Control': 'no-store' });
   });
   return app;
 }

@@ -24,6 +24,8 @@ interface PlayoutOptions {
   send(event: LiveEvent): void;
   sendSpeech(frame: SpeechFrame): void;
   onAudible(audible: boolean): void;
+  /** Gets the length of each piece of speech that the voice makes, whether or not it is ever played. */
+  onSpeech?(length: Ms): void;
   onError(error: unknown): void;
 }
 
@@ -131,7 +133,7 @@ export class Playout {
   }
 
   async #voice(track: Track, phrase: Phrase, onOutput?: () => void): Promise<void> {
-    const { voice, send, sendSpeech, onError } = this.#options;
+    const { voice, send, sendSpeech, onSpeech, onError } = this.#options;
     const { reply, signal } = track;
     let number: number | undefined;
     const announce = async (voiced: boolean) => {
@@ -151,6 +153,7 @@ export class Playout {
     signal.throwIfAborted();
     try {
       for await (const chunk of voice && this.#sound ? voice.speak(phrase.text, signal) : []) {
+        onSpeech?.((1000 * chunk.samples.length) / chunk.sampleRate);
         const phraseNumber = await announce(true);
         if (!this.#sound || signal.aborted) break;
         if (!this.#audible) this.#sounding(phrase);

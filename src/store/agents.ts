@@ -24,6 +24,12 @@ export class AgentRows {
     return this.#db.selectFrom('agents').selectAll().orderBy('created_at').execute();
   }
 
+  /** An agent that has been deleted is not in the result. */
+  async revisions(ids: string[]): Promise<Map<string, number>> {
+    const query = this.#db.selectFrom('agents').select(['id', 'revision']).where('id', 'in', ids);
+    return new Map((ids.length > 0 ? await query.execute() : []).map(({ id, revision }) => [id, revision]));
+  }
+
   /** False unless the stored one is the revision just before this. */
   async replace(row: AgentRow): Promise<boolean> {
     const { numUpdatedRows } = await this.#db

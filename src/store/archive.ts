@@ -14,6 +14,7 @@ export interface Period {
 
 export interface ConversationQuery extends Period {
   agent?: string;
+  visitor?: string;
   live?: boolean;
   /** The last conversation of the page before. */
   after?: { startedAt: Ms; id: string };
@@ -41,9 +42,10 @@ export class Archive {
     return this.#summaries().where('conversations.id', '=', id).executeTakeFirst();
   }
 
-  list({ agent, live, from, to, after, limit }: ConversationQuery) {
+  list({ agent, visitor, live, from, to, after, limit }: ConversationQuery) {
     let query = this.#summaries().orderBy('started_at', 'desc').orderBy('conversations.id', 'desc');
     if (agent !== undefined) query = query.where('conversations.agent', '=', agent);
+    if (visitor !== undefined) query = query.where('visitor_id', '=', visitor);
     if (live !== undefined) {
       query = query.where(
         'conversations.id',
@@ -133,6 +135,10 @@ export class Archive {
     await this.#db.deleteFrom('conversations').where('id', '=', id).execute();
   }
 
+  async eraseIfEmpty(id: string): Promise<void> {
+    await this.#db.deleteFrom('conversations').where('id', '=', id).where('last_seq', '=', 0).execute();
+  }
+
   /** Takes a long log down from its end, and returns how much is left. */
   async #shorten(id: string, length: number): Promise<number> {
     while (length > ERASED_AT_ONCE.entries) {
@@ -153,7 +159,12 @@ export class Archive {
       .selectFrom('conversations')
       .leftJoin('sessions', 'sessions.id', 'conversations.id')
       .select(['conversations.id', 'conversations.agent', 'role', 'turns', 'title', 'sessions.id as session'])
-      .select(['started_at as startedAt', 'active_at as activeAt']);
+      .select([
+        'started_at as startedAt',
+        'active_at as activeAt',
+        'visitor_id as visitorId',
+        'visitor_name as visitorName',
+      ]);
   }
 
   #callPage({ tool, failed, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: CallQuery) {

@@ -21,6 +21,7 @@ export interface ConversationRecord {
   agent: string;
   role: Role;
   startedAt: Ms;
+  visitor?: { id?: string; name?: string };
 }
 
 /** The store keeps facts as JSON and knows nothing of their shapes. */
@@ -68,10 +69,11 @@ export class Conversations {
     );
   }
 
-  async create({ id, agent, role, startedAt }: ConversationRecord, db = this.#db): Promise<Lease> {
+  async create({ id, agent, role, startedAt, visitor }: ConversationRecord, db = this.#db): Promise<Lease> {
+    const who = { visitor_id: visitor?.id, visitor_name: visitor?.name };
     await db
       .insertInto('conversations')
-      .values({ id, agent, role, started_at: startedAt, active_at: startedAt, epoch: 1, last_seq: 0 })
+      .values({ id, agent, role, ...who, started_at: startedAt, active_at: startedAt, epoch: 1, last_seq: 0 })
       .execute();
     return { conversation: id, epoch: 1 };
   }

@@ -7,7 +7,7 @@ export type HookRow = Selectable<Tables['hooks']>;
 export type Delivery = Selectable<Tables['deliveries']>;
 
 /** Something that an agent's hooks are told of. */
-export interface Happening {
+export interface WebhookEvent {
   id: string;
   agent: string;
   at: Ms;
@@ -45,7 +45,7 @@ export class Hooks {
   }
 
   /** Part of the transaction in which it happens, so that no crash can part the two. */
-  async announce({ id, agent, at, body }: Happening, trx: Db): Promise<void> {
+  async announce({ id, agent, at, body }: WebhookEvent, trx: Db): Promise<void> {
     const hooks = await trx
       .selectFrom('hooks')
       .select('id')

@@ -1,9 +1,9 @@
 import { type Selectable, sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import type { Role } from '../protocol/events.ts';
-import type { Conversations, Lease } from './conversations.ts';
+import type { ConversationRecord, Conversations, Lease } from './conversations.ts';
 import { type Db, inTurn, persistently } from './database.ts';
-import type { Happening, Hooks } from './hooks.ts';
+import type { Hooks, WebhookEvent } from './hooks.ts';
 import type { Tables } from './tables.ts';
 
 /** A conversation that can be reached by a link. With no `node` it is parked, and any node may take it. */
@@ -16,11 +16,11 @@ export interface Crowd {
 }
 
 /** Runs in the transaction that opens a session, one at a time on all nodes. It throws to refuse. */
-export type Admission = (seats: Seats, trx: Db) => Promise<void>;
+export type AdmissionCheck = (places: Places, trx: Db) => Promise<void>;
 
-export interface Seats {
+export interface Places {
   taken(crowd: Crowd): Promise<number>;
-  /** Gives up the seat of whoever has been gone longest, if that is since before `time`. */
+  /** Gives up the place of whoever has been gone longest, if that is since before `time`. */
   free(crowd: Crowd, time: Ms): Promise<boolean>;
 }
 
@@ -36,11 +36,16 @@ export class SessionRows {
     this.#hooks = hooks;
   }
 
-  /** Makes the session and its empty log, and queues the news of it. */
-  open(row: SessionRow, role: Role, started: Happening, admit?: Admission): Promise<Lease> {
+  /** Makes the session and its empty log, and queues the event that tells of it. */
+  open(
+    row: SessionRow,
+    who: Pick<ConversationRecord, 'role' | 'visitor'>,
+    started: WebhookEvent,
+    admit?: AdmissionCheck,
+  ): Promise<Lease> {
     const open = async (trx: Db) => {
-      await admit?.(seats(trx, started.at), trx);
-      const record = { id: row.id, agent: row.agent, role, startedAt: started.at };
+      await admit?.(places(trx, started.at), trx);
+      const record = { id: row.id, agent: row.agent, ...who, startedAt: started.at };
       const lease = await this.#conversations.create(record, trx);
       await trx.insertInto('sessions').values(row).execute();
       await this.#hooks.announce(started, trx);
@@ -69,15 +74,13 @@ export class SessionRows {
     return rows.map(({ id }) => id);
   }
 
-  /** Those whose visitor has been waited for long enough, and parked ones that no node could resume. */
+  /** Those whose visitor has been waited for long enough. */
   overdue(now: Ms): Promise<SessionRow[]> {
-    return this.#db
-      .selectFrom('sessions')
-      .selectAll()
-      .where(({ or, and, eb }) =>
-        or([eb('leaves_at', '<=', now), and([eb('node', 'is', null), eb('sealed', 'is', null)])]),
-      )
-      .execute();
+    return this.#db.selectFrom('sessions').selectAll().where('leaves_at', '<=', now).execute();
+  }
+
+  async setTerms(id: string, terms: string): Promise<void> {
+    await this.#db.updateTable('sessions').set({ terms }).where('id', '=', id).execute();
   }
 
   /** Fences out its holder. Undefined if the session has ended, or changed hands since `row` was read. */
@@ -114,7 +117,7 @@ export class SessionRows {
   }
 
   /** Only the holder can close a session, so its end is announced once. `forget` erases the log too. */
-  close(id: string, node: string, ended: Happening, forget: boolean): Promise<void> {
+  close(id: string, node: string, ended: WebhookEvent, forget: boolean): Promise<void> {
     return persistently(() =>
       this.#db.transaction().execute(async (trx) => {
         const { numDeletedRows } = await trx
@@ -143,7 +146,7 @@ function parked(now: Ms) {
   };
 }
 
-function seats(db: Db, now: Ms): Seats {
+function places(db: Db, now: Ms): Places {
   const among = ({ agent, address }: Crowd) => {
     const all = db
       .selectFrom('sessions')

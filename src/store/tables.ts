@@ -15,6 +15,8 @@ export interface Tables {
     active_at: number;
     turns: Generated<number>;
     title: string | null;
+    visitor_id: string | null;
+    visitor_name: string | null;
   };
   entries: { conversation: string; seq: number; at: number; version: number; fact: string };
   calls: { conversation: string; seq: number; at: number; tool: string; failed: number; ms: number };
@@ -65,6 +67,6 @@ export interface Tables {
     patience: number | null;
     moves: number;
     terms: string;
-    sealed: Uint8Array | null;
+    sealed: Uint8Array;
   };
 }

@@ -18,7 +18,7 @@ export const KINDS = Object.keys(NOTHING) as (keyof Spending)[];
 
 export interface Account {
   agent: string;
-  /** A digest of the client's address. */
+  /** A digest of the client's address or of a signed-in visitor's id, or else a name for one session. */
   address: string;
 }
 
@@ -68,6 +68,14 @@ export class Usage {
     return row ?? NOTHING;
   }
 
+  /** What was counted for the agents that they talked to stays in those agents' totals. */
+  async forget(address: string): Promise<void> {
+    await this.#db
+      .deleteFrom('usage')
+      .where(({ or, eb }) => or([eb('address', '=', address), eb('agent', '=', address)]))
+      .execute();
+  }
+
   async forgetPastDays(now: Ms): Promise<void> {
     await this.#db.deleteFrom('usage').where('day', '<', dayOf(now)).execute();
   }
@@ -77,6 +85,6 @@ export function untilTomorrow(now: Ms): Ms {
   return DAY - (now % DAY);
 }
 
-function dayOf(time: Ms): number {
+export function dayOf(time: Ms): number {
   return Math.floor(time / DAY);
 }

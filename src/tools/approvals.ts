@@ -3,6 +3,7 @@ import { until } from '../base/abort.ts';
 import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
 import type { JsonObject } from '../base/json.ts';
+import { redact } from '../base/redaction.ts';
 import type { Ledger } from '../history/ledger.ts';
 import type { Log } from '../history/log.ts';
 import type { Role } from '../protocol/events.ts';
@@ -10,7 +11,6 @@ import type { ApprovalChoice } from '../protocol/questions.ts';
 import type { Grants } from '../store/grants.ts';
 import type { Ask } from './asking.ts';
 import type { Tool } from './catalogue.ts';
-import { redact } from './redaction.ts';
 
 export interface ApprovalOptions {
   role: Role;

@@ -39,7 +39,11 @@ export interface Presentation {
   text: string;
 }
 
-export function present({ ok, content, structured, isPrivate }: ToolResult): Presentation {
+/** `showsData` says whether structured content, which may hold more than the tool's words, is laid out too. */
+export function present(
+  { ok, content, structured, isPrivate }: ToolResult,
+  showsData: boolean,
+): Presentation {
   const screen = new Screen();
   const lines = content.map((item) => screen.content(item));
   // Structured content is meant to repeat the text, so it only adds what the text left out.
@@ -52,7 +56,7 @@ export function present({ ok, content, structured, isPrivate }: ToolResult): Pre
     }
   }
   const displays = [...screen.displays, ...(ok ? customOperations(content, structured) : [])];
-  const data = ok && !isPrivate && displays.length === 0 ? dataDisplay(structured) : undefined;
+  const data = ok && showsData && !isPrivate && displays.length === 0 ? dataDisplay(structured) : undefined;
   return {
     displays: data ? [data] : displays.slice(0, MAX_DISPLAYS),
     blobs: screen.blobs,
@@ -71,7 +75,9 @@ function repeats(text: string, structured: unknown): boolean {
 /** Only the host page knows whether it acts on these, so the model reads them as plain data. */
 function customOperations(content: Content[], structured: unknown): Display[] {
   const inText = content.flatMap((item) =>
-    item.type === 'text' && looksLikeJson(item.text) ? customOperationsIn(parseJson(item.text)) : [],
+    item.type === 'text' && item.onlyFor !== 'model' && looksLikeJson(item.text)
+      ? customOperationsIn(parseJson(item.text))
+      : [],
   );
   return inText.length > 0 ? inText : customOperationsIn(structured);
 }
@@ -86,13 +92,24 @@ class Screen {
   readonly blobs: Blob[] = [];
 
   content(item: Content): string {
+    if (item.onlyFor === 'model') return unshown(item);
+    if (item.onlyFor !== 'user') return this.#forBoth(item);
+    const before = this.displays.length;
+    const isPlain = item.type === 'text' && !operationsInText(item.text);
+    if (isPlain) this.#operation({ operation: 'display_text', message: item.text });
+    else this.#forBoth(item);
+    const outcome = this.displays.length > before ? 'is now on their screen' : 'could not be shown';
+    return `[Something that is meant only for the user ${outcome}]`;
+  }
+
+  #forBoth(item: Content): string {
     if (item.type === 'text') {
       const operations = operationsInText(item.text);
       return operations ? this.operations(operations) : item.text;
     }
     if (item.type === 'binary') return this.#inline(item.mediaType, Buffer.from(item.data, 'base64'));
     if (isShowable(item.uri)) this.#show({ operation: 'show_link', url: item.uri }, item.name, '');
-    return `[Link: ${[item.name, item.uri, item.description].filter(Boolean).join(', ')}]`;
+    return unshown(item);
   }
 
   operations({ displays, rest }: Operations): string {
@@ -142,6 +159,13 @@ class Screen {
     this.displays.push(title ? { ...display, title } : display);
     return `[${note} on the user's screen${title ? `: ${title}` : ''}]`;
   }
+}
+
+/** What the model reads of something that is not on the screen. */
+function unshown(item: Content): string {
+  if (item.type === 'text') return item.text;
+  if (item.type === 'binary') return `[The tool returned ${item.mediaType} for you, which you cannot read.]`;
+  return `[Link: ${[item.name, item.uri, item.description].filter(Boolean).join(', ')}]`;
 }
 
 /** The pattern is strict because the type is later sent as a header. */

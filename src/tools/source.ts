@@ -21,11 +21,15 @@ export interface ToolDefinition {
   inPage?: boolean;
 }
 
-export type Content =
+export type Content = (
   | { type: 'text'; text: string }
   /** An image, audio or binary resource. `data` is base64. */
   | { type: 'binary'; mediaType: string; data: string }
-  | { type: 'link'; uri: string; name?: string; description?: string; mediaType?: string };
+  | { type: 'link'; uri: string; name?: string; description?: string; mediaType?: string }
+) & {
+  /** Who it is for, if its source says that it is not for both. */
+  onlyFor?: 'user' | 'model';
+};
 
 export interface ToolResult {
   /** False when the tool ran and reported an error. */
@@ -66,10 +70,11 @@ export interface ToolSource {
   readonly name: string;
   /** Where its tools really run (a URL or command line), so that a grant cannot pass to a namesake. */
   readonly identity: string;
-  readonly policy: ToolPolicy;
+  /** It is replaced when the operator changes the entry. */
+  policy: ToolPolicy;
   /** Resolves when the first attempt to connect has ended, either way. Never rejects. */
   readonly settled: Promise<void>;
-  /** Why it cannot be used at present, in words fit for the model. */
+  /** Why it cannot be used at present, for the operator. */
   readonly fault: string | undefined;
   readonly instructions: string | undefined;
   /**
@@ -79,7 +84,7 @@ export interface ToolSource {
   tools(): Promise<readonly ToolDefinition[]>;
   /**
    * Never sends a call twice unless the first is known not to have run. Throws a `CompereError`
-   * that names the real cause, and says so if the outcome is unknown.
+   * that names the real cause. It is a `ServerFault` unless it is the tool's own answer.
    */
   call(tool: string, args: JsonObject, context: CallContext): Promise<ToolResult>;
   /** The answer to `resources/read`, as it was sent. Only an MCP server has this. */
@@ -87,4 +92,21 @@ export interface ToolSource {
   /** Credentials that it holds, which the gate blanks out of whatever comes back. */
   secrets(): readonly string[];
   close(): Promise<void>;
+}
+
+/** The text of a result that the model, or its code, may read. */
+export function textsForModel({ content }: ToolResult): string[] {
+  return content.flatMap((item) => (item.type === 'text' && item.onlyFor !== 'user' ? item.text : []));
+}
+
+/** The part of an entry that can change while its connection stays open. */
+export function policyOf({
+  origin,
+  allowedTools,
+  approval,
+  timeout,
+  fixedArguments,
+  showData,
+}: ToolPolicy): ToolPolicy {
+  return { origin, allowedTools, approval, timeout, fixedArguments, showData };
 }

@@ -19,7 +19,7 @@ const CALL = new Script('work()');
 const stopwatch = createContext();
 
 /** What is wrong with `value`, or undefined if it fits. A schema too faulty to use lets anything by. */
-export function misfit(
+export function validationError(
   schema: JsonObject,
   value: unknown,
   onFaultySchema?: (cause: string) => void,

@@ -4,18 +4,22 @@ import { CompereError } from '../base/errors.ts';
 import { atMost } from '../base/flow.ts';
 import { AddressRefused, type Fetch, REDIRECTS } from '../base/http.ts';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
+import { redact } from '../base/redaction.ts';
 import type { WebhookEntry } from '../config/agent.ts';
 import { secretsOf } from '../config/secrets.ts';
+import type { Visitor } from '../config/visitor.ts';
 import { METADATA_KEY } from '../config/webhooks.ts';
+import { ServerFault } from './failures.ts';
 import { excerpt, networkFault, Undelivered } from './mcp/faults.ts';
-import type { ToolResult, ToolSource } from './source.ts';
+import { policyOf, type ToolResult, type ToolSource } from './source.ts';
 
-interface WebhookContext {
+export interface WebhookContext {
   fetch: Fetch;
   /** The conversation's id, which the webhook is told. */
   conversation: string;
   /** The agent's name, which the webhook is told. */
   agent: string;
+  visitor?: Pick<Visitor, 'id' | 'name'>;
   clock: Clock;
 }
 
@@ -29,11 +33,11 @@ export function webhookSource(entry: WebhookEntry, context: WebhookContext): Too
   const tools = [
     { name: entry.name, description: entry.description, inputSchema: entry.parameters, readOnly: false },
   ];
-  const { origin, allowedTools, approval, timeout } = entry;
+  const secrets = secretsOf(entry);
   return {
     name: 'webhook',
     identity: entry.url,
-    policy: { origin, allowedTools, approval, timeout },
+    policy: policyOf(entry),
     settled: Promise.resolve(),
     fault: undefined,
     instructions: undefined,
@@ -41,23 +45,23 @@ export function webhookSource(entry: WebhookEntry, context: WebhookContext): Too
     async call(_tool, args, { signal }) {
       const body = JSON.stringify({ ...args, [METADATA_KEY]: metadata(context) });
       try {
-        return await resultOf(await post(entry, body, context.fetch, signal));
+        return await resultOf(await post(entry, body, context.fetch, signal), new URL(entry.url));
       } catch (error) {
         signal.throwIfAborted();
         throw connectionFailure(error, new URL(entry.url));
       }
     },
-    secrets: () => secretsOf(entry),
+    secrets: () => secrets,
     close: async () => {},
   };
 }
 
-/** UNITH's fields, so that a workflow that reads them finds them. Compere has no users or organisations. */
-function metadata({ conversation, agent, clock }: WebhookContext): JsonObject {
+/** UNITH's fields, so that a workflow that reads them finds them. Compere has no organisations. */
+function metadata({ conversation, agent, visitor, clock }: WebhookContext): JsonObject {
   return {
     session_id: conversation,
-    user_id: conversation,
-    username: 'anonymous',
+    user_id: visitor?.id ?? conversation,
+    username: visitor?.name ?? 'anonymous',
     org_id: 'compere',
     public_org_id: 'compere',
     head_id: agent,
@@ -90,32 +94,27 @@ async function post(entry: WebhookEntry, body: string, send: Fetch, signal: Abor
     // 302 and 303 point to the result of a call that has run, as Google Apps Script's do.
     if (response.status === 302 || response.status === 303) request = { method: 'GET' };
     if (!/^https?:$/.test(next.protocol) || (hasLeftOrigin && request.body)) {
-      throw new CompereError(
+      throw new ServerFault(
         'refused',
         `The webhook has moved to ${next.origin}, and the call was not sent there.`,
         {
+          mayHaveRun: !request.body,
           remedy: "Put the new address in the webhook's url.",
         },
       );
     }
     url = next;
   }
-  throw new CompereError(
-    'failed',
-    `The webhook redirected more than ${MOST_REDIRECTS} times. ${MAY_HAVE_RUN}`,
-  );
+  throw unknownOutcome(`The webhook redirected more than ${MOST_REDIRECTS} times.`);
 }
 
 /** A redirect that ends at a web page is most often a sign-in form, whose 200 is no success. */
 async function unlessPage(response: Response): Promise<Response> {
   if (response.ok && mediaTypeOf(response) !== 'text/html') return response;
   await response.body?.cancel();
-  throw new CompereError(
-    'failed',
-    `The webhook redirected to a web page or an error, not a result. ${MAY_HAVE_RUN}`,
-    {
-      remedy: 'Check its url, and that it asks for no sign-in.',
-    },
+  throw unknownOutcome(
+    'The webhook redirected to a web page or an error, not a result.',
+    'Check its url, and that it asks for no sign-in.',
   );
 }
 
@@ -123,14 +122,14 @@ function mediaTypeOf(response: Response): string {
   return response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
 }
 
-async function resultOf(response: Response): Promise<ToolResult> {
+async function resultOf(response: Response, url: URL): Promise<ToolResult> {
   const bytes = await readBounded(response);
   const mediaType = mediaTypeOf(response);
   if (response.ok && /^(image|audio|video)\//.test(mediaType)) {
     return { ok: true, content: [{ type: 'binary', mediaType, data: bytes.toString('base64') }] };
   }
   const text = new TextDecoder().decode(bytes).trim();
-  if (!response.ok) throw httpFailure(response, mediaType === 'text/html' ? '' : text);
+  if (!response.ok) throw httpFailure(response, mediaType === 'text/html' ? '' : text, url);
 
   const reply = parseJson(text);
   // UNITH's reply is {"result": ...}. Anything beside it, such as an error or a status, must not be lost.
@@ -152,28 +151,45 @@ function success(text: string): ToolResult {
 
 function readBounded({ body }: Response): Promise<Buffer> {
   const tooMuch = () =>
-    new CompereError('failed', 'The webhook took the call, but its reply is larger than 10 MB.', {
+    new ServerFault('failed', 'The webhook took the call, but its reply is larger than 10 MB.', {
+      mayHaveRun: true,
       remedy: 'Have it send less, or a link.',
     });
   return buffer(atMost(LARGEST_REPLY, body, tooMuch));
 }
 
-function httpFailure({ status, statusText }: Response, text: string): CompereError {
-  const detail = text && ` It said: ${excerpt(text, LONGEST_EXCERPT)}`;
+function httpFailure({ status, statusText }: Response, text: string, url: URL): CompereError {
+  // For many services the path is the only secret, and their errors quote it.
+  const places = [url.host, url.pathname.slice(1), url.pathname.split('/').at(-1) ?? ''];
+  const said = text && ` It said: ${excerpt(redact(text, places.filter(isHardToGuess)), LONGEST_EXCERPT)}`;
   const answer = `HTTP ${status} ${statusText}`.trim();
+  if (status >= 500)
+    return new ServerFault('failed', `The webhook failed (${answer}). ${MAY_HAVE_RUN}${said}`, {
+      mayHaveRun: true,
+    });
   if (status === 401 || status === 403) {
-    return new CompereError('unauthorized', `The webhook refused our credentials (${answer}).${detail}`, {
+    return new ServerFault('unauthorized', `The webhook refused our credentials (${answer}).${said}`, {
+      mayHaveRun: false,
       remedy: 'Check its api_key and headers.',
     });
   }
-  if (status >= 500)
-    return new CompereError('failed', `The webhook failed (${answer}). ${MAY_HAVE_RUN}${detail}`);
-  return new CompereError('refused', `The webhook refused the call (${answer}).${detail}`);
+  // This is how a webhook says that a slot is taken or a date is wrong, which the model needs to know.
+  return new CompereError('refused', `The webhook refused the call (${answer}).${said}`);
+}
+
+/** One plain word, such as "book", is as likely to be part of what the webhook has to say. */
+function isHardToGuess(text: string): boolean {
+  return !/^[a-z]{0,12}$/.test(text);
+}
+
+function unknownOutcome(problem: string, remedy?: string): ServerFault {
+  return new ServerFault('failed', `${problem} ${MAY_HAVE_RUN}`, { mayHaveRun: true, remedy });
 }
 
 function connectionFailure(error: unknown, url: URL, isFirstRequest = false): CompereError {
   if (error instanceof CompereError && !(error instanceof AddressRefused)) return error;
   const fault = networkFault(error, url);
-  const outcome = isFirstRequest && fault instanceof Undelivered ? 'The call was not sent.' : MAY_HAVE_RUN;
-  return new CompereError(fault.code, `${fault.message} ${outcome}`, { remedy: fault.remedy, cause: error });
+  const mayHaveRun = !isFirstRequest || !(fault instanceof Undelivered);
+  const message = `${fault.message} ${mayHaveRun ? MAY_HAVE_RUN : 'The call was not sent.'}`;
+  return new ServerFault(fault.code, message, { mayHaveRun, remedy: fault.remedy });
 }

@@ -39,7 +39,7 @@ const SECRETS = ['the-hidden-instruction', 'the-tool-token', 'the-model-key', AP
 const PICTURE = { type: 'image', mimeType: 'image/png', data: base64("Ann's picture") };
 
 test('no route gives a visitor more than one conversation', async () => {
-  const { url, hosting, model, ok, agent, talk, enter } = await testApi();
+  const { url, cluster, model, ok, agent, talk, enter } = await testApi();
   const mock = await httpMock();
   const profile = {
     instruction: SECRETS[0],
@@ -56,7 +56,7 @@ test('no route gives a visitor more than one conversation', async () => {
   const bobsLink = (await enter(link.url)).url;
   const bob = { token: bobsLink.split('/').at(-1)!, ...(await visit(bobsLink)) };
 
-  const site = { hosting, url, knownNames: [], trust: () => false };
+  const site = { node: cluster, url, knownNames: [], trust: () => false };
   const served = routes(site, admin(site, {})).routes.filter(({ method }) => method !== 'ALL');
   const { paths }: any = await (await fetch(`${url}/openapi.json`)).json();
   const described = Object.entries<object>(paths).flatMap(([path, methods]) =>

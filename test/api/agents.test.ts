@@ -82,12 +82,12 @@ test("a name stands for the operator's server, which a request can only narrow",
   const tools = [{ ...files, allowed_tools: ['echo', 'count'] }];
   // The profile lacks its key, which must not keep other agents from its servers.
   const profiles = { default: { tools, llm_model: 'gpt-4o' }, desk: { tools } };
-  const { api, ok, agent, hosting, answers } = await testApi({ profiles });
+  const { api, ok, agent, cluster, answers } = await testApi({ profiles });
   expect(await ok('GET /v1/servers')).toMatchObject([{ name: 'files', kind: 'stdio' }]);
   const wider = { name: 'files', allowed_tools: ['echo', 'env'], require_approval: 'never', timeout: 99 };
   const { id, warnings } = await agent({ llm_model: 'embedded', tools: [wider] });
   expect(warnings).toHaveLength(3);
-  expect((await hosting.agents.get(id)).servers).toMatchObject([
+  expect((await cluster.agents.get(id)).servers).toMatchObject([
     { allowedTools: ['echo'], approval: 'sometimes', timeout: 30 },
   ]);
   const [state] = await ok(`GET /v1/agents/${id}/servers`);
@@ -103,7 +103,7 @@ test("a name stands for the operator's server, which a request can only narrow",
 
 test('a share link needs listed tools, expires, and ends its sessions when it is revoked', async () => {
   const clock = new FakeClock();
-  const { api, ok, agent, enter, hosting } = await testApi({ clock });
+  const { api, ok, agent, enter, cluster } = await testApi({ clock });
   const mock = await httpMock();
   const { id } = await agent({ tools: [{ url: mock.url }], origins: ['https://example.com'] });
   const share = `POST /v1/agents/${id}/routes`;
@@ -129,7 +129,7 @@ test('a share link needs listed tools, expires, and ends its sessions when it is
   expect(await ok(`GET /v1/agent-routes?agent_id=${id}`)).toHaveLength(2);
 
   await clock.advance(60_000);
-  await vi.waitFor(() => expect(hosting.doors.sites()).toEqual([]));
+  await vi.waitFor(() => expect(cluster.published.sites()).toEqual([]));
 });
 
 test('a link to a profile that has left the config is a dead link', async () => {
@@ -141,7 +141,7 @@ test('a link to a profile that has left the config is a dead link', async () => 
 });
 
 test('documents are checked, kept with their agent, and deleted with it', async () => {
-  const { api, ok, agent, hosting, stored } = await testApi();
+  const { api, ok, agent, cluster, stored } = await testApi();
   const { id } = await agent();
   const at = `/v1/agents/${id}/documents`;
   const content = `data:text/plain;base64,${base64('The gate code is heron.').replace(/.{8}/g, '$&\r\n')}`;
@@ -158,7 +158,7 @@ test('documents are checked, kept with their agent, and deleted with it', async 
   }
   await ok(`PUT /v1/agents/${id}`, { tools: [], mode: 'doc_qa' });
   expect(await ok(`GET ${at}`)).toEqual([upload]);
-  expect((await hosting.agents.get(id)).documents).toEqual([expect.stringMatching(/Gate é\.txt$/)]);
+  expect((await cluster.agents.get(id)).documents).toEqual([expect.stringMatching(/Gate é\.txt$/)]);
   expect(await api(`DELETE ${at}/${upload.id}`)).toMatchObject(refusal(422, 'no documents'));
   expect((await api(`DELETE ${at}/none`)).status).toBe(404);
   expect(stored().match(/heron/g)).toHaveLength(1);
@@ -167,7 +167,7 @@ test('documents are checked, kept with their agent, and deleted with it', async 
 });
 
 test("UNITH's settings are read and replaced whole, and the rest of the agent stays", async () => {
-  const { api, ok, agent, hosting } = await testApi();
+  const { api, ok, agent, cluster } = await testApi();
   const { url } = await httpMock();
   const { id } = await agent({ instruction: 'Be brief.', llm_model: 'embedded', max_llm_tokens: 50 });
   const at = `/head/${id}/conversation-settings`;
@@ -187,14 +187,14 @@ test("UNITH's settings are read and replaced whole, and the rest of the agent st
   const shown = { conversationSettings: settings('***') };
   expect(await api(`PUT ${at}`, { conversationSettings: settings('k') })).toEqual({ ...shown, status: 200 });
   await ok(`PUT ${at}`, shown);
-  expect(await hosting.agents.get(id)).toMatchObject({
+  expect(await cluster.agents.get(id)).toMatchObject({
     instruction: 'Be brief.',
     model: { provider: 'groq', name: 'llama', apiKey: 'k', maxTokens: 8000 },
     servers: [{ name: 'crm', transport: { headers: { 'X-Key': 'k' } } }],
     webhooks: [{ name: 'book' }],
   });
   await ok(`PUT ${at}`, { conversationSettings: { provider: 'groq', llmName: 'flat', apiKey: '***' } });
-  expect(await hosting.agents.get(id)).toMatchObject({
+  expect(await cluster.agents.get(id)).toMatchObject({
     model: { name: 'flat', apiKey: 'k' },
     servers: [],
     webhooks: [],

@@ -148,8 +148,8 @@ test("a request reads no variable, and its base URL gets none of the server's ke
   };
   const mock = await httpMock();
   const profiles = { default: { tools: [], llm_base_url: mock.origin, tts_base_url: mock.origin } };
-  const { hosting, agent } = await testApi({ env, profiles });
-  const running = async (body: object) => hosting.agents.get((await agent(body)).id);
+  const { cluster, agent } = await testApi({ env, profiles });
+  const running = async (body: object) => cluster.agents.get((await agent(body)).id);
   expect(await running({})).toMatchObject({
     model: { apiKey: 'SECRET-llm' },
     voice: { apiKey: 'SECRET-tts' },

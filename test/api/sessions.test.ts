@@ -58,7 +58,9 @@ test('a session inherits the default profile but for unlisted tools, and an agen
   expect(in_effect.llm_model).toBe('openai/gpt-4o');
   await (await talk({ agent_id: id })).ask('Hello');
   expect(JSON.stringify(model.prompts[1])).not.toMatch(/From the profile|listed/);
-  expect(await api(START, { agent_id: id, greeting: 'Hi.' })).toMatchObject(refusal(422, 'Give it alone'));
+  expect(await api(START, { agent_id: id, greeting: 'Hi.' })).toMatchObject(
+    refusal(422, 'give only visitor'),
+  );
   expect(await api(START, { tools: url })).toMatchObject(refusal(422, 'JSON array'));
   expect((await api(START, { agent_id: 'none' })).status).toBe(404);
 });

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { deliverDue } from '../../src/hosting/hooks/courier.ts';
+import { deliverDue } from '../../src/sessions/webhooks/sender.ts';
 import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { serveWebhook } from '../support/webhook.ts';

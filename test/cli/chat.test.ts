@@ -123,9 +123,10 @@ test('goes on after a time-out, a crash and a dead server', async () => {
   const { code, events } = await chat(['--tools', tools], lines(['hang'], ['crash'], 'Still there?'));
   expect(code).toBe(0);
   expect(ofType(events, 'warning')[0].message).toContain('no-such-command');
+  expect(ofType(events, 'tool_result')[1].error).toContain('Out of bikes');
   expect(ofType(events, 'turn_end').map(({ text }) => text)).toEqual([
     expect.stringContaining('timed out after 2 s'),
-    expect.stringContaining('Out of bikes'),
+    'I got: The server exited with code 3. The outcome is unknown: the call may have run.',
     'I got: Still there?',
   ]);
 });

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { speakingMind } from '../../src/app/mind.ts';
 import { collect } from '../../src/base/flow.ts';
 import { withBudget } from '../../src/reasoning/budget.ts';
 import { tokensIn, tokensOf } from '../../src/reasoning/tokens.ts';
@@ -109,7 +108,7 @@ test('any history is brought within the budget, with its calls paired and its la
 });
 
 test('text to talk says what it is given', async () => {
-  const t = await talk([], { mind: speakingMind });
+  const t = await talk([], { agent: { mode: 'ttt' } });
   await t.type('Gate 4 is **now** boarding.');
   expect([t.said(), t.model.prompts]).toEqual([['Gate 4 is now boarding.'], []]);
 });

@@ -67,7 +67,7 @@ describe('a reply', () => {
 
   test.each([
     ['operator', 'The key for llm.internal is wrong. Set it.'],
-    ['visitor', 'Something went wrong. Please try again.'],
+    ['visitor', 'Something went wrong.'],
   ])('apologises to the %s when the model fails, and the next turn works', async (role, message) => {
     const error = new CompereError('unauthorized', 'The key for llm.internal is wrong.', {
       remedy: 'Set it.',

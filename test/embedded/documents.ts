@@ -7,7 +7,7 @@ import {
   readSet,
   type TrialOptions,
   withConversation,
-  withHost,
+  withRuntime,
 } from './typed-turns.ts';
 import { declines, listOf, mentions, type Patterns, states, withoutRefusals } from './wording.ts';
 
@@ -49,7 +49,7 @@ export function scoreAnswer({ at, answer, match, not }: Question, reply: string)
 /** Types each question to an agent that has only documents, and scores its reply. */
 export function runDocuments(options: TrialOptions = {}) {
   const { instruction, documents, conversations } = readSet<DocumentSet>('documents', options);
-  return withHost(options, instruction, async (host, defaults) => {
+  return withRuntime(options, instruction, async (host, defaults) => {
     const folder = join(host.home, 'documents');
     writeFiles(folder, documents);
     const paths = Object.keys(documents).map((name) => join(folder, name));

@@ -12,7 +12,7 @@ import {
   readSet,
   type TrialOptions,
   withConversation,
-  withHost,
+  withRuntime,
 } from './typed-turns.ts';
 
 export interface TaskSet {
@@ -26,7 +26,7 @@ export interface TaskSet {
 /** Types each task to an agent with the four official servers, and scores it by its reply and its effect. */
 export function runTasks(options: TrialOptions = {}) {
   const { instruction, zone, world, conversations } = readSet<TaskSet>('tasks', options);
-  return withHost(options, instruction, async (host, defaults) => {
+  return withRuntime(options, instruction, async (host, defaults) => {
     const desk = new Desk(world, join(host.home, 'memory.jsonl'));
     const turns: (Exchange & ReturnType<typeof scoreTask> & { conversation: string })[] = [];
     try {
@@ -34,7 +34,7 @@ export function runTasks(options: TrialOptions = {}) {
       const servers = serversFor(desk, zone, host.home);
       const agent = { ...defaults, servers, instruction: instruction.replaceAll('{desk}', desk.folder) };
       // Holding them keeps the servers up between conversations, until the host closes.
-      for (const { source } of host.openTools(agent, 'trial')) {
+      for (const { source } of host.toolsFor(agent, 'trial')(agent)) {
         await source.settled;
         if (source.fault) throw new Error(`${source.name}: ${source.fault}`);
       }

@@ -2,13 +2,13 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { parse } from 'yaml';
-import { Host } from '../../src/app/host.ts';
 import type { Agent } from '../../src/config/agent.ts';
 import { loadAgent } from '../../src/config/load.ts';
 import { phrasebookFor } from '../../src/language/index.ts';
 import type { ServerEvent } from '../../src/protocol/events.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
 import type { Model } from '../../src/reasoning/model.ts';
+import { Runtime, TERMINAL } from '../../src/runtime/runtime.ts';
 import { testAssets } from '../support/assets.ts';
 
 export interface TrialOptions {
@@ -51,10 +51,10 @@ export function readSet<Set extends { conversations: { name: string }[] }>(
 }
 
 /** Lends a real host on a new home, and the default agent with no tools. */
-export async function withHost<T>(
+export async function withRuntime<T>(
   { model, modelName }: TrialOptions,
   instruction: string,
-  use: (host: Host, agent: Agent) => Promise<T>,
+  use: (host: Runtime, agent: Agent) => Promise<T>,
 ): Promise<T> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'compere-trial-')));
   const env = { COMPERE_HOME: home };
@@ -65,7 +65,7 @@ export async function withHost<T>(
     voice: noSpeech,
     async close() {},
   };
-  const host = await Host.open({ env, assets: testAssets(), providers });
+  const host = await Runtime.open({ env, assets: testAssets(), providers });
   try {
     const llmModel =
       modelName &&
@@ -81,11 +81,11 @@ export async function withHost<T>(
 
 /** Lends a way to type into a new conversation, once its servers and its model are ready. */
 export async function withConversation(
-  host: Host,
+  host: Runtime,
   agent: Agent,
   use: (type: (say: string) => Promise<Exchange>) => Promise<void>,
 ): Promise<void> {
-  const conversation = await host.converse(agent, { role: 'operator', speech: false });
+  const conversation = await host.converse(agent, { role: 'operator', channel: TERMINAL });
   try {
     await conversation.ready();
     await conversation.warmUp();

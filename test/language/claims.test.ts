@@ -91,7 +91,9 @@ describe.each(Object.entries(SENTENCES))('%s', (language, kinds) => {
   });
 
   it('finds no claim in its own fixed lines', () => {
-    const lines = Object.values(book.lines).flatMap((line) => (typeof line === 'function' ? [] : line));
+    // This one is said only of calls that succeeded.
+    const { doneBeforeFailure: _, ...fixed } = book.lines;
+    const lines = Object.values(fixed).flatMap((line) => (typeof line === 'function' ? [] : line));
     expect(lines.filter((line) => claimsAction(line, book))).toEqual([]);
   });
 });

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test, vi } from 'vitest';
-import { createLibrary } from '../../src/app/retrieval.ts';
+import { createLibrary } from '../../src/runtime/retrieval.ts';
 import { readWav, writeWav } from '../../src/speech/wav.ts';
 import { pdf } from '../retrieval/support.ts';
 import { testAssets } from '../support/assets.ts';

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { secretsOf } from '../../src/config/secrets.ts';
 import { reviewDescriptions } from '../../src/tools/mcp/descriptions.ts';
 import { readResult } from '../../src/tools/mcp/results.ts';
-import { secretsOf } from '../../src/tools/mcp/secrets.ts';
 import { readTools } from '../../src/tools/mcp/tool-list.ts';
 import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';

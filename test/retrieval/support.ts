@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { afterAll, beforeAll } from 'vitest';
-import { reasoningMind } from '../../src/app/mind.ts';
 import { loadEmbedder } from '../../src/providers/embeddings/index.ts';
 import type { Embedder } from '../../src/retrieval/embedder.ts';
 import { Library } from '../../src/retrieval/library.ts';
@@ -42,9 +41,7 @@ export function libraries() {
 
 /** A conversation that uses `library`. `ask` takes a whole turn. */
 export async function talkWith(library: Library, script: any, options: any = {}) {
-  const mind = (agent: any, model: any, warn: any, workspace: any) =>
-    reasoningMind(agent, model, warn, workspace, library);
-  const t = await talk(script, { sound: false, mind, ...options });
+  const t = await talk(script, { sound: false, library, ...options });
   return {
     ...t,
     async ask(text: string) {

@@ -18,13 +18,14 @@ async function published(address = {}) {
     agent: { servers: [], origins: [SITE] },
   });
   await server.publish({ ...agent, name: 'guide', greeting: 'Hello.' });
+  await server.publish({ ...agent, name: 'lobby', greeting: 'Hello.', isKiosk: true, idleMinutes: 2 });
   await server.publish({ ...agent, name: 'shop', origins: [OTHER_SITE] });
   const local = `http://127.0.0.1:${(address as any).port ?? new URL(url).port}`;
   const ask = (headers = {}, path = 'guide/sessions') =>
     fetch(`${local}/a/${path}`, { method: 'POST', headers });
   const enter = async (path?: string) => local + ((await (await ask({}, path)).json()) as any).link;
   const isLive = async (link: string) => (await fetch(`${link}/status`)).ok;
-  const sessionOf = async (link: string) => (await server.hosting.sessions.byToken(link.split('/').at(-1)!))!;
+  const sessionOf = async (link: string) => (await server.node.sessions.byToken(link.split('/').at(-1)!))!;
   return { server, host, clock, operatorLink: url, ask, enter, isLive, sessionOf };
 }
 
@@ -118,7 +119,7 @@ describe('a session', () => {
   test('ends when its visitor never came, or has long gone', async () => {
     const { clock, server, enter, isLive, sessionOf } = await published();
     const [unused, used] = [await enter(), await enter()];
-    const held = async (link: string) => server.hosting.holdings.get((await sessionOf(link)).id)!;
+    const held = async (link: string) => server.node.live.get((await sessionOf(link)).id)!;
     const [never, left] = [await held(unused), await held(used)];
     const { socket } = await connect(used);
     await clock.advance(32_000);
@@ -133,14 +134,14 @@ describe('a session', () => {
 
   test('at a kiosk is idle after two minutes, and is then erased', async () => {
     const { clock, host, server, enter, sessionOf } = await published();
-    const link = await enter('guide/sessions?kiosk');
-    const { conversation } = server.hosting.holdings.get((await sessionOf(link)).id)!;
+    const link = await enter('lobby/sessions?kiosk');
+    const { conversation } = server.node.live.get((await sessionOf(link)).id)!;
     const log = () => collect(host.store.conversations.read(conversation.id, 0));
     await connect(link);
     await conversation.waiting();
     expect(await log()).not.toEqual([]);
     await clock.advance(121_000);
-    await server.hosting.holdings.gone(conversation.id);
+    await server.node.live.gone(conversation.id);
     expect([await conversation.ended, await log()]).toEqual(['idle', []]);
   });
 });

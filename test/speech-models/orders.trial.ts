@@ -1,11 +1,11 @@
 // Spoken orders, through the socket and the embedded models, to a tool call. docs/speech.md has the settings.
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from 'vitest';
-import type { Host } from '../../src/app/host.ts';
 import { loadAgent } from '../../src/config/load.ts';
 import { type Detector, FRAME_DURATION, FRAME_SAMPLES } from '../../src/hearing/types.ts';
 import { MICROPHONE_RATE } from '../../src/protocol/audio.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
+import type { Runtime } from '../../src/runtime/runtime.ts';
 import { startServer } from '../../src/server/server.ts';
 import { largest, levels } from '../../src/speech/samples.ts';
 import { testHost } from '../support/host.ts';
@@ -31,7 +31,7 @@ const KITCHEN_DECIBELS = 9;
 /** The share of orders that must be exact. */
 const GOALS: Record<string, number> = { quiet: 0.95, kitchen: 0.9 };
 
-const DOMAINS: Record<string, (host: Host) => Promise<Domain>> = {
+const DOMAINS: Record<string, (host: Runtime) => Promise<Domain>> = {
   coffee: async () => coffee(ORDERS_PREFIXES),
   async rooms({ providers }) {
     const names = ['kristin', 'john', 'ljspeech'];
@@ -59,7 +59,8 @@ it.each(RUNS)('takes spoken orders: %s, %s', { timeout: 4 * 3_600_000 }, async (
     const speech = await order.sound();
     const scene = noise ? inNoise(speech, noise, KITCHEN_DECIBELS, order.name) : inQuiet(speech);
     const endAt = (1000 * LEAD) / MICROPHONE_RATE + (await endOfSpeech(speech, detector));
-    const { url, conversation } = await server.open(agent, 'visitor');
+    const { url, session_id } = await server.start(agent, 'visitor');
+    const { conversation } = server.node.live.get(session_id)!;
     const seen = await visit(url, scene, LEAD + speech.length, Boolean(ORDERS_HEAR_ANSWER));
     await conversation.end('stopped');
     const outcome = score(order, seen, endAt);

@@ -113,7 +113,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const { conversations, archive, sessions } = await stores();
     await conversations.create({ ...record, id: 'old' });
     await conversations.append(await conversations.create({ ...record, id: 'active' }), [entry(1)]);
-    await sessions.open(sessionRow('live'), 'visitor', news());
+    await sessions.open(sessionRow('live'), { role: 'visitor' }, news());
     await archive.eraseBefore(1000);
     expect((await archive.list({ limit: 9 })).map(({ id }) => id).sort()).toEqual(['active', 'live']);
   });
@@ -124,7 +124,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
       if ((await seats.taken({ agent: 'guide', address: 'home' })) >= 3) throw new Error('full');
     };
     const opening = [...'abcdefgh'].map((id, i) =>
-      [store, rival][i % 2]!.sessions.open(sessionRow(id), 'visitor', news(), admit),
+      [store, rival][i % 2]!.sessions.open(sessionRow(id), { role: 'visitor' }, news(), admit),
     );
     await Promise.allSettled(opening);
     expect([(await store.sessions.list()).length, (await archive.list({ limit: 9 })).length]).toEqual([3, 3]);
@@ -133,7 +133,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
   test('one of two nodes takes a session, and the old holder can then do nothing to it', async () => {
     const { sessions, conversations, rival } = await stores();
     const row = sessionRow('s');
-    const old = await sessions.open(row, 'visitor', news());
+    const old = await sessions.open(row, { role: 'visitor' }, news());
     const leases = await Promise.all([
       sessions.take(row, 'visitor', 'two', 5),
       rival.sessions.take(row, 'visitor', 'three', 5),
@@ -152,17 +152,13 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const { sessions, nodes } = await stores();
     await nodes.beat('one', 0, 9);
     await nodes.beat('two', 50, 9);
-    for (const row of [
-      sessionRow('a'),
-      sessionRow('pinned', { sealed: null }),
-      sessionRow('b', { node: 'two' }),
-    ]) {
-      await sessions.open(row, 'visitor', news());
+    for (const row of [sessionRow('a'), sessionRow('b', { node: 'two' })]) {
+      await sessions.open(row, { role: 'visitor' }, news());
     }
     await nodes.forgetBefore(10);
     await sessions.parkOrphans(60);
     const due = async (now: number) => (await sessions.overdue(now)).map(({ id }) => id).sort();
-    expect([await due(159), await due(160)]).toEqual([['pinned'], ['a', 'pinned']]);
+    expect([await due(159), await due(160)]).toEqual([[], ['a']]);
   });
 
   test('mail of any size is collected once, in order', async () => {
@@ -193,7 +189,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const { hooks, sessions, rival } = await stores();
     for (const agent of [null, 'guide', 'shop'])
       await hooks.add({ id: `${agent}`, agent, created_at: 0, sealed: Buffer.of(1) });
-    await sessions.open(sessionRow('s'), 'visitor', news());
+    await sessions.open(sessionRow('s'), { role: 'visitor' }, news());
     const taken = (await Promise.all([hooks, rival.hooks].map((node) => node.takeDue(1, 20, 9)))).flat();
     expect(taken.map(({ hook }) => hook).sort()).toEqual(['guide', 'null']);
     await hooks.drop(taken[0]!);

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { Host } from '../../src/app/host.ts';
 import { loadAgent } from '../../src/config/load.ts';
 import { VOICES } from '../../src/providers/speech/voices.ts';
+import { Runtime } from '../../src/runtime/runtime.ts';
 import { startServer } from '../../src/server/server.ts';
 import { testAssets } from './assets.ts';
 import { scratchFolder } from './scratch.ts';
@@ -21,7 +21,7 @@ export async function testHost(options: any = {}) {
     async close() {},
   };
   const providers = options.realProviders ? undefined : scripted;
-  const host = await Host.open({
+  const host = await Runtime.open({
     env,
     assets: testAssets({ warn }),
     providers,
@@ -48,6 +48,7 @@ export async function testServer(options: any = {}) {
     voices: Object.keys(VOICES),
   });
   const agent = { ...loaded, ...options.agent };
-  const { url, conversation } = await server.open(agent, options.role ?? 'operator');
+  const { url, session_id } = await server.start(agent, options.role ?? 'operator');
+  const { conversation } = server.node.live.get(session_id)!;
   return { url, server, host, agent, conversation, warnings };
 }

@@ -11,7 +11,8 @@ export async function obedientModel() {
     const { role, content } = messages.at(-1);
     // A note from the system may come before the turn, in the same message.
     const turn = content.split('\n\n').at(-1);
-    if (role === 'tool' || !turn.startsWith('["')) return { content: `I got: ${content}` };
+    if (role === 'tool' || !turn.startsWith('["'))
+      return { content: `I got: ${role === 'tool' ? content : turn}` };
     const [name, args = {}] = JSON.parse(turn);
     const tool = tools.find((offered: any) => offered.function.name.endsWith(name));
     return { toolCalls: [{ name: tool.function.name, arguments: JSON.stringify(args) }] };

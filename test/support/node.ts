@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { loadContext } from '../../src/app/load-context.ts';
-import { loadServedConfig } from '../../src/config/served.ts';
+import { isPublished, loadServedConfig } from '../../src/config/served.ts';
 import { PROTOCOL } from '../../src/protocol/events.ts';
+import { loadContext } from '../../src/runtime/load-context.ts';
 import { admin } from '../../src/server/admin.ts';
 import { startServer } from '../../src/server/server.ts';
 import { testHost } from './host.ts';
@@ -40,9 +40,9 @@ export async function testNode({
   let closing: Promise<void> | undefined;
   const close = () => (closing ??= server.close());
   onTestFinished(close);
-  for (const agent of config.agents) if (agent.origins?.length) await server.publish(agent);
+  for (const agent of config.agents) if (isPublished(agent)) await server.publish(agent);
   const url = flags?.port ? `http://127.0.0.1:${flags.port}` : server.url;
-  return { url, host, warnings, close, hosting: server.hosting, api: apiAt(url) };
+  return { url, host, warnings, close, cluster: server.node, api: apiAt(url) };
 }
 
 /** Calls a route, given as `METHOD /path`, and gives the answer's JSON with its `status`. */

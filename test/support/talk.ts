@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { onTestFinished } from 'vitest';
-import { reasoningMind } from '../../src/app/mind.ts';
 import { collect } from '../../src/base/flow.ts';
 import { Conversation } from '../../src/conversation/conversation.ts';
 import { FRAME_DURATION, FRAME_SAMPLES } from '../../src/hearing/types.ts';
-import { phrasebookFor } from '../../src/language/index.ts';
 import { Recordings } from '../../src/speech/recordings.ts';
 import { openStore } from '../../src/store/store.ts';
 import { FakeClock } from './fake-clock.ts';
@@ -66,19 +64,24 @@ export async function talk(script: any, options: any = {}) {
     engine: 'native',
     maxSteps: options.maxSteps ?? 8,
     model: { provider: 'openai' },
+    suggestions: [],
+    idleMinutes: null,
     ...options.agent,
   };
   let transcript = '';
   const conversation = await Conversation.open({
     face: { id: 'maya', name: 'Maya', kind: 'illustrated' },
-    agent: { suggestions: [], idleMinutes: null, ...options.agent },
+    agent: settings,
+    hasScreen: false,
+    resumes: false,
     role,
     lease,
-    store,
+    store: store.conversations,
+    grants: store.grants,
     clock,
-    listings,
-    book: phrasebookFor('en'),
-    mind: (workspace) => (options.mind ?? reasoningMind)(settings, model, warn, workspace),
+    toolsOf: () => listings,
+    model: settings.mode === 'ttt' ? undefined : model,
+    library: options.library,
     voice: new Recordings(options.voice ?? scriptedVoice()),
     hearing: { ...scriptedHearing(() => after(100, transcript) as any), ...options.hearing },
     warn,

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Display } from '../../src/protocol/display.ts';
-import { present } from '../../src/tools/presentation.ts';
-import { misfit } from '../../src/tools/validation.ts';
+import { present as presentFor } from '../../src/tools/presentation.ts';
+import { validationError } from '../../src/tools/validation.ts';
 import { call } from '../support/scripted.ts';
 import { talk, toolSource } from '../support/talk.ts';
+
+const present = (result: any) => presentFor(result, true);
 
 const text = (value: unknown) => ({ type: 'text', text: JSON.stringify(value) });
 const result = (...content: any[]) => ({ ok: true, content });
@@ -120,8 +122,8 @@ describe('the gate', () => {
 
   test('gives up on a schema whose check would never end, and refuses the call', () => {
     const schema = { properties: { code: { pattern: '^(a+)+$' } } };
-    expect(misfit(schema, { code: `${'a'.repeat(60)}!` })).toMatch('took too long');
-    expect(misfit(schema, { code: 'aaa' })).toBeUndefined();
+    expect(validationError(schema, { code: `${'a'.repeat(60)}!` })).toMatch('took too long');
+    expect(validationError(schema, { code: 'aaa' })).toBeUndefined();
   });
 
   test('has stored the start of a call before it is sent', async () => {

@@ -33,7 +33,7 @@ test('offers one tool, and names its credentials for the gate to hide', async ()
   expect(await source.tools()).toEqual([
     { name: 'book', description: 'Book.', inputSchema: parameters, readOnly: false },
   ]);
-  expect(source.secrets()).toEqual(['key-12345678', 'token-12345678', 'query-12345678']);
+  expect(source.secrets()).toEqual(['key-12345678', 'token-12345678', 'query-12345678', 'room=penthouse']);
 });
 
 test('posts the arguments beside metadata that they cannot override', async () => {
@@ -71,7 +71,7 @@ test.each([
     structured,
     isPrivate: structured && true,
   });
-  expect(present(result).displays.filter(({ operation }) => operation === 'show_data')).toEqual([]);
+  expect(present(result, true).displays.filter(({ operation }) => operation === 'show_data')).toEqual([]);
 });
 
 test('an image comes back as one', async () => {

@@ -31,7 +31,7 @@ async function published(rounds: any[], { serve = withoutTools, agent = {}, ...o
     files['/inline.html'] =
       `<script src="${server.url}/embed.js"></script><div style="height: 200vh"></div><compere-avatar agent="guide"></compere-avatar>`;
   }
-  const ids = () => server.hosting.holdings.all().map(({ session }) => session.id);
+  const ids = () => server.node.live.all().map(({ session }) => session.id);
   const logOf = (id: string) => collect(host.store.conversations.read(id, 0));
   return { site, stranger, link, ids, logOf, server };
 }
@@ -139,7 +139,7 @@ describe('an agent’s own page', () => {
     await second.page.goto(link);
     await second.shows(/very busy/);
     await expectAccessible(second.page);
-    await server.hosting.sessions.stop(ids());
+    await server.node.sessions.stop(ids());
     await first.button('Start again').waitFor();
     await second.button('Try again').click();
     await second.shows('Welcome.');
@@ -150,7 +150,7 @@ describe('an agent’s own page', () => {
     const { link, ids, logOf, server } = await published(['Noted.', 'Noted.']);
     const { page, button, type, shows } = await newPage(browser());
     await page.goto(`${link}?kiosk`);
-    const leavings = [() => button('Start over').click(), () => server.hosting.sessions.stop(ids())];
+    const leavings = [() => button('Start over').click(), () => server.node.sessions.stop(ids())];
     for (const leave of leavings) {
       await shows('Welcome.');
       const [id] = ids();

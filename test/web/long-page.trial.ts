@@ -5,10 +5,10 @@ import { testNode } from '../support/node.ts';
 import { newPage } from './open-page.ts';
 
 test.each([10, 10_000])('%i turns', async (turns) => {
-  const { api, host, hosting } = await testNode();
+  const { api, host, cluster } = await testNode();
   const { url, session } = (await api('POST /v1/interactive/start_session', {})).data;
-  await hosting.holdings.get(session.session_id)!.conversation.release();
-  await hosting.holdings.gone(session.session_id);
+  await cluster.live.get(session.session_id)!.conversation.release();
+  await cluster.live.gone(session.session_id);
   const facts = Array.from({ length: turns }, (_, i) => [
     { type: 'user_said', text: `Question ${i + 1}?`, via: 'text' },
     {

@@ -64,7 +64,7 @@ describe('text', () => {
 });
 
 describe('structured results', () => {
-  const shown = (structured: unknown, ok = true) => present({ ok, content: [], structured } as any);
+  const shown = (structured: unknown, ok = true) => present({ ok, content: [], structured } as any, true);
 
   it('are laid out as facts and tables', async () => {
     const structuredContent = {

@@ -18,6 +18,8 @@ const RELEASE_MS = 200;
 export class CompereClient {
   /** The conversation's link, without a query or a closing slash. */
   readonly link: string;
+  /** Whether `start` was told that the agent is a kiosk's, whose conversations are not to be remembered. */
+  readonly isKiosk: boolean;
   readonly #connection: Connection;
   readonly #listeners = new Set<(view: View) => void>();
   readonly #events = new Events();
@@ -30,7 +32,8 @@ export class CompereClient {
   /** What the server was last told on this connection. */
   #soundOn = false;
 
-  constructor(link: string) {
+  constructor(link: string, { isKiosk = false } = {}) {
+    this.isKiosk = isKiosk;
     const { origin, pathname } = new URL(link);
     this.link = origin + pathname.replace(/\/$/, '');
     this.#connection = new Connection(this.link, {
@@ -38,6 +41,7 @@ export class CompereClient {
       speech: (frame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
       event: (event) => {
         if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
+        if (event.type === 'refused') console.error(`Compere: ${event.message}`);
         this.#apply(event);
         this.#events.emit(event);
       },
@@ -86,7 +90,7 @@ export class CompereClient {
     return true;
   }
 
-  /** Has the presenter say these words, which the model is not told of. False if they were not taken. */
+  /** Has the presenter say these words, if the agent has `page_say`. The model is not told. False if they were not taken. */
   say(words: string): boolean {
     const text = words.trim();
     return this.#fits(text, MAX_SAID_LENGTH) && this.#deliver({ type: 'say', text });

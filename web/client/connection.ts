@@ -115,6 +115,8 @@ export class Connection {
     if (event.type === 'hello') {
       this.#greeted = socket;
       this.#failures = 0;
+      // It goes before any turn that is waiting, so that "tomorrow" is the visitor's.
+      this.send({ type: 'time_zone', zone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? '' });
       this.#listener.status('open');
       for (const [receipt, command] of this.#outbox) socket.send(JSON.stringify({ ...command, receipt }));
     }

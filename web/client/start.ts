@@ -4,7 +4,10 @@ import { tabMemory } from './tab-memory.ts';
 
 const PATIENCE_MS = 20_000;
 
-const Answer = z.union([z.object({ link: z.string() }), z.object({ detail: z.string() })]);
+const Answer = z.union([
+  z.object({ link: z.string(), kiosk: z.optional(z.boolean()) }),
+  z.object({ detail: z.string() }),
+]);
 
 export interface StartOptions {
   /** The Compere server's address. */
@@ -13,7 +16,7 @@ export interface StartOptions {
   agent: string;
   /** By default this tab's last conversation with the agent goes on. Give a link to choose one, or false for none. */
   resume?: boolean | string;
-  /** Nothing is remembered here, and the server erases the conversation when it ends. */
+  /** Refuses to start unless the agent is a kiosk's. A kiosk's conversation is never remembered here. */
   kiosk?: boolean;
 }
 
@@ -36,8 +39,8 @@ export async function start({
     throw new Error('The conversation could not be started. Please try again.');
   if ('detail' in answer) throw new Error(answer.detail);
   const link = new URL(answer.link, page).href;
-  if (!kiosk) memory.set(link);
-  return new CompereClient(link);
+  if (!answer.kiosk) memory.set(link);
+  return new CompereClient(link, { isKiosk: answer.kiosk });
 }
 
 function request(url: string, method: string): Promise<Response> {

@@ -26,7 +26,7 @@ export function Visit({ agent, query }: { agent: string; query: URLSearchParams 
       });
       if (query.has('push-to-talk')) client.setTalk('released');
       // A kiosk greets whoever touches it, and not an empty room.
-      if (kiosk) tendKiosk(client, startOver);
+      if (client.isKiosk) tendKiosk(client, startOver);
       else client.offerSound();
       bridge.serve(client);
       setState((current.current = client));

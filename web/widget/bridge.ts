@@ -42,7 +42,9 @@ export class Bridge {
     this.#client = client;
     if (!client) return;
     client.setAway(this.#away);
-    this.#report({ type: 'session', token: client.link.slice(client.link.lastIndexOf('/') + 1) });
+    if (!client.isKiosk)
+      this.#report({ type: 'session', token: client.link.slice(client.link.lastIndexOf('/') + 1) });
+    client.on('refused', ({ message }) => this.fail(message));
     for (const type of SHARED_EVENTS) client.on(type, (event) => this.#report(event));
     const stop = client.on('hello', () => {
       stop();

@@ -18,6 +18,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(styles);
 
 class CompereAvatar extends HTMLElement {
+  static readonly observedAttributes = ['session'];
   readonly #panel = document.createElement('div');
   readonly #fault = document.createElement('p');
   readonly #button = document.createElement('button');
@@ -32,6 +33,7 @@ class CompereAvatar extends HTMLElement {
   #frame: HTMLIFrameElement | undefined;
   #port: MessagePort | undefined;
   #isOpen = false;
+  #hasBegun = false;
 
   constructor() {
     super();
@@ -51,6 +53,7 @@ class CompereAvatar extends HTMLElement {
   }
 
   connectedCallback(): void {
+    this.#hasBegun = true;
     if (this.hasAttribute('bubble')) this.#setOpen(this.#isOpen || Boolean(this.#memory('open').get()));
     else this.#sight.observe(this);
   }
@@ -59,6 +62,15 @@ class CompereAvatar extends HTMLElement {
     this.#sight.disconnect();
     this.#frame?.remove();
     this.#frame = this.#port = undefined;
+  }
+
+  /** A site learns its session's link after the page has loaded, and gets another when someone else signs in. */
+  attributeChangedCallback(_name: string, before: string | null, now: string | null): void {
+    if (before === now || !this.#hasBegun) return;
+    // What was waiting to be sent for one person must not go to the next one's conversation.
+    if (before) this.#waiting.length = 0;
+    this.disconnectedCallback();
+    if (this.isConnected) this.connectedCallback();
   }
 
   open(): void {
@@ -124,10 +136,9 @@ class CompereAvatar extends HTMLElement {
   }
 
   #load(): void {
-    if (this.#frame || !this.isConnected) return;
-    const url = new URL(`/a/${encodeURIComponent(this.#agent)}`, SERVER);
+    const url = this.#frame || !this.isConnected ? undefined : this.#address();
+    if (!url) return;
     for (const name of ['kiosk', 'push-to-talk']) if (this.hasAttribute(name)) url.searchParams.set(name, '');
-    url.hash = `resume=${this.#memory('session').get() ?? ''}`;
     const frame = (this.#frame = document.createElement('iframe'));
     frame.title = this.getAttribute('label') ?? 'Conversation';
     frame.allow = 'microphone; autoplay; fullscreen';
@@ -136,10 +147,25 @@ class CompereAvatar extends HTMLElement {
     this.#panel.prepend(frame);
   }
 
+  /** Undefined while the site has yet to give its session, or if what it gave is not one. */
+  #address(): URL | undefined {
+    const session = this.getAttribute('session')?.trim();
+    if (session === undefined) {
+      const resume = this.#memory('session').get() ?? '';
+      return new URL(`/a/${encodeURIComponent(this.#agent)}#resume=${resume}`, SERVER);
+    }
+    if (session.startsWith(`${SERVER}/c/`)) return new URL(session);
+    if (session)
+      this.#giveUp(`"session" must be the url that start_session gave, which begins ${SERVER}/c/.`);
+    return undefined;
+  }
+
   /** The port is addressed to our server's origin, so no other page can come to hold its far end. */
   #shakeHands(frame: HTMLIFrameElement): void {
     const { port1, port2 } = new MessageChannel();
-    const timer = setTimeout(() => frame === this.#frame && this.#giveUp(), ANSWER_MS);
+    const subject = this.hasAttribute('session') ? 'The session' : `"${this.#agent}"`;
+    const silence = `${subject} did not load. Check that ${SERVER} is running, and that the agent's origins list ${location.origin}.`;
+    const timer = setTimeout(() => frame === this.#frame && this.#giveUp(silence), ANSWER_MS);
     this.#port = undefined;
     port1.onmessage = ({ data }: MessageEvent<Report>) => {
       if (data.type !== 'connected') return this.#receive(data);
@@ -152,8 +178,7 @@ class CompereAvatar extends HTMLElement {
     frame.contentWindow?.postMessage(HANDSHAKE, SERVER, [port2]);
   }
 
-  #giveUp(): void {
-    const message = `"${this.#agent}" did not load. Check that ${SERVER} is running, and that the agent's origins list ${location.origin}.`;
+  #giveUp(message: string): void {
     console.error(`compere-avatar: ${message}`);
     this.#fault.textContent = 'Sorry, the conversation is not available just now.';
     if (this.#frame) this.#frame.hidden = true;
@@ -167,7 +192,8 @@ class CompereAvatar extends HTMLElement {
 
   #receive(report: Report): void {
     if (report.type === 'session') {
-      if (!this.hasAttribute('kiosk')) this.#memory('session').set(report.token);
+      // The site's own session must not be taken up later by an element that has none.
+      if (!this.hasAttribute('session')) this.#memory('session').set(report.token);
       return;
     }
     this.#emit(report.type, report);

@@ -1,9 +1,9 @@
 import { usageError } from '../../base/errors.ts';
-import { withHost } from '../context.ts';
+import { withRuntime } from '../context.ts';
 import { type OutputOptions, print, table } from '../output.ts';
 
 export function listApprovals(options: OutputOptions): Promise<void> {
-  return withHost(async ({ store }) => {
+  return withRuntime(async ({ store }) => {
     const grants = await store.grants.list();
     const data = grants.map(({ tool, grantedAt }) => ({
       tool,
@@ -19,7 +19,7 @@ export function listApprovals(options: OutputOptions): Promise<void> {
 }
 
 export function revokeApprovals(tools: string[], options: OutputOptions): Promise<void> {
-  return withHost(async ({ store }) => {
+  return withRuntime(async ({ store }) => {
     const grants = (await store.grants.list()).filter(({ tool }) => tools.includes(tool));
     const unknown = tools.find((name) => !grants.some(({ tool }) => tool === name));
     if (unknown) throw usageError(`${unknown} is not always allowed.`, 'See `compere approvals list`.');

@@ -3,9 +3,10 @@ import { CompereError, explain } from '../../base/errors.ts';
 import type { Conversation } from '../../conversation/conversation.ts';
 import { MAX_TEXT_LENGTH } from '../../protocol/commands.ts';
 import { EngineName, type ServerEvent } from '../../protocol/events.ts';
+import { TERMINAL } from '../../runtime/runtime.ts';
 import { type ChatEvent, toChatEvents, toRequest, withInlineMedia } from '../chat-events.ts';
 import { textChat } from '../chat-text.ts';
-import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, stopSignal, withRuntime } from '../context.ts';
 import { lineReader } from '../lines.ts';
 import { printJson, printWarning } from '../output.ts';
 
@@ -15,24 +16,26 @@ export async function chat(options: CommandOptions & { resume?: string }): Promi
   const warn = options.json ? (message: string) => printJson({ type: 'warning', message }) : printWarning;
   try {
     const agent = await agentFrom(options, { warn });
-    await withHost(
-      async (host) => {
-        const seat = { role: 'operator', speech: false, resume: options.resume } as const;
-        const conversation = await until(host.converse(agent, seat), stopSignal);
-        onAbort(stopSignal, () => void conversation.end('stopped'));
-        await converse(
-          conversation,
-          options.json ? jsonChat(conversation) : textChat(conversation.face.name),
-        );
-        await conversation.end('stopped');
-        const reason = await conversation.ended;
-        if (reason === 'idle') warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');
-        if (reason === 'failed') {
-          throw new CompereError('failed', 'The last turn could not be stored.', {
-            remedy: `The earlier ones are kept: go on with \`compere chat --resume ${conversation.id}\`.`,
-          });
-        }
-      },
+    await withRuntime(
+      (runtime) =>
+        runtime.withLog(agent, options.resume, async (lease) => {
+          const opening = runtime.converse(agent, { role: 'operator', channel: TERMINAL }, { lease });
+          const conversation = await until(opening, stopSignal);
+          onAbort(stopSignal, () => void conversation.end('stopped'));
+          await converse(
+            conversation,
+            options.json ? jsonChat(conversation) : textChat(conversation.face.name),
+          );
+          await conversation.end('stopped');
+          const reason = await conversation.ended;
+          if (reason === 'idle')
+            warn('The chat was idle for too long. Use --idle-timeout -1 to keep it open.');
+          if (reason === 'failed') {
+            throw new CompereError('failed', 'The last turn could not be stored.', {
+              remedy: `The earlier ones are kept: go on with \`compere chat --resume ${conversation.id}\`.`,
+            });
+          }
+        }),
       { warn },
     );
   } catch (error) {

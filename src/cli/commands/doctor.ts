@@ -1,7 +1,5 @@
 import { access, constants, mkdir, stat } from 'node:fs/promises';
 import spawn from 'cross-spawn';
-import type { Host } from '../../app/host.ts';
-import { loadContext } from '../../app/load-context.ts';
 import { freeBytes } from '../../assets/disk.ts';
 import { isEngineInstalled } from '../../assets/engines.ts';
 import type { AssetContext } from '../../assets/types.ts';
@@ -13,11 +11,14 @@ import { databaseUrl, homeFolder } from '../../config/home.ts';
 import { loadAgent } from '../../config/load.ts';
 import { checkStage, type SpeechStage } from '../../config/speech.ts';
 import { pullHearing, pullVoice } from '../../providers/speech/index.ts';
+import { checkServer } from '../../runtime/check-server.ts';
+import { loadContext } from '../../runtime/load-context.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
 import { runningServers } from '../../server/control/connect.ts';
 import { diskFolders } from '../../store/folders.ts';
 import { withDeadline } from '../../tools/mcp/deadline.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
-import { type CommandOptions, cliAssets, stopSignal, withHost } from '../context.ts';
+import { type CommandOptions, cliAssets, stopSignal, withRuntime } from '../context.ts';
 import { print, table } from '../output.ts';
 
 const OLDEST_NODE = { major: 20, minor: 19 };
@@ -50,7 +51,7 @@ export async function doctor(options: CommandOptions): Promise<void> {
 
   await check('node', checkNode);
   await check('home', () => checkHome(home));
-  const hasDatabase = await check('database', () => withHost(checkDatabase));
+  const hasDatabase = await check('database', () => withRuntime(checkDatabase));
   // With the database away, the rest can still be checked against the faces in the home.
   const read = async (needsModel: boolean, warn: Warn) => {
     const context = await loadContext(process.env, warn, hasDatabase ? undefined : diskFolders(home));
@@ -64,8 +65,12 @@ export async function doctor(options: CommandOptions): Promise<void> {
   });
   const servers = agent?.servers ?? [];
   if (hasDatabase) {
-    await withHost((host) =>
-      Promise.all(servers.map((entry) => check(`mcp ${labelOf(entry)}`, () => checkServer(entry, host)))),
+    await withRuntime((runtime) =>
+      Promise.all(
+        servers.map((entry) =>
+          check(`mcp ${labelOf(entry)}`, () => tryServer(entry, agent?.variables, runtime)),
+        ),
+      ),
     );
   } else if (servers.length > 0) {
     await check('mcp', () => note('The servers were not tried, since their logins are in the database.'));
@@ -118,21 +123,27 @@ async function checkHome(home: string): Promise<Finding> {
     : ok(`${home} is writable and private.`);
 }
 
-/** Opening the host has connected, read the format and, on PostgreSQL, tried the secret key. */
-async function checkDatabase({ home }: Host): Promise<Finding> {
+/** Opening the runtime has connected, read the format and, on PostgreSQL, tried the secret key. */
+async function checkDatabase({ home }: Runtime): Promise<Finding> {
   const url = databaseUrl(process.env);
   if (!url) return ok(`SQLite in ${home} opens.`);
   const { host, pathname } = new URL(url);
   return ok(`PostgreSQL at ${host}${pathname} answers, and the secret key is the one that it knows.`);
 }
 
-async function checkServer(entry: ServerEntry, { pool }: Host): Promise<Finding> {
-  const source = pool.open(entry);
-  await until(source.settled, stopSignal);
-  if (source.fault) return fault(source.fault);
-  return ok(
-    `${source.name} answers over ${source.facts?.transport}. Tools: ${(await source.tools()).length}.`,
+async function tryServer(
+  entry: ServerEntry,
+  variables: Agent['variables'],
+  { pool }: Runtime,
+): Promise<Finding> {
+  const { name, error, needs_visitor, transport, tools } = await checkServer(
+    pool,
+    { variables },
+    entry,
+    stopSignal,
   );
+  if (error) return needs_visitor ? note(error) : fault(error);
+  return ok(`${name} answers over ${transport}. Tools: ${tools.length}.`);
 }
 
 async function checkModel(choice: ModelChoice, assets: AssetContext): Promise<Finding> {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { Rehearsal } from '../../app/rehearsal.ts';
 import { CompereError } from '../../base/errors.ts';
 import { loadCases } from '../../config/eval-cases.ts';
 import { describeCase, describeConfusion, passCount, toJUnit } from '../../evals/reports.ts';
 import { type CaseResult, confusionsIn, expectationOf, passes } from '../../evals/scoring.ts';
-import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { DryRun } from '../../runtime/dry-run.ts';
+import { agentFrom, type CommandOptions, stopSignal, withRuntime } from '../context.ts';
 import { print, printWarning, saveFile } from '../output.ts';
 
 type EvalOptions = CommandOptions & { repeat: number; threshold: number; junit?: string };
@@ -15,15 +15,15 @@ export async function evaluate(file: string, options: EvalOptions): Promise<void
   const agent = await agentFrom(options);
   const results: CaseResult[] = [];
 
-  const tools = await withHost(async (host) => {
-    const rehearsal = new Rehearsal(host, agent, stopSignal);
-    const offered = await rehearsal.tools();
+  const tools = await withRuntime(async (runtime) => {
+    const dryRun = new DryRun(runtime, agent, stopSignal);
+    const offered = await dryRun.tools();
     // Every case is checked before the first costs anything.
     const checked = cases.map((each) => ({ ...each, expected: expectationOf(each, offered) }));
     for (const { name, turns, expected } of checked) {
       const result: CaseResult = { name, expected, runs: [] };
       while (result.runs.length < repeat) {
-        const choice = await rehearsal.choose(turns);
+        const choice = await dryRun.choose(turns);
         if (choice.error && results.length + result.runs.length === 0)
           throw new CompereError('failed', choice.error);
         result.runs.push({ ...choice, passed: passes(expected, choice) });

@@ -3,7 +3,7 @@ import { CompereError } from '../../base/errors.ts';
 import { homeFolder } from '../../config/home.ts';
 import { runningServers } from '../../server/control/connect.ts';
 import type { Address, RunningServer, StartedSession } from '../../server/server.ts';
-import { agentFrom, type CommandOptions, cliAssets, stopped, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, cliAssets, stopped, stopSignal, withRuntime } from '../context.ts';
 import { openInBrowser } from '../open.ts';
 import { type OutputOptions, print, printNote, table } from '../output.ts';
 
@@ -15,7 +15,7 @@ export async function start(options: StartOptions): Promise<void> {
   const [running] = hasOwnAddress ? [] : await runningServers(homeFolder(process.env));
   if (running) {
     // Downloading here puts the progress in front of the person who is waiting.
-    const { pull } = await import('../../app/pull.ts');
+    const { pull } = await import('../../runtime/pull.ts');
     await pull(agent, cliAssets());
     return announce(await until(running.start(agent), stopSignal), options);
   }
@@ -23,7 +23,7 @@ export async function start(options: StartOptions): Promise<void> {
     printNote('Getting ready...');
     await announce(await until(server.start(agent, 'operator'), stopSignal), options);
     printNote('Press Ctrl-C to stop.');
-    await Promise.race([server.hosting.holdings.emptied(), stopped()]);
+    await Promise.race([server.node.live.emptied(), stopped()]);
     if (!stopSignal.aborted)
       printNote('The session was stopped, or was idle for too long (see --idle-timeout).');
   });
@@ -61,8 +61,8 @@ async function withServer(
   use: (server: RunningServer) => Promise<void>,
 ): Promise<void> {
   const { startServer } = await import('../../server/server.ts');
-  await withHost(async (host) => {
-    const server = await startServer(host, { host: hostname, port, publicUrl });
+  await withRuntime(async (runtime) => {
+    const server = await startServer(runtime, { host: hostname, port, publicUrl });
     await use(server).finally(() => server.close());
   });
 }

@@ -4,10 +4,9 @@ import { usageError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Field } from '../../config/field.ts';
 import type { Surroundings } from '../../config/files.ts';
-import { discreet } from '../../config/secrets.ts';
+import { discreet, secretsOf } from '../../config/secrets.ts';
 import * as serverList from '../../config/server-edit.ts';
 import { Server } from '../../config/servers.ts';
-import { secretsOf } from '../../tools/mcp/secrets.ts';
 import { type OutputOptions, print, printNote, printWarning, table } from '../output.ts';
 
 type EditOptions = serverList.Target & OutputOptions;

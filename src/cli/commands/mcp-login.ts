@@ -2,7 +2,7 @@ import { usageError } from '../../base/errors.ts';
 import type { ServerEntry } from '../../config/agent.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
 import * as oauth from '../../tools/mcp/oauth/login.ts';
-import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, stopSignal, withRuntime } from '../context.ts';
 import { openInBrowser } from '../open.ts';
 import { print, printNote } from '../output.ts';
 
@@ -13,14 +13,14 @@ export async function login(name: string, options: CommandOptions & { open: bool
     printNote(`To log in to ${server}, open this link in a browser on this machine:\n${url}`);
     if (options.open) await openInBrowser(url);
   }
-  const granted = await withHost((host) => oauth.login(entry, host, { visit, signal: stopSignal }));
+  const granted = await withRuntime((runtime) => oauth.login(entry, runtime, { visit, signal: stopSignal }));
   print(options, { server, logged_in: true, ...granted }, `Logged in to ${server}.`);
 }
 
 export async function logout(name: string, options: CommandOptions): Promise<void> {
   const entry = await findServer(name, options);
   const server = labelOf(entry);
-  const removed = await withHost((host) => oauth.logout(entry, host.vault));
+  const removed = await withRuntime((runtime) => oauth.logout(entry, runtime.vault));
   const text = removed ? `Logged out of ${server}.` : `You were not logged in to ${server}.`;
   print(options, { server, logged_in: false, removed }, text);
 }

@@ -1,21 +1,24 @@
-import { checkServer } from '../../app/check-server.ts';
 import { usageError } from '../../base/errors.ts';
-import type { ServerEntry } from '../../config/agent.ts';
+import type { Agent, ServerEntry } from '../../config/agent.ts';
+import { checkServer } from '../../runtime/check-server.ts';
 import { type DescriptionProblem, reviewDescriptions } from '../../tools/mcp/descriptions.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
 import type { McpPool } from '../../tools/mcp/pool.ts';
-import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, stopSignal, withRuntime } from '../context.ts';
 import { print } from '../output.ts';
 
 type Report = Awaited<ReturnType<typeof reportOn>>;
 
 export async function testServers(name: string | undefined, options: CommandOptions): Promise<void> {
-  const { servers } = await agentFrom(options, { needsModel: false });
+  const agent = await agentFrom(options, { needsModel: false });
+  const { servers } = agent;
   const isMeant = (entry: ServerEntry) => name === undefined || labelOf(entry) === name;
   const named = servers.filter(isMeant);
   // An entry without a name goes by its server's own, which is known only once it has connected.
   const entries = named.length > 0 ? named : servers.filter((entry) => entry.name === undefined);
-  const all = await withHost(({ pool }) => Promise.all(entries.map((entry) => reportOn(pool, entry))));
+  const all = await withRuntime(({ pool }) =>
+    Promise.all(entries.map((entry) => reportOn(pool, agent, entry))),
+  );
   const reports = named.length > 0 ? all : all.filter((report) => report.name === name);
   if (name !== undefined && reports.length === 0) {
     throw usageError(`There is no MCP server named "${name}".`, 'See `compere mcp list`.');
@@ -28,12 +31,12 @@ export async function testServers(name: string | undefined, options: CommandOpti
   });
   const lines = [...reports.map(describeServer), ...problems.map(describeProblem)];
   print(options, results, lines.join('\n') || 'There are no MCP servers.');
-  if (reports.some(({ ok }) => !ok)) process.exitCode = 1;
+  if (reports.some(({ ok, needs_visitor }) => !ok && !needs_visitor)) process.exitCode = 1;
 }
 
 /** With only the tools that the model would see, by their full names. */
-async function reportOn(pool: McpPool, entry: ServerEntry) {
-  const state = await checkServer(pool, entry, stopSignal);
+async function reportOn(pool: McpPool, agent: Agent, entry: ServerEntry) {
+  const state = await checkServer(pool, agent, entry, stopSignal);
   const allowed = state.tools.filter((tool) => tool.allowed);
   return {
     ...state,

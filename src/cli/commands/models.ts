@@ -1,4 +1,4 @@
-import { pull } from '../../app/pull.ts';
+import { pull } from '../../runtime/pull.ts';
 import { agentFrom, type CommandOptions, cliAssets } from '../context.ts';
 import { print } from '../output.ts';
 

@@ -1,12 +1,12 @@
-import { loadContext } from '../../app/load-context.ts';
 import { until } from '../../base/abort.ts';
 import type { Warn } from '../../base/errors.ts';
-import { loadServedConfig } from '../../config/served.ts';
+import { isPublished, loadServedConfig } from '../../config/served.ts';
+import { loadContext } from '../../runtime/load-context.ts';
 import { admin } from '../../server/admin.ts';
 import { firstApiToken, replaceApiToken } from '../../server/api/token.ts';
 import { createLogger } from '../../server/monitoring/logs.ts';
 import { type ServerOptions, startServer } from '../../server/server.ts';
-import { stopped, stopSignal, withHost } from '../context.ts';
+import { stopped, stopSignal, withRuntime } from '../context.ts';
 import { type OutputOptions, print, printNote, printWarning } from '../output.ts';
 
 const SHORTEST_GOOD_TOKEN = 16;
@@ -29,29 +29,34 @@ export async function serve({ allowAddress, databaseUrl, ...options }: ServeOpti
     warn('COMPERE_API_TOKEN is short enough to guess. Use what `openssl rand -hex 24` prints.');
   }
 
-  await withHost(
-    async (host) => {
+  await withRuntime(
+    async (runtime) => {
       const config = await loadServedConfig(
         options.config,
-        await loadContext(process.env, warn, host.store.folders),
+        await loadContext(process.env, warn, runtime.store.folders),
       );
-      const server = await startServer(host, {
+      const server = await startServer(runtime, {
         ...options,
         config,
         admin: (site) => admin(site, { token: given, logger }),
       });
       try {
         const agents: { name: string; url: string }[] = [];
-        for (const agent of config.agents.filter(({ origins }) => origins?.length)) {
+        for (const agent of config.agents.filter(isPublished)) {
           note(`Getting ${agent.name} ready...`);
           agents.push({ name: agent.name, url: await until(server.publish(agent), stopSignal) });
         }
-        announce(options, server.url, agents, given ? undefined : await firstApiToken(host.store.settings));
+        announce(
+          options,
+          server.url,
+          agents,
+          given ? undefined : await firstApiToken(runtime.store.settings),
+        );
         await stopped();
         note('Stopping. Conversations get up to 25 s to reach a pause.');
       } finally {
         // Visitors may have come back even to a server that never finished starting.
-        await server.hosting.drain();
+        await server.node.drain();
         await server.close();
       }
     },
@@ -75,7 +80,7 @@ function announce(
 }
 
 export async function newToken({ databaseUrl, ...options }: OutputOptions & { databaseUrl?: string }) {
-  const token = await withHost(({ store }) => replaceApiToken(store.settings), { databaseUrl });
+  const token = await withRuntime(({ store }) => replaceApiToken(store.settings), { databaseUrl });
   if (process.env.COMPERE_API_TOKEN)
     printWarning('A server that has COMPERE_API_TOKEN takes only that token.');
   print(options, { api_token: token }, token);

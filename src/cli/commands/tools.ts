@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { withTools } from '../../app/by-hand.ts';
 import { until } from '../../base/abort.ts';
 import { CompereError, usageError } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
@@ -7,12 +6,13 @@ import { QuestionDesk } from '../../conversation/questions/desk.ts';
 import type { Log } from '../../history/log.ts';
 import { phrasebookFor } from '../../language/index.ts';
 import type { Offer } from '../../reasoning/engine.ts';
+import { withTools } from '../../runtime/by-hand.ts';
 import type { Ask } from '../../tools/asking.ts';
 import type { Gate } from '../../tools/gate.ts';
 import type { Progress } from '../../tools/source.ts';
 import { withInlineMedia } from '../chat-events.ts';
 import { describeDisplay } from '../chat-text.ts';
-import { agentFrom, type CommandOptions, stopSignal, withHost } from '../context.ts';
+import { agentFrom, type CommandOptions, stopSignal, withRuntime } from '../context.ts';
 import { lineReader } from '../lines.ts';
 import { print, printNote, table } from '../output.ts';
 
@@ -35,7 +35,9 @@ export function callTool(tool: string, json = '{}', options: CommandOptions): Pr
   if (!isObject(args))
     throw usageError('The arguments are not a JSON object.', `Write them like '{"name": "value"}'.`);
   return withOffer(options, async (_, gate, log) => {
-    const { ok, misused, text, displays } = await gate.call({ call: randomUUID(), tool, arguments: args });
+    const outcome = await gate.call({ call: randomUUID(), tool, arguments: args });
+    const { ok, misused, displays } = outcome;
+    const text = outcome.detail ?? outcome.text;
     await log.stored();
     const inlined = await Promise.all(
       displays.map((display) => withInlineMedia(display, (id) => log.blob(id))),
@@ -57,8 +59,8 @@ async function withOffer(
 ): Promise<void> {
   const agent = await agentFrom(options, { needsModel: false });
   const operator = { askWith: askOnTerminal, onProgress: showProgress, signal: stopSignal };
-  await withHost((host) =>
-    withTools(host, agent, operator, async ({ catalogue, gate }, log) => {
+  await withRuntime((runtime) =>
+    withTools(runtime, agent, operator, async ({ catalogue, gate }, log) => {
       await until(catalogue.settled(), stopSignal);
       await use(await catalogue.offer(), gate, log);
     }),

@@ -5,7 +5,7 @@ import type { Phrasebook } from '../../language/phrasebook.ts';
 import type { LiveEvent } from '../../protocol/events.ts';
 import { type Answer, type Field, Question } from '../../protocol/questions.ts';
 import type { Ask, Asked, Response } from '../../tools/asking.ts';
-import { misfit } from '../../tools/validation.ts';
+import { validationError } from '../../tools/validation.ts';
 import { type Dialogue, dialogueFor } from './dialogue.ts';
 
 /** After this many unclear answers the person has moved on, and the question is withdrawn. */
@@ -115,7 +115,7 @@ export class QuestionDesk {
         answer.content?.[name] ?? preset,
       ]);
       const content = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-      const problem = misfit(question.schema, content);
+      const problem = validationError(question.schema, content);
       if (problem) return problem;
       close({ answer: { action: 'accept', content } });
     } else {

@@ -42,9 +42,7 @@ interface Wording {
 export function proposalFor(tool: Declared, values: JsonObject, book: Phrasebook): Proposal {
   const { actions, language } = book;
   const naming = nameAction(tool, book);
-  const given = argumentsOf(values, tool.inputSchema, tool.name);
-  const { action, rest, names, warns } =
-    replacing(tool, naming, given, book) ?? moving(naming, given, book) ?? acting(naming, given, book);
+  const { action, rest, names, warns } = wordingOf(tool, naming, values, book);
   const details = detailsOf(rest, book);
   const question = actions.ask(action, details);
   const needsWarning = tool.destructive && !warns && !PLAINLY_DESTRUCTIVE.includes(naming.verb ?? '');
@@ -62,6 +60,19 @@ export function proposalFor(tool: Declared, values: JsonObject, book: Phrasebook
     ],
     names: [...names, ...noun, ...details],
   };
+}
+
+/** The same in a few words, such as "pay invoice 1041". Undefined if by its name the tool only looks something up. */
+export function describeChange(tool: Declared, values: JsonObject, book: Phrasebook): string | undefined {
+  const naming = nameAction(tool, book);
+  if (naming.kind === 'read' || naming.kind === 'search') return undefined;
+  const { action, rest } = wordingOf(tool, naming, values, book);
+  return [action, ...detailsOf(rest, book)].join(' ');
+}
+
+function wordingOf(tool: Declared, naming: Naming, values: JsonObject, book: Phrasebook): Wording {
+  const given = argumentsOf(values, tool.inputSchema, tool.name);
+  return replacing(tool, naming, given, book) ?? moving(naming, given, book) ?? acting(naming, given, book);
 }
 
 /** A tool that overwrites a file with a text. */

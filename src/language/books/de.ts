@@ -22,6 +22,7 @@ export const de: Phrasebook = {
     toolFailed: 'Das hat leider nicht funktioniert.',
     outcomeUnknown: 'Entschuldigung, die Verbindung war weg, und ich weiß nicht, ob das geklappt hat.',
     modelFailed: 'Mein Sprachmodell hat leider nicht geantwortet. Bitte versuchen Sie es erneut.',
+    doneBeforeFailure: 'Das ist erledigt: {}. Mehr kann ich gerade leider nicht sagen.',
     noAnswer: 'Darauf habe ich leider keine Antwort.',
     cannotDo: 'Das kann ich leider nicht tun.',
     doNotKnow: 'Diese Information habe ich leider nicht.',

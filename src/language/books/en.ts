@@ -26,6 +26,7 @@ export const en: Phrasebook = {
     toolFailed: 'Sorry, that did not work.',
     outcomeUnknown: 'Sorry, I lost the connection, and I do not know whether that went through.',
     modelFailed: 'Sorry, my language model did not answer. Please try again.',
+    doneBeforeFailure: 'This has been done: {}. Sorry, I cannot say more just now.',
     noAnswer: 'Sorry, I have no answer to that.',
     cannotDo: "Sorry, I can't do that.",
     doNotKnow: "Sorry, I don't have that information.",

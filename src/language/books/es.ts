@@ -22,6 +22,7 @@ export const es: Phrasebook = {
     toolFailed: 'Lo siento, no ha funcionado.',
     outcomeUnknown: 'Lo siento, perdí la conexión y no sé si se completó.',
     modelFailed: 'Lo siento, mi modelo de lenguaje no ha respondido. Inténtelo de nuevo.',
+    doneBeforeFailure: 'Esto ya está hecho: {}. Lo siento, ahora no puedo decir más.',
     noAnswer: 'Lo siento, no tengo respuesta para eso.',
     cannotDo: 'Lo siento, no puedo hacer eso.',
     doNotKnow: 'Lo siento, no tengo esa información.',

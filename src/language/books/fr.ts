@@ -22,6 +22,7 @@ export const fr: Phrasebook = {
     toolFailed: 'Pardon, cela n’a pas fonctionné.',
     outcomeUnknown: 'Désolé, j’ai perdu la connexion et je ne sais pas si cela a abouti.',
     modelFailed: 'Pardon, mon modèle de langage n’a pas répondu. Veuillez réessayer.',
+    doneBeforeFailure: 'Ceci est fait : {}. Pardon, je ne peux pas en dire plus pour le moment.',
     noAnswer: 'Pardon, je n’ai pas de réponse à cela.',
     cannotDo: 'Pardon, je ne peux pas faire cela.',
     doNotKnow: 'Pardon, je n’ai pas cette information.',

@@ -15,6 +15,7 @@ export const it: Phrasebook = {
     toolFailed: 'Mi dispiace, non ha funzionato.',
     outcomeUnknown: 'Mi dispiace, ho perso la connessione e non so se è andato a buon fine.',
     modelFailed: 'Mi dispiace, il mio modello linguistico non ha risposto. Riprovi.',
+    doneBeforeFailure: 'Questo è stato fatto: {}. Mi dispiace, ora non posso dire altro.',
     noAnswer: 'Mi dispiace, non ho una risposta.',
     cannotDo: 'Mi dispiace, non posso farlo.',
     doNotKnow: 'Mi dispiace, non ho questa informazione.',

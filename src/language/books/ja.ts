@@ -23,6 +23,7 @@ export const ja: Phrasebook = {
     toolFailed: 'すみません、うまくいきませんでした。',
     outcomeUnknown: 'すみません、接続が切れたため、完了したかどうか分かりません。',
     modelFailed: 'すみません、言語モデルから応答がありませんでした。もう一度お試しください。',
+    doneBeforeFailure: '次の操作は完了しています：{}。すみません、今はこれ以上お答えできません。',
     noAnswer: 'すみません、それにはお答えできません。',
     cannotDo: 'すみません、それはできません。',
     doNotKnow: 'すみません、その情報は持っていません。',

@@ -22,6 +22,7 @@ export const nl: Phrasebook = {
     toolFailed: 'Sorry, dat is niet gelukt.',
     outcomeUnknown: 'Sorry, de verbinding viel weg en ik weet niet of dat gelukt is.',
     modelFailed: 'Sorry, mijn taalmodel gaf geen antwoord. Probeer het opnieuw.',
+    doneBeforeFailure: 'Dit is gedaan: {}. Sorry, meer kan ik nu niet zeggen.',
     noAnswer: 'Sorry, daar heb ik geen antwoord op.',
     cannotDo: 'Sorry, dat kan ik niet doen.',
     doNotKnow: 'Sorry, die informatie heb ik niet.',

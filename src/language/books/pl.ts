@@ -15,6 +15,7 @@ export const pl: Phrasebook = {
     toolFailed: 'Przepraszam, to się nie udało.',
     outcomeUnknown: 'Przepraszam, połączenie zostało przerwane i nie wiem, czy to się udało.',
     modelFailed: 'Przepraszam, mój model językowy nie odpowiedział. Proszę spróbować ponownie.',
+    doneBeforeFailure: 'To zostało zrobione: {}. Przepraszam, nie mogę teraz powiedzieć nic więcej.',
     noAnswer: 'Przepraszam, nie mam na to odpowiedzi.',
     cannotDo: 'Przepraszam, nie mogę tego zrobić.',
     doNotKnow: 'Przepraszam, nie mam tej informacji.',

@@ -22,6 +22,7 @@ export const pt: Phrasebook = {
     toolFailed: 'Desculpe, não funcionou.',
     outcomeUnknown: 'Desculpe, perdi a conexão e não sei se isso foi concluído.',
     modelFailed: 'Desculpe, o meu modelo de linguagem não respondeu. Tente novamente.',
+    doneBeforeFailure: 'Isto já foi feito: {}. Desculpe, de momento não consigo dizer mais.',
     noAnswer: 'Desculpe, não tenho resposta para isso.',
     cannotDo: 'Desculpe, não posso fazer isso.',
     doNotKnow: 'Desculpe, não tenho essa informação.',

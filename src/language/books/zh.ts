@@ -16,6 +16,7 @@ export const zh: Phrasebook = {
     toolFailed: '抱歉，操作没有成功。',
     outcomeUnknown: '抱歉，连接中断了，我不确定刚才的操作是否成功。',
     modelFailed: '抱歉，我的语言模型没有响应。请再试一次。',
+    doneBeforeFailure: '以下操作已完成：{}。抱歉，我现在无法多说。',
     noAnswer: '抱歉，这个问题我答不上来。',
     cannotDo: '抱歉，这个我做不到。',
     doNotKnow: '抱歉，我没有这方面的信息。',

@@ -36,6 +36,10 @@ export type AgentView = z.infer<typeof AgentView>;
 export const ServerState = z.object({
   name: z.string(),
   ok: z.boolean(),
+  needs_visitor: z
+    .boolean()
+    .optional()
+    .describe("It was not tried, because its headers take a visitor's values."),
   error: z.string().optional(),
   transport: z.string().optional(),
   revision: z.string().optional(),

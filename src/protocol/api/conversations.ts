@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { Display } from '../display.ts';
-import { Role } from '../events.ts';
+import { Failure, Role } from '../events.ts';
 import { Time } from './common.ts';
 
 export const ConversationView = z.object({
   id: z.string(),
   agent_id: z.string(),
   role: Role,
+  visitor: z
+    .object({ id: z.string().nullable(), name: z.string().nullable() })
+    .nullable()
+    .describe('As `start_session` was told.'),
   title: z.string().nullable().describe('How the first turn began.'),
   turns: z.int(),
   live: z.boolean(),
@@ -27,6 +31,8 @@ export const TimedCall = z.object({
   settled: Offset.optional(),
   ok: z.boolean().optional(),
   result: z.string().optional().describe('What the model read.'),
+  failure: z.optional(Failure),
+  detail: z.string().optional().describe('Why it failed, where that is more than the model read.'),
   displays: z.array(Display),
   questions: z.array(
     z.object({
@@ -44,9 +50,13 @@ export const Turn = z.object({
   at: Time,
   cause: z
     .enum(['speech', 'text', 'news', 'other'])
-    .describe('`other` is a greeting, or a call made by hand.'),
+    .describe('`other` is a greeting, an announcement, or a call made by hand.'),
   said: z.string().optional(),
   reply: z.string(),
+  announcements: z
+    .array(z.object({ text: z.string(), by: z.enum(['page', 'operator']) }))
+    .optional()
+    .describe('What the presenter was given to say with `say`.'),
   outcome: z.enum(['complete', 'interrupted', 'failed']).optional(),
   heard: z.int().optional().describe('After an interruption, how many characters of the reply were played.'),
   error: z.string().optional(),

@@ -16,7 +16,11 @@ export function toMessages(prompt: Prompt, tools: ShownTools, quirks: Quirks): L
   const transcript = new Transcript(tools, quirks);
   const history =
     quirks.callsNeedTools && tools.size === 0 ? withCallsAsNotes(prompt.messages) : prompt.messages;
+  let lastTime: string | undefined;
   for (const message of history) {
+    // The time stays beside the turn that it belongs to, so what a provider has cached never changes.
+    if (message.role === 'user' && message.time && message.time !== lastTime)
+      transcript.user(`${NOTE_LABEL} It is now ${(lastTime = message.time)}.`);
     if (message.role === 'assistant') transcript.assistant(message.parts);
     else if (message.role === 'tool') transcript.results(message.results);
     else transcript.user(message.role === 'note' ? `${NOTE_LABEL} ${message.text}` : message.text);

@@ -27,10 +27,11 @@ const SPELLINGS = new Map(
 );
 
 /** A body with the keys of `own`, and a profile's. The config's reader checks those, by the same schemas as a file. */
-export function withProfile<Shape extends z.ZodRawShape>(own: Shape) {
+export function withProfile<Shape extends z.ZodRawShape>(own: Shape, alsoRead: z.ZodType = z.object({})) {
   const body = z.looseObject(own);
   const { documents: _, ...profile } = (Profile.schema as z.ZodObject).shape;
   const described = z.looseObject({
+    ...(alsoRead as z.ZodObject).shape,
     ...profile,
     chat_model_settings: ModelSettings.schema.optional(),
     ...own,

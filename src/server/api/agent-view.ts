@@ -1,9 +1,10 @@
+import type { Definition } from '../../agents/definitions.ts';
 import { CompereError, explain } from '../../base/errors.ts';
 import type { Agent, ServerEntry } from '../../config/agent.ts';
+import { isPublished } from '../../config/served.ts';
 import { masked } from '../../config/write-only.ts';
-import type { Definition } from '../../hosting/agents/definitions.ts';
-import { modelName } from '../../hosting/sessions/session.ts';
 import type { AgentView } from '../../protocol/api/agents.ts';
+import { modelName } from '../../sessions/session.ts';
 import { type Call, iso } from './endpoint.ts';
 
 /** The keys of a view that are ours, and that a client may send back with the rest. */
@@ -59,10 +60,13 @@ export function viewOfProfile(agent: Agent, { url }: Call): AgentView {
     colours: agent.colours,
     vocabulary: agent.vocabulary,
     pronunciations: agent.pronunciations,
+    kiosk: agent.isKiosk,
+    page_say: agent.pageSay,
+    time_zone: agent.timeZone,
     idle_timeout: agent.idleMinutes ?? -1,
     tools: agent.servers.map(policyOf),
     webhooks: agent.webhooks.map(policyOf),
-    url: origins?.length ? `${url}/a/${encodeURIComponent(name)}` : undefined,
+    url: isPublished(agent) ? `${url}/a/${encodeURIComponent(name)}` : undefined,
     source: 'config',
     runtime_kind: 'managed_agent',
     revision: 0,

@@ -71,10 +71,10 @@ export const agentEndpoints = [
     route: 'GET /v1/agents/{id}/usage',
     summary: "What an agent's visitors have spent today, and its caps",
     data: UsageView,
-    async handle({ host, agents, id }) {
+    async handle({ runtime, agents, id }) {
       const { agent, address } = capsInForce((await agents.get(id)).caps);
       return {
-        today: await host.store.usage.today(id, host.clock.now()),
+        today: await runtime.store.usage.today(id, runtime.clock.now()),
         daily: agent,
         daily_per_address: address,
       };

@@ -24,14 +24,14 @@ export const avatarEndpoints = [
     summary: 'List the faces',
     data: z.array(AvatarView),
     handle: async (call) =>
-      Promise.all((await listFaces(call.host.store.folders)).map((face) => viewOf(face, call))),
+      Promise.all((await listFaces(call.runtime.store.folders)).map((face) => viewOf(face, call))),
   }),
   endpoint({
     route: 'GET /v1/avatar/{id}',
     summary: 'Read a face',
     data: AvatarView,
     async handle(call) {
-      const face = (await listFaces(call.host.store.folders)).find(({ id }) => id === call.id);
+      const face = (await listFaces(call.runtime.store.folders)).find(({ id }) => id === call.id);
       if (!face) throw missing();
       return viewOf(face, call);
     },
@@ -40,8 +40,8 @@ export const avatarEndpoints = [
     route: 'GET /v1/avatar/{id}/photo',
     summary: "Download a portrait's photo",
     gives: 'image/jpeg',
-    async handle({ c, host, id }) {
-      const response = await faceResponse(c, host.store.folders, id, FACE_FILES.photo);
+    async handle({ c, runtime, id }) {
+      const response = await faceResponse(c, runtime.store.folders, id, FACE_FILES.photo);
       if (!response) throw noSuch('photo', 'Only a face of the kind `photo` has one.');
       return response;
     },
@@ -52,9 +52,9 @@ export const avatarEndpoints = [
     body: z.object({ name: z.string(), image: Base64 }),
     file: { key: 'image', megabytes: PHOTO_MEGABYTES },
     data: Added,
-    async handle({ host, body, warn, warnings }) {
-      await checkName(host.store.folders, body.name);
-      const { id } = await buildPortrait(host.store.folders, body, { ...host.assets, warn });
+    async handle({ runtime, body, warn, warnings }) {
+      await checkName(runtime.store.folders, body.name);
+      const { id } = await buildPortrait(runtime.store.folders, body, { ...runtime.assets, warn });
       return { avatar_id: id, warnings };
     },
   }),
@@ -64,16 +64,20 @@ export const avatarEndpoints = [
     body: z.object({ name: z.string(), model: Base64 }),
     file: { key: 'model', megabytes: MODEL_MEGABYTES },
     data: Added,
-    async handle({ host, body: { name, model }, warn, warnings }) {
-      await checkName(host.store.folders, name);
-      const { id } = await addModel(host.store.folders, { name, source: model }, { ...host.assets, warn });
+    async handle({ runtime, body: { name, model }, warn, warnings }) {
+      await checkName(runtime.store.folders, name);
+      const { id } = await addModel(
+        runtime.store.folders,
+        { name, source: model },
+        { ...runtime.assets, warn },
+      );
       return { avatar_id: id, warnings };
     },
   }),
   endpoint({
     route: 'DELETE /v1/avatar/{id}',
     summary: 'Delete a face that was added. Agents that name it get the default one',
-    async handle({ host: { store }, id }) {
+    async handle({ runtime: { store }, id }) {
       const isKnown =
         (await store.folders.locate('avatars', id)) ??
         (await listFaces(store.folders)).some((face) => face.id === id);
@@ -92,8 +96,8 @@ async function checkName(folders: Folders, name: string): Promise<void> {
   });
 }
 
-async function viewOf({ id, name, kind }: Face, { host }: Call): Promise<AvatarView> {
-  const folder = await host.store.folders.locate('avatars', id);
+async function viewOf({ id, name, kind }: Face, { runtime }: Call): Promise<AvatarView> {
+  const folder = await runtime.store.folders.locate('avatars', id);
   return {
     ...{ id, name, kind, voice: usualVoiceOf(id), themes: [] },
     status: 'READY',

@@ -6,6 +6,7 @@ import { readLog } from '../../history/log.ts';
 import { timeline } from '../../history/timeline.ts';
 import { pageOf } from '../../protocol/api/common.ts';
 import { ConversationView, Turn } from '../../protocol/api/conversations.ts';
+import { visitorKey } from '../../sessions/spec.ts';
 import type { ConversationSummary } from '../../store/archive.ts';
 import type { Conversations } from '../../store/conversations.ts';
 import { type Call, endpoint, Id, iso } from './endpoint.ts';
@@ -20,14 +21,15 @@ export const conversationEndpoints = [
     summary: 'List conversations, newest first',
     query: z.object({
       agent_id: z.string().optional(),
+      visitor_id: Id.optional(),
       live: z.stringbool().optional(),
       ...PERIOD,
       limit: limit(50),
       after: cursor(z.object({ startedAt: z.number(), id: Id })),
     }),
     answer: pageOf(ConversationView),
-    async handle({ host, query: { agent_id: agent, limit, ...query } }) {
-      const rows = await host.store.archive.list({ ...query, agent, limit: limit + 1 });
+    async handle({ runtime, query: { agent_id: agent, visitor_id: visitor, limit, ...query } }) {
+      const rows = await runtime.store.archive.list({ ...query, agent, visitor, limit: limit + 1 });
       return paged(rows, limit, viewOf, ({ startedAt, id }) => ({ startedAt, id }));
     },
   }),
@@ -44,7 +46,7 @@ export const conversationEndpoints = [
     answer: pageOf(Turn),
     async handle(call) {
       const { limit, after } = call.query;
-      const entries = readLog(call.host.store.conversations, (await find(call)).id, after);
+      const entries = readLog(call.runtime.store.conversations, (await find(call)).id, after);
       const { turns, next } = await timeline(paced(entries), limit, after === 0);
       return { data: turns, next: next?.toString() };
     },
@@ -55,7 +57,7 @@ export const conversationEndpoints = [
     gives: 'application/json',
     async handle(call) {
       const view = await find(call);
-      return streamedJson(call.c, exported(call.host.store.conversations, view), {
+      return streamedJson(call.c, exported(call.runtime.store.conversations, view), {
         'Content-Disposition': `attachment; filename="conversation-${view.id}.json"`,
       });
     },
@@ -65,16 +67,30 @@ export const conversationEndpoints = [
     summary: 'Erase a conversation, and end it first if it is live',
     async handle(call) {
       const { id } = await find(call);
-      const { store } = call.host;
+      const { store } = call.runtime;
       await call.sessions.stop([id]);
       await store.archive.erase(id);
       await store.scrub();
     },
   }),
+  endpoint({
+    route: 'DELETE /v1/visitors/{id}',
+    summary: 'Erase all that is held about a visitor, and end their live sessions first',
+    async handle({ runtime: { store, vault }, sessions, id: visitor }) {
+      for (;;) {
+        const ids = (await store.archive.list({ visitor, limit: READ_AT_ONCE })).map(({ id }) => id);
+        if (ids.length === 0) break;
+        await sessions.stop(ids);
+        for (const id of ids) await store.archive.erase(id);
+      }
+      await store.usage.forget(await visitorKey(visitor, vault));
+      await store.scrub();
+    },
+  }),
 ];
 
-async function find({ host, id }: Call): Promise<ConversationView> {
-  const summary = await host.store.archive.find(id);
+async function find({ runtime, id }: Call): Promise<ConversationView> {
+  const summary = await runtime.store.archive.find(id);
   if (!summary) throw noSuch('conversation', 'GET /v1/conversations lists them.');
   return viewOf(summary);
 }
@@ -88,11 +104,14 @@ function viewOf({
   session,
   startedAt,
   activeAt,
+  visitorId,
+  visitorName,
 }: ConversationSummary): ConversationView {
   return {
     id,
     agent_id: agent,
     role,
+    visitor: visitorId === null && visitorName === null ? null : { id: visitorId, name: visitorName },
     title,
     turns,
     live: session !== null,

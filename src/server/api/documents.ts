@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Upload } from '../../hosting/agents/definitions.ts';
+import type { Upload } from '../../agents/definitions.ts';
 import { DocumentView } from '../../protocol/api/agents.ts';
 import { DOCUMENT_MEGABYTES } from '../../protocol/uploads.ts';
 import { Base64, endpoint, iso } from './endpoint.ts';

@@ -1,11 +1,11 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { usageError, type Warn } from '../../base/errors.ts';
-import type { Hosting } from '../../hosting/hosting.ts';
+import type { ClusterNode } from '../../cluster/node.ts';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-export interface Call<Query = unknown, Body = unknown> extends Hosting {
+export interface Call<Query = unknown, Body = unknown> extends ClusterNode {
   /** The server's own. */
   url: string;
   /** The `{id}` in the path, and the `{item}` within it. */
@@ -25,7 +25,7 @@ export interface Call<Query = unknown, Body = unknown> extends Hosting {
 export interface Endpoint<Query = unknown, Body = unknown, Result = unknown> {
   route: `${Method} /${string}`;
   summary: string;
-  query?: z.ZodType<Query>;
+  query?: z.ZodType<Query> & Pick<z.ZodObject, 'shape'>;
   body?: z.ZodType<Body>;
   /** The key of the body that holds a `Base64` file, and the most that the file may be. */
   file?: { key: string; megabytes: number };
@@ -49,6 +49,17 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, part: s
     .slice(0, 3)
     .map(({ path, message }) => `${z.core.toDotPath(path).slice(0, 80) || part}: ${message.slice(0, 200)}.`);
   throw usageError(faults.join(' '), 'See /openapi.json.');
+}
+
+/** A misspelt filter that was ignored would give out, or act on, more than was asked for. */
+export function checkQueryNames({ query }: Endpoint, given: Record<string, string[]>): void {
+  const known = Object.keys(query?.shape ?? {});
+  for (const [name, values] of Object.entries(given)) {
+    const quoted = JSON.stringify(name.slice(0, 80));
+    const remedy = known.length > 0 ? `This route takes: ${known.join(', ')}.` : 'This route takes none.';
+    if (!known.includes(name)) throw usageError(`There is no query parameter ${quoted}.`, remedy);
+    if (values.length > 1) throw usageError(`The query gives ${quoted} more than once.`, 'Give it once.');
+  }
 }
 
 /** An id in a body. The database could not hold a NUL. */

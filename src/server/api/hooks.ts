@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
 import { discreet } from '../../config/secrets.ts';
 import { baseUrl, webUrl } from '../../config/values.ts';
-import { addHook, targetOf } from '../../hosting/hooks/hooks.ts';
 import { Hook } from '../../protocol/api/hooks.ts';
+import { addHook, targetOf } from '../../sessions/webhooks/targets.ts';
 import type { HookRow } from '../../store/hooks.ts';
 import { endpoint, Id, iso } from './endpoint.ts';
 
@@ -19,9 +19,9 @@ export const hookEndpoints = [
       secret: z.string().min(16).max(1000).optional().describe('Without it, one is made.'),
     }),
     data: Hook,
-    async handle({ host, agents, body: { url, agent_id: agent = null, secret } }) {
+    async handle({ runtime, agents, body: { url, agent_id: agent = null, secret } }) {
       if (agent !== null && !agents.profile(agent)) await agents.definition(agent);
-      const hook = await addHook(host, url, agent, secret);
+      const hook = await addHook(runtime, url, agent, secret);
       return { ...viewOf(hook, url, 0), secret: secret ? undefined : hook.secret };
     },
   }),
@@ -29,18 +29,18 @@ export const hookEndpoints = [
     route: 'GET /v1/webhooks',
     summary: 'List the webhooks',
     data: z.array(Hook),
-    async handle({ host }) {
-      const hooks = await host.store.hooks.list();
+    async handle({ runtime }) {
+      const hooks = await runtime.store.hooks.list();
       return Promise.all(
-        hooks.map(async (hook) => viewOf(hook, (await targetOf(host, hook)).url, hook.waiting)),
+        hooks.map(async (hook) => viewOf(hook, (await targetOf(runtime, hook)).url, hook.waiting)),
       );
     },
   }),
   endpoint({
     route: 'DELETE /v1/webhooks/{id}',
     summary: 'Delete a webhook, and the events that wait for it',
-    async handle({ host, id }) {
-      if (!(await host.store.hooks.remove(id))) throw noSuch('webhook', 'GET /v1/webhooks lists them.');
+    async handle({ runtime, id }) {
+      if (!(await runtime.store.hooks.remove(id))) throw noSuch('webhook', 'GET /v1/webhooks lists them.');
     },
   }),
 ];

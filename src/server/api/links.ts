@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Link } from '../../agents/links.ts';
 import { noSuch } from '../../base/errors.ts';
-import type { Link } from '../../hosting/agents/links.ts';
 import { LinkView } from '../../protocol/api/agents.ts';
 import { type Call, endpoint, iso } from './endpoint.ts';
 

@@ -1,11 +1,11 @@
 import { type Context, Hono } from 'hono';
 import { isDiskFull } from '../../assets/disk.ts';
 import { CompereError, type ErrorCode, explain } from '../../base/errors.ts';
-import { NoRoom } from '../../hosting/reception.ts';
+import { NoRoom } from '../../sessions/admission.ts';
 import { problem } from '../problem.ts';
 import type { Env, Site } from '../site.ts';
 import { readBody, TooLarge } from './body.ts';
-import { checked, type Endpoint } from './endpoint.ts';
+import { checked, checkQueryNames, type Endpoint } from './endpoint.ts';
 import { isOperator } from './token.ts';
 
 /** Mirako's routes for these. Its CLI shows the cause of a 501, and not of a 404. */
@@ -29,7 +29,7 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
     app.use(area, async (c, next) => {
       c.header('Cache-Control', 'no-store');
       const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-      if (token && (await isOperator(site.hosting.host.store.settings, givenToken, token))) return next();
+      if (token && (await isOperator(site.node.runtime.store.settings, givenToken, token))) return next();
       c.header('WWW-Authenticate', 'Bearer');
       return problem(
         c,
@@ -60,14 +60,15 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
   return app;
 }
 
-async function answer(endpoint: Endpoint, { hosting, url }: Site, c: Context<Env>): Promise<Response> {
+async function answer(endpoint: Endpoint, { node, url }: Site, c: Context<Env>): Promise<Response> {
   const body = endpoint.body && (await readBody(c.env.incoming, endpoint.file));
   if (endpoint.body && body === undefined) return problem(c, 400, 'The body is not JSON.');
   const { id = '', item = '' } = c.req.param();
   const warnings: string[] = [];
   try {
+    checkQueryNames(endpoint, c.req.queries());
     const result = await endpoint.handle({
-      ...hosting,
+      ...node,
       ...{ c, url, id, item, warnings, signal: c.req.raw.signal },
       query: endpoint.query && checked(endpoint.query, c.req.query(), 'The query'),
       body: endpoint.body && checked(endpoint.body, body, 'The body'),

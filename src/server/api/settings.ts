@@ -22,17 +22,17 @@ export const settingsEndpoints = [
           remedy: 'Change that flag, or leave it out.',
         });
       }
-      await call.host.store.settings.put('retention_days', call.body.retention_days);
+      await call.runtime.store.settings.put('retention_days', call.body.retention_days);
       return read(call);
     },
   }),
 ];
 
-async function read({ host, peers, retention, url }: Call): Promise<Settings> {
+async function read({ runtime, peers, retention, url }: Call): Promise<Settings> {
   return {
     url,
     version: VERSION,
-    database: host.store.isShared ? 'postgresql' : 'sqlite',
+    database: runtime.store.isShared ? 'postgresql' : 'sqlite',
     nodes: (await peers.others()).length + 1,
     retention_days: await retention.days(),
     retention_is_fixed: retention.fixed !== undefined,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { within } from '../../base/abort.ts';
 import { noSuch, usageError } from '../../base/errors.ts';
 import { VoiceView } from '../../protocol/api/presenters.ts';
 import { MICROPHONE_RATE } from '../../protocol/audio.ts';
@@ -65,14 +66,16 @@ export const speechEndpoints = [
       file_url: z.string().optional(),
       warnings: z.array(z.string()),
     }),
-    async handle({ c, host, agents, body, warn, warnings, signal }) {
+    async handle({ c, runtime, agents, body, warn, warnings, signal }) {
       const { text, voice_profile_id, return_type } = body;
       const agent = await agents.compose(
         { ...SPEECH_ALONE, voice_profile_id: voice_profile_id ?? null },
         warn,
       );
       const { voice } = agent;
-      const { wav, seconds } = await recite(text, () => host.providers.voice(voice), signal, agent);
+      const { wav, seconds } = await within(signal, (use) =>
+        recite(text, () => runtime.providers.voice(voice, use), use, agent),
+      );
       const about = {
         id: randomUUID(),
         voice_profile_id: voice.voice ?? '',
@@ -98,10 +101,12 @@ export const speechEndpoints = [
       input_duration: z.number(),
       transcription: z.null().describe('Words are not timed.'),
     }),
-    async handle({ host, agents, body, signal }) {
+    async handle({ runtime, agents, body, signal }) {
       const clip = await readUploadedWav(body.audio, LONGEST_MINUTES, signal);
-      const { recognizer } = await host.providers.hearing((await agents.compose(SPEECH_ALONE)).hearing);
-      const text = await recognizer.transcribe(clip, signal);
+      const { hearing } = await agents.compose(SPEECH_ALONE);
+      const text = await within(signal, async (use) =>
+        (await runtime.providers.hearing(hearing, use)).recognizer.transcribe(clip, use),
+      );
       return { id: randomUUID(), text, input_duration: clip.length / MICROPHONE_RATE, transcription: null };
     },
   }),

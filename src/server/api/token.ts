@@ -1,4 +1,4 @@
-import { hashOf, newToken } from '../../hosting/tokens.ts';
+import { hashOf, newToken } from '../../base/tokens.ts';
 import type { Settings } from '../../store/settings.ts';
 
 /** `given` is `COMPERE_API_TOKEN`, which takes the place of the stored one. */

@@ -20,8 +20,8 @@ export const toolCallEndpoints = [
       after: cursor(z.object({ at: z.number(), conversation: Id, seq: z.int32() })),
     }),
     answer: pageOf(CallView),
-    async handle({ host, query }) {
-      const rows = await host.store.archive.calls({ ...query, limit: query.limit + 1 });
+    async handle({ runtime, query }) {
+      const rows = await runtime.store.archive.calls({ ...query, limit: query.limit + 1 });
       return paged(rows, query.limit, viewOf, ({ fact: _, ...place }) => place);
     },
   }),
@@ -30,15 +30,15 @@ export const toolCallEndpoints = [
     summary: `Each tool's calls, failures and times, over the period's latest ${CALLS_COUNTED} calls`,
     query: z.object(PERIOD),
     data: z.array(ToolFigures),
-    async handle({ host, query }) {
-      const rows = await host.store.archive.toolFigures(query, CALLS_COUNTED);
+    async handle({ runtime, query }) {
+      const rows = await runtime.store.archive.toolFigures(query, CALLS_COUNTED);
       return rows.map(({ median, p95, ...row }) => ({ ...row, median_ms: median, p95_ms: p95 }));
     },
   }),
 ];
 
 function viewOf({ conversation, at, fact }: { conversation: string; at: number; fact: unknown }): CallView {
-  const { call, tool, ok, ms, text } = Fact.parse(fact) as FactOf<'tool_settled'>;
-  const error = ok ? undefined : text.slice(0, LONGEST_ERROR);
+  const { call, tool, ok, ms, text, detail = text } = Fact.parse(fact) as FactOf<'tool_settled'>;
+  const error = ok ? undefined : detail.slice(0, LONGEST_ERROR);
   return { conversation_id: conversation, id: call, tool, at: iso(at), ok, ms, error };
 }

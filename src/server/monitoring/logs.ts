@@ -1,6 +1,6 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import type { Hosting } from '../../hosting/hosting.ts';
-import type { Session } from '../../hosting/sessions/session.ts';
+import type { ClusterNode } from '../../cluster/node.ts';
+import type { Session } from '../../sessions/session.ts';
 import type { Served } from './requests.ts';
 
 /** What pollers and pages ask for all day. */
@@ -16,7 +16,7 @@ export function createLogger(level: string): Logger {
 }
 
 /** Logs what happens, and never what was said, a token or a client's address. Returns the way to log a request. */
-export function logActivity({ holdings: { events }, peers }: Hosting, logger: Logger) {
+export function logActivity({ live: { events }, peers }: ClusterNode, logger: Logger) {
   logger.setBindings({ node: peers.id });
   const about = ({ id, row }: Session) => ({ session: id, agent: row.agent });
   events.on('opened', (session) => logger.info(about(session), 'session started'));

@@ -1,12 +1,12 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Hosting } from '../../hosting/hosting.ts';
+import type { ClusterNode } from '../../cluster/node.ts';
 import type { Served } from './requests.ts';
 
 const SECONDS = [0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 30];
 /** A model can make up a tool's name, and each name is a series for good. */
 const MOST_TOOLS = 500;
 
-export function createMetrics({ holdings, peers }: Hosting) {
+export function createMetrics({ live, peers }: ClusterNode) {
   const registry = new Registry();
   const named = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
     name,
@@ -24,7 +24,7 @@ export function createMetrics({ holdings, peers }: Hosting) {
   const histogram = <Label extends string>(name: string, help: string, ...labels: Label[]) =>
     new Histogram({ ...named(name, help, ...labels), buckets: SECONDS });
 
-  gauge('compere_sessions', 'Sessions that this node holds.', () => holdings.size);
+  gauge('compere_sessions', 'Sessions that this node holds.', () => live.size);
   gauge('compere_session_capacity', 'The most that it will hold.', () => peers.capacity);
   gauge('process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss);
   gauge('nodejs_heap_size_used_bytes', 'Heap in use.', () => process.memoryUsage().heapUsed);
@@ -60,7 +60,7 @@ export function createMetrics({ holdings, peers }: Hosting) {
   const requests = histogram('compere_http_request_seconds', 'HTTP requests.', 'method', 'route', 'status');
 
   const tools = new Set<string>();
-  const { events } = holdings;
+  const { events } = live;
   events.on('opened', ({ row }) => started.inc({ agent: row.agent }));
   events.on('closed', ({ row }, reason) => ended.inc({ agent: row.agent, reason }));
   events.on('refused', (limit) => refused.inc({ limit }));

@@ -3,10 +3,11 @@ import type { Db } from '../database.ts';
 import { log } from './1-log.ts';
 import { archive } from './2-archive.ts';
 import { hosting } from './3-hosting.ts';
+import { visitors } from './4-visitors.ts';
 import { type BytesType, key, required } from './migration.ts';
 
 /** Append only: a released migration never changes. */
-const MIGRATIONS = [log, archive, hosting];
+const MIGRATIONS = [log, archive, hosting, visitors];
 
 /** Kysely's own migrator takes no lock on SQLite, and two commands may well start together. */
 export async function migrate(db: Db, bytes: BytesType): Promise<void> {

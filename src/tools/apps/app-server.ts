@@ -5,6 +5,9 @@ import { PageTools } from './page-tools.ts';
 
 type Server = ToolSource & Required<Pick<ToolSource, 'readResource'>>;
 
+/** A source that is listed again keeps its open app. */
+const wrapped = new WeakMap<ToolSource, AppServer>();
+
 /**
  * An MCP server, together with the tools that its open app offers. They share its namespace and its
  * policy, so `allowed_tools` and approval hold for them too.
@@ -17,7 +20,10 @@ export class AppServer implements ToolSource {
 
   /** A source that has no resources can have no app, and is left as it is. */
   static around(source: ToolSource, clock: Clock): ToolSource {
-    return source.readResource ? new AppServer(source as Server, clock) : source;
+    if (!source.readResource) return source;
+    const server = wrapped.get(source) ?? new AppServer(source as Server, clock);
+    wrapped.set(source, server);
+    return server;
   }
 
   private constructor(server: Server, clock: Clock) {

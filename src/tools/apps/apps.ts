@@ -5,11 +5,13 @@ import type { Ms } from '../../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { isDeeperThan } from '../../base/json.ts';
+import { redact } from '../../base/redaction.ts';
 import type { AppPage, AppRequest, NextErrand } from '../../protocol/apps.ts';
+import type { Role } from '../../protocol/events.ts';
 import type { Catalogue } from '../catalogue.ts';
+import { describeFailure, ServerFault } from '../failures.ts';
 import type { Gate } from '../gate.ts';
 import { withDeadline } from '../mcp/deadline.ts';
-import { redact } from '../redaction.ts';
 import { AppServer } from './app-server.ts';
 import { AppNotes, type NotesOptions } from './notes.ts';
 import { mayRead, readPage } from './resources.ts';
@@ -25,6 +27,7 @@ const QUIET_AFTER_DENIAL: Ms = 10_000;
 interface AppsOptions extends NotesOptions {
   catalogue: Catalogue;
   gate: Gate;
+  role: Role;
   warn: Warn;
 }
 
@@ -111,7 +114,14 @@ export class Apps {
       throw new CompereError('refused', 'The app is asking too much at once. Try again in a moment.');
     }
     this.#underWay++;
-    return work().finally(() => this.#underWay--);
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ServerFault)) throw error;
+      throw new CompereError(error.code, describeFailure(error, this.#options.role).text);
+    } finally {
+      this.#underWay--;
+    }
   }
 
   async #page(app: App): Promise<AppPage> {
@@ -132,7 +142,8 @@ export class Apps {
     const call = `app_${randomUUID()}`;
     const outcome = gate.call({ call, tool, arguments: args, app: app.call }, server);
     const stop = onAbort(hungUp, () => gate.cancel(call));
-    const { result, text, denied } = await outcome.finally(stop);
+    const { result, text, failure: kind } = await outcome.finally(stop);
+    const denied = kind === 'denied';
     if (denied) this.#quiet.set(tool, clock.now() + QUIET_AFTER_DENIAL);
     if (result) return forApp(result.whole ?? { content: result.content, isError: !result.ok });
     return failure(denied ? 'The user did not allow this call.' : text);

@@ -4,7 +4,7 @@ import type { Log } from '../../history/log.ts';
 import type { AppCall } from '../../protocol/apps.ts';
 import { clip } from '../clip.ts';
 import { type Presentation, present } from '../presentation.ts';
-import type { ToolDefinition, ToolResult } from '../source.ts';
+import { type ToolDefinition, type ToolResult, textsForModel } from '../source.ts';
 
 const LONGEST_TITLE = 200;
 const LONGEST_FALLBACK = 20_000;
@@ -22,24 +22,24 @@ export function presentWithApp(
   result: ToolResult,
   request: { call: string; tool: string; arguments: JsonObject },
   { app: uri, name, title, description, inputSchema, inPage }: ToolDefinition,
-  hasStage = false,
+  { hasScreen, showsData }: { hasScreen: boolean; showsData: boolean },
 ): Presentation {
-  const text = textOf(result);
+  const text = textsForModel(result).join('\n');
   // Anything shown for an app's own tool would take that app's place on the stage.
   if (inPage) return { displays: [], blobs: [], text: text || (JSON.stringify(result.structured) ?? '') };
-  if (!uri || !result.ok || !result.whole) return present(result);
+  if (!uri || !result.ok || !result.whole) return present(result, showsData);
   // Where the app can appear, structured content is its data, and the text is the model's.
-  const rest = present(hasStage && text ? { ...result, structured: undefined } : result);
+  const rest = present(hasScreen && text ? { ...result, structured: undefined } : result, showsData);
   const showing: Showing = {
     name: request.tool,
     uri,
     tool: { name, title, description, inputSchema },
     arguments: request.arguments,
     result: forApp(result.whole),
-    text: clip(text, LONGEST_FALLBACK),
+    text: clip(textForUser(result), LONGEST_FALLBACK),
   };
   const data = Buffer.from(JSON.stringify(showing));
-  const notice = hasStage && "[An interactive app is opening on the user's screen to show this]";
+  const notice = hasScreen && "[An interactive app is opening on the user's screen to show this]";
   return {
     displays: [{ operation: 'show_app', title: title && clip(title, LONGEST_TITLE) }, ...rest.displays],
     blobs: [{ id: blobId(request.call), mediaType: 'application/json', data }, ...rest.blobs],
@@ -49,7 +49,11 @@ export function presentWithApp(
 
 /** The result of an app's own call goes to that app alone. The log keeps the start of its text. */
 export function presentToApp(result: ToolResult, budget: number): Presentation {
-  return { displays: [], blobs: [], text: clip(textOf(result), Math.min(budget, LONGEST_LOGGED)) };
+  return {
+    displays: [],
+    blobs: [],
+    text: clip(textsForModel(result).join('\n'), Math.min(budget, LONGEST_LOGGED)),
+  };
 }
 
 export async function findShowing(log: Log, call: string): Promise<Showing | undefined> {
@@ -62,8 +66,10 @@ export function forApp({ resultType: _, ...whole }: JsonObject): JsonObject {
   return { ...whole, content: Array.isArray(whole.content) ? whole.content : [] };
 }
 
-function textOf({ content }: ToolResult): string {
-  return content.flatMap((item) => (item.type === 'text' ? item.text : [])).join('\n');
+function textForUser({ content }: ToolResult): string {
+  return content
+    .flatMap((item) => (item.type === 'text' && item.onlyFor !== 'model' ? item.text : []))
+    .join('\n');
 }
 
 function blobId(call: string): string {

@@ -23,6 +23,8 @@ const FRESH_MS = { shortest: 30_000, longest: 300_000 };
 export class Catalog {
   /** The same array until the tools change. */
   definitions: readonly ToolDefinition[] = [];
+  /** Whether the server says that everyone gets this list, whoever they have signed in as. */
+  isPublic = false;
 
   readonly #session: Session;
   readonly #clock: Clock;
@@ -97,9 +99,11 @@ export class Catalog {
     const session = this.#session;
     const declared = session.client.getServerCapabilities();
     let fresh = FRESH_MS.longest;
+    const scopes = new Set<unknown>();
     const readPage = async (params: JsonObject) => {
       const page = await session.request('tools/list', params, { signal });
       if (typeof page.ttlMs === 'number') fresh = Math.min(fresh, page.ttlMs);
+      scopes.add(page.cacheScope);
       return page;
     };
     const [items] = await Promise.all([
@@ -116,6 +120,7 @@ export class Catalog {
     const definitions = tools.map((tool) => tool.definition);
     this.#tools = new Map(tools.map((tool) => [tool.definition.name, tool]));
     if (!isDeepStrictEqual(definitions, this.definitions)) this.definitions = definitions;
+    this.isPublic = scopes.size === 1 && scopes.has('public');
     this.#staleAt = this.#clock.now() + Math.max(fresh, FRESH_MS.shortest);
   }
 

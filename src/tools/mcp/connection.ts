@@ -4,6 +4,7 @@ import { until } from '../../base/abort.ts';
 import { sleep } from '../../base/clock.ts';
 import { CompereError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
+import { ServerFault } from '../failures.ts';
 import type { CallContext, InputResponse, ToolResult } from '../source.ts';
 import { Catalog } from './catalog.ts';
 import { withDeadline } from './deadline.ts';
@@ -169,7 +170,8 @@ export class Connection {
       if (!inputResponses) await sleep(this.#services.clock, POLL_MS, signal);
       answers = { inputResponses, requestState: result.requestState };
     }
-    throw new CompereError('failed', `The server still wanted more input after ${MOST_ROUNDS} rounds.`);
+    const message = `The server still wanted more input after ${MOST_ROUNDS} rounds.`;
+    throw new ServerFault('failed', message, { mayHaveRun: true });
   }
 
   /** What a failed request means for the call: that it did not run, that it failed, or that nobody knows. */
@@ -183,7 +185,8 @@ export class Connection {
     const turnedAway =
       error.code === 'unauthorized' || (error instanceof HttpFault && error.code === 'refused');
     if (turnedAway || (error instanceof Undelivered && !begun)) return error;
-    return new CompereError(error.code, `${error.message} The outcome is unknown: the call may have run.`);
+    const message = `${error.message} The outcome is unknown: the call may have run.`;
+    return new ServerFault(error.code, message, { mayHaveRun: true });
   }
 
   /** Answers a question that came as a request, which is how they come before 2026. */

@@ -3,7 +3,9 @@ import { basename } from 'node:path';
 import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
 import type { Fetch } from '../../base/http.ts';
+import { redactMessage } from '../../base/redaction.ts';
 import type { Origin, ServerEntry } from '../../config/agent.ts';
+import { secretsOf } from '../../config/secrets.ts';
 import type { Vault } from '../../store/vault.ts';
 import type { ToolDefinition } from '../source.ts';
 import type { Connection, ServerFacts } from './connection.ts';
@@ -11,10 +13,9 @@ import { withDeadline } from './deadline.ts';
 import { dial, type Route, routeAfterFailure } from './dial.ts';
 import { faultOf } from './faults.ts';
 import { Credentials } from './oauth/credentials.ts';
-import { scrub, secretsOf } from './secrets.ts';
 import { withSizeLimit } from './size-limit.ts';
 
-export interface McpHost {
+export interface McpRuntime {
   network: { fetchFor(origin: Origin, url: string): Fetch };
   clock: Clock;
   warn: Warn;
@@ -22,10 +23,10 @@ export interface McpHost {
 }
 
 /** What one entry is given. Its `fetch` goes only where that entry may. */
-export type McpServices = Omit<McpHost, 'network'> & { fetch: Fetch };
+export type McpServices = Omit<McpRuntime, 'network'> & { fetch: Fetch };
 
-export function servicesFor({ origin, transport }: ServerEntry, host: McpHost): McpServices {
-  const { network, clock, warn, vault } = host;
+export function servicesFor({ origin, transport }: ServerEntry, runtime: McpRuntime): McpServices {
+  const { network, clock, warn, vault } = runtime;
   return {
     clock,
     warn,
@@ -45,24 +46,36 @@ export function labelOf({ name, transport }: ServerEntry): string {
   return URL.canParse(transport.url) ? new URL(transport.url).hostname : 'server';
 }
 
+/** What holds for a server whichever visitor's headers it is sent, so that each need not find it out again. */
+export interface CommonKnowledge {
+  route?: Route;
+  /** Only a list that the server has marked as public. */
+  tools?: readonly ToolDefinition[];
+  warned: Set<string>;
+}
+
 /** What all connections to one entry have in common: credentials, and what earlier ones have learnt. */
 export class KnownServer {
   readonly entry: ServerEntry;
   readonly identity: string;
   /** As the last new connection found them, so they hold nothing that a conversation has changed. */
   facts: ServerFacts | undefined;
-  tools: readonly ToolDefinition[] = [];
+  tools: readonly ToolDefinition[];
   timings: { connectMs: Ms; listMs: Ms } | undefined;
+  /** Whether its tools were known from another visitor's connection before it had one of its own. */
+  readonly hasPublicTools: boolean;
 
   readonly #services: McpServices;
   readonly #credentials: Credentials | undefined;
   readonly #configured: string[];
-  readonly #warned = new Set<string>();
-  #route: Route | undefined;
+  readonly #common: CommonKnowledge;
 
-  constructor(entry: ServerEntry, services: McpServices) {
+  constructor(entry: ServerEntry, services: McpServices, common: CommonKnowledge = { warned: new Set() }) {
     const { transport } = entry;
     this.entry = entry;
+    this.tools = common.tools ?? [];
+    this.hasPublicTools = common.tools !== undefined;
+    this.#common = common;
     this.#services = services;
     const { clock, vault } = services;
     this.#configured = secretsOf(entry);
@@ -82,7 +95,7 @@ export class KnownServer {
     const hash = createHash('sha256')
       .update(JSON.stringify([readable, rest]))
       .digest('hex');
-    this.identity = `${scrub(readable, this.#configured)} #${hash.slice(0, 24)}`;
+    this.identity = `${redactMessage(readable, this.#configured)} #${hash.slice(0, 24)}`;
   }
 
   secrets(): readonly string[] {
@@ -92,16 +105,16 @@ export class KnownServer {
 
   /** Says each thing once, however many conversations meet it. */
   readonly warn: Warn = (message) => {
-    if (this.#warned.has(message) || this.#warned.size >= MOST_WARNINGS) return;
-    this.#warned.add(message);
+    if (this.#common.warned.has(message) || this.#common.warned.size >= MOST_WARNINGS) return;
+    this.#common.warned.add(message);
     const name = this.entry.name ?? this.facts?.name ?? labelOf(this.entry);
-    this.#services.warn(scrub(`MCP server ${name}: ${message}`, this.secrets()));
+    this.#services.warn(redactMessage(`MCP server ${name}: ${message}`, this.secrets()));
   };
 
   /** The error as others may see it: without credentials, and without the causes that might hold some. */
   publish(error: unknown): CompereError {
     const { code, message, remedy } = faultOf(error);
-    return new CompereError(code, scrub(message, this.secrets()), { remedy });
+    return new CompereError(code, redactMessage(message, this.secrets()), { remedy });
   }
 
   async connect(parent: AbortSignal): Promise<Connection> {
@@ -111,11 +124,12 @@ export class KnownServer {
     const seconds = entry.timeout > 30 ? entry.timeout : CONNECT_SECONDS[entry.transport.kind];
     return withDeadline(clock, seconds * 1000, parent, async (signal) => {
       const started = clock.now();
-      const { session, route } = await dial(entry, this.#route, services, signal).catch((error) => {
-        if (!parent.aborted) this.#route = routeAfterFailure(entry, this.#route, signal.aborted);
+      const { session, route } = await dial(entry, this.#common.route, services, signal).catch((error) => {
+        if (!parent.aborted)
+          this.#common.route = routeAfterFailure(entry, this.#common.route, signal.aborted);
         throw error;
       });
-      this.#route = route;
+      this.#common.route = route;
       const { Connection } = await import('./connection.ts');
       const connection = new Connection(session, services);
       this.facts = connection.facts;
@@ -127,6 +141,7 @@ export class KnownServer {
         throw error;
       }
       this.tools = connection.catalog.definitions;
+      this.#common.tools = connection.catalog.isPublic ? this.tools : undefined;
       this.timings = {
         connectMs: Math.round(connected - started),
         listMs: Math.round(clock.now() - connected),

@@ -1,10 +1,10 @@
 import { branch } from '../../base/abort.ts';
 import { CompereError, explain } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
-import type { ServerEntry, ToolPolicy } from '../../config/agent.ts';
-import type { CallContext, ToolResult, ToolSource } from '../source.ts';
+import type { HttpTransport, ServerEntry, ToolPolicy } from '../../config/agent.ts';
+import { type CallContext, policyOf, type ToolResult, type ToolSource } from '../source.ts';
 import type { Connection } from './connection.ts';
-import { KnownServer, labelOf, type McpHost, servicesFor } from './known-server.ts';
+import { type CommonKnowledge, KnownServer, labelOf, type McpRuntime, servicesFor } from './known-server.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** Entries that may each have one unused connection waiting. */
@@ -22,13 +22,15 @@ interface Slot {
 
 /** Hands each conversation its MCP servers. A connection that one has used never passes to another. */
 export class McpPool {
-  readonly #host: McpHost;
+  readonly #runtime: McpRuntime;
   readonly #slots = new Map<string, Slot>();
+  /** For entries whose headers differ from visitor to visitor, by all that does not. */
+  readonly #common = new Map<string, CommonKnowledge>();
   readonly #running = new Set<Supervisor>();
   #closed = false;
 
-  constructor(host: McpHost) {
-    this.#host = host;
+  constructor(runtime: McpRuntime) {
+    this.#runtime = runtime;
   }
 
   open(entry: ServerEntry): McpSource {
@@ -39,7 +41,8 @@ export class McpPool {
     slot.users++;
     void this.#balance(slot);
     return new McpSource(entry, slot.server, supervisor, async () => {
-      slot.users--;
+      // A visitor's credentials are not kept once they have gone.
+      if (--slot.users === 0 && isPersonal(entry)) this.#slots.delete(keyOf(entry));
       await (entry.shared ? this.#balance(slot) : this.#stop(supervisor));
     });
   }
@@ -65,9 +68,9 @@ export class McpPool {
 
   #slot(entry: ServerEntry): Slot {
     if (this.#closed) throw new CompereError('failed', 'Compere is shutting down.');
-    const key = JSON.stringify([entry.origin, entry.name, entry.shared, entry.legacy, entry.transport]);
+    const key = keyOf(entry);
     const slot = this.#slots.get(key) ?? {
-      server: new KnownServer(entry, servicesFor(entry, this.#host)),
+      server: new KnownServer(entry, servicesFor(entry, this.#runtime), this.#commonTo(entry)),
       users: 0,
       keepers: 0,
     };
@@ -78,6 +81,15 @@ export class McpPool {
     }
     this.#slots.set(key, slot);
     return slot;
+  }
+
+  #commonTo(entry: ServerEntry): CommonKnowledge | undefined {
+    if (!isPersonal(entry)) return undefined;
+    const key = keyOf({ ...entry, transport: { ...entry.transport, headers: {}, personal: undefined } });
+    const common = this.#common.get(key) ?? { warned: new Set() };
+    const [oldest] = this.#common.set(key, common).keys();
+    if (oldest && this.#common.size > MOST_REMEMBERED) this.#common.delete(oldest);
+    return common;
   }
 
   /** Starts or stops the slot's standing connection, as it is now wanted or not. */
@@ -96,7 +108,7 @@ export class McpPool {
   }
 
   #start({ server }: Slot): Supervisor {
-    const supervisor = new Supervisor(server, this.#host.clock);
+    const supervisor = new Supervisor(server, this.#runtime.clock);
     this.#running.add(supervisor);
     return supervisor;
   }
@@ -107,10 +119,18 @@ export class McpPool {
   }
 }
 
+function keyOf({ origin, name, shared, legacy, transport }: ServerEntry): string {
+  return JSON.stringify([origin, name, shared, legacy, transport]);
+}
+
+function isPersonal(entry: ServerEntry): entry is ServerEntry & { transport: HttpTransport } {
+  return entry.transport.kind === 'http' && entry.transport.personal !== undefined;
+}
+
 /** One conversation's view of a server. */
 export class McpSource implements ToolSource {
   readonly identity: string;
-  readonly policy: ToolPolicy;
+  policy: ToolPolicy;
   readonly settled: Promise<void>;
 
   readonly #server: KnownServer;
@@ -120,8 +140,7 @@ export class McpSource implements ToolSource {
   #closing: Promise<void> | undefined;
 
   constructor(entry: ServerEntry, server: KnownServer, supervisor: Supervisor, release: () => Promise<void>) {
-    const { origin, allowedTools, approval, timeout } = entry;
-    this.policy = { origin, allowedTools, approval, timeout };
+    this.policy = policyOf(entry);
     this.identity = server.identity;
     this.settled = supervisor.settled;
     this.#server = server;

@@ -19,10 +19,16 @@ export function readContent(blocks: unknown, warn: Warn): Content[] {
     const content = isObject(block)
       ? readBlock(isObject(block.resource) ? block.resource : block)
       : undefined;
-    if (content) return content;
+    if (content && isObject(block)) return { ...content, ...audienceOf(block) };
     warn('It returned content of an unknown shape, which is passed on as JSON text.');
     return block === null ? [] : ({ type: 'text', text: JSON.stringify(block) } as const);
   });
+}
+
+function audienceOf({ annotations }: JsonObject): Pick<Content, 'onlyFor'> {
+  const audience: unknown[] = isObject(annotations) ? [annotations.audience].flat() : [];
+  const [isForUser, isForModel] = [audience.includes('user'), audience.includes('assistant')];
+  return isForUser === isForModel ? {} : { onlyFor: isForUser ? 'user' : 'model' };
 }
 
 function readBlock(block: JsonObject): Content | undefined {

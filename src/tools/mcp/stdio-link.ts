@@ -6,6 +6,7 @@ import { deferred } from '../../base/abort.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 import type { StdioTransport } from '../../config/agent.ts';
+import { lastOutput } from '../failures.ts';
 import { undelivered } from './faults.ts';
 import type { Link } from './link.ts';
 import { endTree, startTree } from './process-tree.ts';
@@ -93,7 +94,7 @@ export class StdioLink implements Link {
     const stopped = signalCode ? `was killed by ${signalCode}` : 'closed its pipes';
     const how = exitCode === null ? stopped : `exited with code ${exitCode}`;
     const words = stripVTControlCharacters(this.#stderr).replace(/\s+/g, ' ').trim();
-    return new CompereError('unreachable', `The server ${how}.${words && ` Its last output: "${words}"`}`);
+    return new CompereError('unreachable', `The server ${how}.${lastOutput(words)}`);
   }
 
   #lose(fault: CompereError): void {

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { until } from '../../base/abort.ts';
 import type { Clock, Ms } from '../../base/clock.ts';
 import { CompereError, explain } from '../../base/errors.ts';
+import { ServerFault } from '../failures.ts';
 import type { ToolDefinition } from '../source.ts';
 import type { Connection } from './connection.ts';
-import { Undelivered } from './faults.ts';
+import { HttpFault, Undelivered } from './faults.ts';
 import type { KnownServer } from './known-server.ts';
 
 const BACK_OFF_MS = { first: 250, longest: 30_000 };
@@ -32,7 +33,9 @@ export class Supervisor {
   constructor(server: KnownServer, clock: Clock) {
     this.#server = server;
     this.#clock = clock;
-    this.settled = this.#connect().then(ignore, ignore);
+    const connected = this.#connect().then(ignore, ignore);
+    // A reply need not wait to be told of tools that are the same for everyone. A call waits by itself.
+    this.settled = server.hasPublicTools ? Promise.resolve() : connected;
   }
 
   get facts() {
@@ -54,15 +57,18 @@ export class Supervisor {
   /** A request does not wait out the back-off: the server may be back. */
   async use<T>(signal: AbortSignal, request: (connection: Connection) => Promise<T>): Promise<T> {
     for (let retried = false; ; retried = true) {
+      let connection: Connection | undefined;
       try {
-        const connection = this.#latest?.usable ? this.#latest : await until(this.#connect(), signal);
+        connection = this.#latest?.usable ? this.#latest : await until(this.#connect(), signal);
         return await request(connection);
       } catch (error) {
         if (signal.aborted) throw signal.reason;
         if (!retried && error instanceof Undelivered) continue;
-        // The model reads only the message, and should be able to pass the remedy on.
         const fault = this.#server.publish(error);
-        throw new CompereError(fault.code, explain(fault));
+        // What the server said of this request is the model's to read, and perhaps to put right.
+        if (connection && !isServersFault(error)) throw new CompereError(fault.code, explain(fault));
+        const mayHaveRun = error instanceof ServerFault && error.mayHaveRun;
+        throw new ServerFault(fault.code, explain(fault), { mayHaveRun });
       }
     }
   }
@@ -111,6 +117,11 @@ export class Supervisor {
     this.#cancelRetry = this.#clock.after(this.#backOff, () => this.hurry());
     this.#backOff = Math.min(this.#backOff * 2, BACK_OFF_MS.longest);
   }
+}
+
+function isServersFault(error: unknown): boolean {
+  const isUnauthorized = error instanceof CompereError && error.code === 'unauthorized';
+  return isUnauthorized || [ServerFault, Undelivered, HttpFault].some((kind) => error instanceof kind);
 }
 
 function ignore(): void {}

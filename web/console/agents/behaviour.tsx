@@ -2,6 +2,7 @@ import { Card } from '../ui/blocks.tsx';
 import { binder, Check, LinesField, SecretField, SelectField, TextField } from '../ui/fields.tsx';
 import type { Draft } from './draft.ts';
 import { OtherKeys } from './other-keys.tsx';
+import { Visitors } from './visitors.tsx';
 
 const MODES = { oc: 'Open conversation', doc_qa: 'Answer from documents', ttt: 'Say what is typed' };
 const ENGINES = { native: 'Call tools directly', rlm: 'Write code that calls tools' };
@@ -41,6 +42,7 @@ export function Behaviour({ draft }: { draft: Draft }) {
           />
         </div>
       </Card>
+      <Visitors draft={draft} />
       {!draft.isFixed && <OtherKeys draft={draft} />}
     </fieldset>
   );

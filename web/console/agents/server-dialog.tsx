@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { DefinedServer } from '../../../src/protocol/api/agents.ts';
 import { type Closable, Dialog } from '../ui/actions.tsx';
 import { Hint } from '../ui/blocks.tsx';
-import { LinesField, SecretField, SelectField, TextField, useValues } from '../ui/fields.tsx';
+import { PairsField, SecretField, SelectField, TextField, useValues } from '../ui/fields.tsx';
 import type { Entry } from './settings.ts';
 
 interface Props extends Closable {
@@ -49,31 +49,23 @@ export function ServerDialog({ entry, offered = [], onSave, onClose }: Props) {
 }
 
 export function Credentials({ bind }: { bind: ReturnType<typeof useValues<Entry>>[1] }) {
-  const headers = bind('headers');
-  // A line is not a header until it is whole, so the lines are kept as typed.
-  const [lines, setLines] = useState(
-    headers.value && Object.entries(headers.value).map((pair) => pair.join(': ')),
-  );
   return (
     <>
       <div class="pair">
         <SecretField label="Bearer token" {...bind('authToken')} />
         <SecretField label="X-API-KEY" {...bind('api_key')} />
       </div>
-      <LinesField
+      <PairsField
         label="Other headers"
-        hint="One `Name: value` a line. `***` keeps a stored value, unless the URL changes."
-        value={lines}
-        onChange={(typed) => {
-          setLines(typed);
-          headers.onChange(typed && Object.fromEntries(typed.map(headerIn)));
-        }}
+        separator=": "
+        hint="One `Name: value` a line. `***` keeps a stored value, unless the URL changes. `{{secrets.token}}` is each visitor's own."
+        {...bind('headers')}
+      />
+      <PairsField
+        label="Fixed arguments"
+        hint="One a line, such as `patient_id = {{visitor.id}}`. The model can neither see nor change them."
+        {...bind('fixed_arguments')}
       />
     </>
   );
-}
-
-function headerIn(line: string): [string, string] {
-  const [name = '', ...value] = line.split(':');
-  return [name.trim(), value.join(':').trim()];
 }

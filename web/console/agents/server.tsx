@@ -2,7 +2,7 @@ import type { DefinedServer, ServerState } from '../../../src/protocol/api/agent
 import { dotted, duration } from '../format.ts';
 import { Button, Opener } from '../ui/actions.tsx';
 import { Notice, Tag } from '../ui/blocks.tsx';
-import { SelectField } from '../ui/fields.tsx';
+import { Check, SelectField } from '../ui/fields.tsx';
 import { AllowList } from './allow-list.tsx';
 import { ServerDialog } from './server-dialog.tsx';
 import { APPROVALS, approvalOf, approvalsFor, type Entry, titleOf } from './settings.ts';
@@ -36,7 +36,8 @@ export function Server({ state, isChecking, onSave, onRemove, ...policy }: Props
         <div>
           <div class="row wrap tight">
             <h3>{title}</h3>
-            {state && (
+            {state?.needs_visitor && <Tag>For signed-in visitors</Tag>}
+            {state && !state.needs_visitor && (
               <Tag tone={state.ok ? 'good' : 'danger'}>{state.ok ? 'Connected' : 'Not connected'}</Tag>
             )}
             {!state && <Tag>{entry.disabled ? 'Disabled' : isChecking ? 'Connecting' : 'Not checked'}</Tag>}
@@ -50,7 +51,11 @@ export function Server({ state, isChecking, onSave, onRemove, ...policy }: Props
         )}
         {!isFixed && <Button label="Remove" of={title} look="quiet refuse" onClick={onRemove} />}
       </div>
-      <Notice tone="danger" text={state?.error} />
+      {state?.needs_visitor ? (
+        <p class="hint">{state.error}</p>
+      ) : (
+        <Notice tone="danger" text={state?.error} />
+      )}
       <ApprovalField {...policy} />
       <AllowList {...policy} state={state} />
     </section>
@@ -60,7 +65,7 @@ export function Server({ state, isChecking, onSave, onRemove, ...policy }: Props
 export function ApprovalField({ entry, definition, isFixed, onChange }: Policy) {
   const choices = approvalsFor(definition);
   return (
-    <fieldset disabled={isFixed}>
+    <fieldset class="stack" disabled={isFixed}>
       <SelectField
         label="Before a call"
         hint={
@@ -72,6 +77,14 @@ export function ApprovalField({ entry, definition, isFixed, onChange }: Policy) 
         value={approvalOf(entry, definition)}
         onChange={(require_approval) => onChange({ ...entry, require_approval })}
       />
+      {entry.url && (
+        <Check
+          checked={entry.show_data === true}
+          onChange={(isOn) => onChange({ ...entry, show_data: isOn || undefined })}
+        >
+          Show visitors every field of its structured results
+        </Check>
+      )}
     </fieldset>
   );
 }

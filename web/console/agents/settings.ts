@@ -15,6 +15,8 @@ export const APPROVALS: Record<Approval, string> = {
 export interface Entry extends ToolEntry {
   api_key?: string;
   headers?: Record<string, string>;
+  fixed_arguments?: Record<string, unknown>;
+  show_data?: boolean;
   disabled?: boolean;
   description?: string;
   parameters?: Parameter[] | Record<string, unknown>;
@@ -46,6 +48,10 @@ export interface AgentSettings {
   mode?: string;
   idle_timeout?: number | string;
   origins?: string[];
+  variables?: Record<string, unknown>;
+  time_zone?: string;
+  kiosk?: boolean;
+  page_say?: boolean;
   limits?: Partial<Record<Cap, Partial<Record<Amount, number | string>>>>;
   tools?: Entry[];
   webhooks?: Entry[];

@@ -1,18 +1,8 @@
-import { useState } from 'preact/hooks';
 import { Card } from '../ui/blocks.tsx';
-import { LinesField } from '../ui/fields.tsx';
+import { LinesField, PairsField } from '../ui/fields.tsx';
 import type { Draft } from './draft.ts';
 
-type Respellings = Record<string, string> | undefined;
-
-export function Words({ draft: { values, bind, edit } }: { draft: Draft }) {
-  // A line must stay as it is while it is typed.
-  const [typed, setTyped] = useState<string[]>();
-  const isTyped = JSON.stringify(fromLines(typed)) === JSON.stringify(values.pronunciations);
-  function change(lines?: string[]) {
-    setTyped(lines);
-    edit({ pronunciations: fromLines(lines) });
-  }
+export function Words({ draft: { bind } }: { draft: Draft }) {
   return (
     <Card title="Names and special words">
       <LinesField
@@ -20,22 +10,11 @@ export function Words({ draft: { values, bind, edit } }: { draft: Draft }) {
         hint="Words to listen for, beside those in its tools and documents. One a line."
         {...bind('vocabulary')}
       />
-      <LinesField
+      <PairsField
         label="Pronunciations"
         hint="One a line, such as `Okonjo = oh-KON-joh`. Capitals mark the stress."
-        value={isTyped ? typed : toLines(values.pronunciations)}
-        onChange={change}
+        {...bind('pronunciations')}
       />
     </Card>
   );
-}
-
-function toLines(respellings: Respellings): string[] | undefined {
-  return respellings && Object.entries(respellings).map(([word, said]) => `${word} = ${said}`);
-}
-
-/** A line with no respelling gets a blank one, which the server refuses by name. */
-function fromLines(lines?: string[]): Respellings {
-  const pairs = lines?.map((line) => (/^(.*)=(.*)$/.exec(line) ?? [line, line, '']).slice(1));
-  return pairs && Object.fromEntries(pairs.map((pair) => pair.map((part) => part.trim())));
 }

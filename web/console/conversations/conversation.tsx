@@ -36,7 +36,7 @@ interface Props {
 }
 
 function Conversation({ conversation, view, call }: Props) {
-  const { id, agent_id, role, title, live, started_at, active_at } = conversation;
+  const { id, agent_id, role, visitor, title, live, started_at, active_at } = conversation;
   const address = path`/v1/conversations/${id}`;
   const cast = useCast();
   const face = cast.faceOf(agent_id);
@@ -55,12 +55,16 @@ function Conversation({ conversation, view, call }: Props) {
   }, [active_at, transcript.isBusy]);
 
   const stop = stopperOf(id);
-  const erase = () => request(`DELETE ${address}`).then(() => go('#/conversations'));
+  const erase = (what: typeof address) => request(`DELETE ${what}`).then(() => go('#/conversations'));
   const agent = cast.find(agent_id);
   const about = (
     <>
       {agent ? <a href={path`#/agents/${agent_id}`}>{agent.name}</a> : cast.nameOf(agent_id)} ·{' '}
-      {dotted(role, when(started_at), roughly(Date.parse(active_at) - startedAt))}{' '}
+      {dotted(
+        visitor ? dotted(visitor.name ?? false, visitor.id ?? false) : role,
+        when(started_at),
+        roughly(Date.parse(active_at) - startedAt),
+      )}{' '}
       {live && <Tag tone="good">Live</Tag>}
     </>
   );
@@ -79,9 +83,24 @@ function Conversation({ conversation, view, call }: Props) {
           </Confirm>
         )}
         <Action label="Export" run={() => download(`${address}/export`, `conversation-${id}.json`)} />
-        <Confirm label="Erase" look="refuse" question="Erase this conversation?" onConfirm={erase}>
+        <Confirm
+          label="Erase"
+          look="refuse"
+          question="Erase this conversation?"
+          onConfirm={() => erase(address)}
+        >
           All that is stored of it is deleted for good{live && ', and it ends'}.
         </Confirm>
+        {visitor?.id && (
+          <Confirm
+            label="Erase visitor"
+            look="refuse"
+            question={`Erase ${visitor.name ?? visitor.id}?`}
+            onConfirm={() => erase(path`/v1/visitors/${visitor.id ?? ''}`)}
+          >
+            All their conversations, with every agent, end and are deleted for good.
+          </Confirm>
+        )}
       </PageHead>
       <Loaded from={transcript}>
         {(turns) => {

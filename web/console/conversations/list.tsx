@@ -21,6 +21,7 @@ export function Conversations({ query }: { query: Query }) {
   const cast = useCast();
   const conversations = usePages<ConversationView>('/v1/conversations', {
     agent_id: query.agent,
+    visitor_id: query.visitor,
     live: query.live,
     from: midnight(query.from),
     to: midnight(query.to, 1),
@@ -28,7 +29,7 @@ export function Conversations({ query }: { query: Query }) {
   const bind = binder(query, (change) => refine(withQuery('#/conversations', { ...query, ...change })));
   const isFiltered = Object.keys(query).length > 0;
 
-  const summary = ({ id, title, agent_id, role, live }: ConversationView) => (
+  const summary = ({ id, title, agent_id, role, visitor, live }: ConversationView) => (
     <div class="row">
       <FacePicture face={cast.faceOf(agent_id)} size="small" />
       <div>
@@ -36,7 +37,8 @@ export function Conversations({ query }: { query: Query }) {
           {title ?? <em>Nothing said</em>}
         </a>
         <p class="hint clipped">
-          {live && <Tag tone="good">Live</Tag>} {dotted(cast.nameOf(agent_id), role === 'operator' && role)}
+          {live && <Tag tone="good">Live</Tag>}{' '}
+          {dotted(cast.nameOf(agent_id), role === 'operator' && role, visitor?.name ?? visitor?.id ?? false)}
         </p>
       </div>
     </div>
@@ -55,6 +57,7 @@ export function Conversations({ query }: { query: Query }) {
             options={cast.options}
             {...bind('agent')}
           />
+          <TextField label="Visitor's id" {...bind('visitor')} />
           <TextField label="From" type="date" {...bind('from')} />
           <TextField label="To" type="date" {...bind('to')} />
           <Check

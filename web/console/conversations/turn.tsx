@@ -64,6 +64,14 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
               <Markdown text={reply} />
             </div>
           )}
+          {turn.announcements?.map(({ text, by }, index) => (
+            <div key={index} class="line">
+              <span>{by === 'page' ? 'The page' : 'You'} had it say</span>
+              <p class="text" dir="auto">
+                {text}
+              </p>
+            </div>
+          ))}
           {turn.unbacked_claims?.map((sentence, index) => (
             <Notice key={index} tone="danger" text={`No successful call backs this claim: “${sentence}”`} />
           ))}
@@ -129,6 +137,14 @@ function Call({ call, isSought }: { call: TimedCall; isSought: boolean }) {
         <dd>
           <pre class="text">{result ?? 'Nothing yet'}</pre>
         </dd>
+        {call.detail && (
+          <>
+            <dt class="hint">Why it failed</dt>
+            <dd>
+              <pre class="text">{call.detail}</pre>
+            </dd>
+          </>
+        )}
         {displays.length > 0 && (
           <>
             <dt class="hint">What it put on the screen</dt>

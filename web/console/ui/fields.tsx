@@ -89,6 +89,38 @@ export function LinesField({ value, onChange, ...rest }: Props<string[]>) {
   );
 }
 
+/** Names and their values, a pair on each line. A value that is not text is kept as it is until its line is changed. */
+export function PairsField<Value>({
+  value,
+  onChange,
+  separator = ' = ',
+  ...rest
+}: Props<Record<string, Value | string>> & { separator?: string }) {
+  // A line is not a pair until it is whole, so the lines are kept as they were typed.
+  const [typed, setTyped] = useState<{ lines?: string[]; meant: string }>();
+  const written = (item: unknown) =>
+    typeof item === 'string' ? item : item === null ? '' : JSON.stringify(item);
+  function pairIn(line: string): [string, Value | string] {
+    const [start = '', ...after] = line.split(separator.trim());
+    const [name, text] = [start.trim(), after.join(separator.trim()).trim()];
+    const before = value?.[name];
+    return [name, before !== undefined && written(before) === text ? before : text];
+  }
+  function change(lines?: string[]) {
+    const pairs = lines && Object.fromEntries(lines.map(pairIn));
+    setTyped({ lines, meant: JSON.stringify(pairs) });
+    onChange(pairs);
+  }
+  const given = value && Object.entries(value).map(([name, item]) => name + separator + written(item));
+  return (
+    <LinesField
+      {...rest}
+      value={typed && typed.meant === JSON.stringify(value) ? typed.lines : given}
+      onChange={change}
+    />
+  );
+}
+
 export function SecretField(props: Props<string>) {
   const { label, hint, value, onChange } = props;
   if (value !== MASK) return <TextField {...props} type="password" autocomplete="new-password" />;

@@ -27,7 +27,7 @@ async function run(id: number, job: Job, signal: AbortSignal, giveWay: AbortSign
     const first = !used;
     used ||= job.type !== 'load';
     if (job.type === 'preload') {
-      if (first) await model.prepare(job.prompt, signal);
+      if (first && !job.prompt.isPersonal) await model.prepare(job.prompt, signal);
       await model.preload(job.prompt, AbortSignal.any([signal, giveWay])).catch((error) => {
         if (error !== giveWay.reason) throw error;
       });

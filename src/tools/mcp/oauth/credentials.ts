@@ -3,9 +3,9 @@ import type { Ms } from '../../../base/clock.ts';
 import { CompereError } from '../../../base/errors.ts';
 import type { Fetch } from '../../../base/http.ts';
 import type { HttpTransport, Origin } from '../../../config/agent.ts';
+import { basicAuthorization } from '../../../config/secrets.ts';
 import type { Vault } from '../../../store/vault.ts';
 import { faultOf, networkFault } from '../faults.ts';
-import { basicAuthorization } from '../secrets.ts';
 import { type Account, accountName, type Challenge, scopesOf } from './account.ts';
 import type { OAuthServices } from './grants.ts';
 

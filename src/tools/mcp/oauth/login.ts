@@ -14,7 +14,7 @@ import type { HttpTransport, OAuthSettings, ServerEntry } from '../../../config/
 import type { Vault } from '../../../store/vault.ts';
 import { withDeadline } from '../deadline.ts';
 import { excerpt } from '../faults.ts';
-import { KnownServer, labelOf, type McpHost, type McpServices, servicesFor } from '../known-server.ts';
+import { KnownServer, labelOf, type McpRuntime, type McpServices, servicesFor } from '../known-server.ts';
 import { type Account, type Authority, accountName, type Challenge, scopesOf } from './account.ts';
 import { type Callback, listenForCallback } from './callback.ts';
 import { challengeOf, discover, oauthFetch, scopeToAsk, tokenRequest, tokensOf } from './grants.ts';
@@ -28,7 +28,7 @@ interface LoginOptions {
 }
 
 /** Gets tokens for a server and keeps them in the vault. Only the command line calls this. */
-export async function login(entry: ServerEntry, host: McpHost, options: LoginOptions) {
+export async function login(entry: ServerEntry, host: McpRuntime, options: LoginOptions) {
   const services = servicesFor(entry, host);
   const transport = oauthTransport(entry);
   const name = accountName(transport);

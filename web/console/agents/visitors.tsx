@@ -1,0 +1,27 @@
+import { Card } from '../ui/blocks.tsx';
+import { Check, PairsField, TextField } from '../ui/fields.tsx';
+import type { Draft } from './draft.ts';
+
+export function Visitors({ draft: { values, bind, edit } }: { draft: Draft }) {
+  return (
+    <Card title="Its visitors">
+      <PairsField
+        label="Variables"
+        hint="One a line, with its default, such as `plan = free`. Write `{{plan}}` or `{{visitor.name}}` in the instruction or greeting."
+        {...bind('variables')}
+      />
+      <TextField
+        label="Time zone"
+        placeholder="The visitor's own"
+        hint="Such as `Europe/London`. It decides what “tomorrow” means."
+        {...bind('time_zone')}
+      />
+      <Check checked={values.kiosk === true} onChange={(isOn) => edit({ kiosk: isOn || undefined })}>
+        It is a kiosk: erase each conversation when it ends
+      </Check>
+      <Check checked={values.page_say === true} onChange={(isOn) => edit({ page_say: isOn || undefined })}>
+        Let the page, and so any visitor, have the presenter say any text
+      </Check>
+    </Card>
+  );
+}
