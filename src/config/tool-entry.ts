@@ -71,9 +71,6 @@ function readArgument(field: Field): unknown {
   }
   if (Array.isArray(value)) return field.items().map(readArgument);
   if (!isObject(value)) return value;
-  // YAML reads a bare {{name}} as a map whose key is a map.
-  if (Object.keys(value).some((key) => key.startsWith('{')))
-    throw field.error('has a placeholder that is not in quotes.', 'Write it like "{{visitor.id}}".');
   return Object.fromEntries(field.entries().map(([name, child]) => [name, readArgument(child)]));
 }
 

@@ -61,6 +61,8 @@ export function readYaml(typed: string, source: Source): { root: Field; document
 
   visit(document, {
     Pair(_, pair, path) {
+      // YAML reads a bare {{name}} as a map whose key is a map.
+      if (isMap(pair.key)) throw refuse(pair.key.range?.[0] ?? 0, 'Put quotes around a {{placeholder}}.');
       if (!isScalar(pair.key)) return;
       const map = path.at(-1);
       const isMerge = pair.key.source === '<<';

@@ -23,7 +23,7 @@ const OPEN = {
   'GET /apps/sandbox': 200,
 };
 /** These need a share link or a published name in their path. */
-const BY_DOOR = { 'GET /a/:door': 200, 'POST /a/:door/sessions': 201 };
+const BY_AGENT = { 'GET /a/:agent': 200, 'POST /a/:agent/sessions': 201 };
 /** These need a session's token there. The statuses are Ann's, and Bob's when he asks for what is hers. */
 const BY_SESSION = {
   'GET /c/:token': [200, 200],
@@ -63,7 +63,7 @@ test('no route gives a visitor more than one conversation', async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`),
   );
   expect(new Set(served.map(({ method, path }) => `${method} ${path}`))).toEqual(
-    new Set([...described, ...Object.keys({ ...OPEN, ...BY_DOOR, ...BY_SESSION })]),
+    new Set([...described, ...Object.keys({ ...OPEN, ...BY_AGENT, ...BY_SESSION })]),
   );
 
   const seen = new Map([undefined, ann.token, bob.token, link.id].map((token) => [token, '']));
@@ -94,7 +94,7 @@ test('no route gives a visitor more than one conversation', async () => {
       expect(await status(route, token, {})).toEqual([route, expected]);
     }
     // Neither an id nor a token of another kind opens a door or a session.
-    for (const route of Object.keys({ ...BY_DOOR, ...BY_SESSION })) {
+    for (const route of Object.keys({ ...BY_AGENT, ...BY_SESSION })) {
       const fill = {
         door: token === link.id ? guide.id : (token ?? 'default'),
         token: token === link.id ? token : ann.id,
@@ -113,7 +113,7 @@ test('no route gives a visitor more than one conversation', async () => {
     expect(String(await once(socket, 'error'))).toContain('404');
   }
   expect(await everything()).toEqual(before);
-  for (const [route, expected] of Object.entries(BY_DOOR)) {
+  for (const [route, expected] of Object.entries(BY_AGENT)) {
     expect(await status(route, link.id, { door: link.id })).toEqual([route, expected]);
   }
 

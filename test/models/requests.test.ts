@@ -23,6 +23,21 @@ async function requestOf(choice, prompt?) {
   return requests[0];
 }
 
+it('tells the time beside each turn at which it has changed, and never rewrites what came before', async () => {
+  const { ask, requests } = await open(CHOICES.compatible, () => chatReply());
+  const turn = (text, time) => [
+    { ...user(text), time },
+    { role: 'assistant', parts: [{ type: 'text', text: 'Yes.' }] },
+  ];
+  const messages = [...turn('One', 'noon'), ...turn('Two', 'noon'), ...turn('Three', 'dusk')];
+  for (const length of [3, 5]) await ask({ messages: messages.slice(0, length) });
+  const [earlier, later] = requests.map(({ body }) => body.messages);
+  expect(later.slice(0, earlier.length)).toEqual(earlier);
+  expect(
+    later.filter(({ role }) => role === 'user').map(({ content }) => content.replace(/^\[.*?\] /, '')),
+  ).toEqual(['It is now noon.\n\nOne', 'Two', 'It is now dusk.\n\nThree']);
+});
+
 describe('settings', () => {
   it.each([
     ['openai', 'gpt-5-mini', { reasoning: { effort: 'minimal' } }],

@@ -28,15 +28,16 @@ describe('the library', () => {
   test('publishes the agents that have origins, and gives links to any', async () => {
     const agents = {
       guide: { mode: 'ttt', origins: [SITE] },
-      members: { mode: 'ttt', greeting: 'Welcome back.' },
+      members: { mode: 'ttt', greeting: 'Welcome back, {{visitor.name}}.' },
     };
     const server = await createServer({ agents, env: env(), port: 0 });
     onTestFinished(server.close);
     const statusOf = async (name: string) => (await fetch(`${server.url}/a/${name}`)).status;
     expect([await statusOf('guide'), await statusOf('members')]).toEqual([200, 404]);
 
-    const session = await server.startSession('members');
-    expect(await greetingAt(session.url)).toEqual(['visitor', 'Welcome back.']);
+    const session = await server.startSession('members', { visitor: { id: 17, name: 'Sam' } });
+    expect(await greetingAt(session.url)).toEqual(['visitor', 'Welcome back, Sam.']);
+    await expect(server.startSession('members', { visitr: {} } as any)).rejects.toThrow('not a known key');
     await expect(server.startSession('nobody')).rejects.toMatchObject({
       remedy: 'Choose one of: guide, members.',
     });

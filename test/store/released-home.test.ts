@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
 import { runCli } from '../support/cli.ts';
 import { testHost } from '../support/host.ts';
-import { testNode } from '../support/node.ts';
+import { testNode, visit } from '../support/node.ts';
 import { usePostgres } from '../support/postgres.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { scriptedModel } from '../support/scripted.ts';
 
 const postgres = usePostgres();
 
@@ -60,3 +61,37 @@ test('is copied whole to PostgreSQL, once, where it opens only with its own key'
   await expect(testNode({ databaseUrl })).rejects.toThrow('another key');
   await expectWhole(released, { databaseUrl, env: { COMPERE_SECRET_KEY: released.key } });
 });
+
+/** What the release c0a245b answered about its home, which was copied while four sessions were running. */
+const LATER = JSON.parse(readFileSync(packageFile('test/store/fixtures/home-c0a245b.json'), 'utf8'));
+
+test.each(['SQLite', 'PostgreSQL'])(
+  'a home with agents and live sessions opens whole on %s',
+  async (kind) => {
+    const home = scratchFolder();
+    cpSync(packageFile('test/store/fixtures/home-c0a245b'), home, { recursive: true });
+    const databaseUrl = kind === 'SQLite' ? undefined : await postgres.database();
+    if (databaseUrl)
+      await runCli(['db', 'copy', '--database-url', databaseUrl], { env: { COMPERE_HOME: home } });
+    const key = readFileSync(join(home, 'secret.key'), 'utf8');
+    const model = scriptedModel(() => 'Welcome back.');
+    const env = databaseUrl ? { COMPERE_SECRET_KEY: key } : { COMPERE_HOME: home, COMPERE_SECRET_KEY: '' };
+    const { api, url, cluster } = await testNode({ env, databaseUrl, model });
+    for (const [route, data] of Object.entries(LATER.answers))
+      expect(await api(`GET ${route}`)).toMatchObject({ data });
+
+    // A session of `interactive start` could not resume in that release, so its log is closed.
+    await expect.poll(async () => (await api(`GET /v1/conversations/${LATER.desk}`)).data.live).toBe(false);
+    for (const token of Object.values(LATER.tokens)) {
+      const visitor = await visit(`${url}/c/${token}`, 1e6);
+      expect(await visitor.ask('I am back')).toBe('Welcome back.');
+    }
+    expect(JSON.stringify(model.prompts[0].messages)).toMatch(/Grüß dich, \{\{friend\}\}.*Booked for four/);
+    expect(model.prompts[1].system).toContain('Be brief.');
+    const { agent } = cluster.live.all()[0]!.conversation;
+    expect(agent.webhooks[0]!.headers).toEqual({ 'X-API-KEY': 'key-of-the-webhook' });
+    await expect
+      .poll(async () => (await api(`GET /v1/agents/${agent.name}/usage`)).data.today.turns)
+      .toBeGreaterThan(0);
+  },
+);

@@ -75,8 +75,51 @@ describe('the widget', () => {
     await frame.getByRole('button', { name: 'Talk', exact: true }).waitFor();
   });
 
+  it('joins a session that the site’s server began, and another when someone else signs in', async () => {
+    const said = ({ messages }: any) => `It is ${messages.at(-1).time.split(', ').at(-1)}.`;
+    const { site, server } = await published([said], {
+      agent: { greeting: 'Hello {{visitor.name}}.', isPrivate: true },
+    });
+    const signIn = async (name: string) => {
+      const request = {
+        startedBy: 'library',
+        role: 'visitor',
+        source: { agent: 'guide' },
+        visitor: { id: name, name },
+      };
+      const { token } = await server.node.sessions.start(server.node.agents.profile('guide'), request);
+      await avatar.evaluate(
+        (element, url) => element.setAttribute('session', url),
+        `${server.url}/c/${token}`,
+      );
+      await frame.getByText(`Hello ${name}.`).first().waitFor();
+    };
+    site.files['/account.html'] =
+      `<script src="${server.url}/embed.js"></script><compere-avatar session=""></compere-avatar>`;
+    const { page } = await newPage(browser(), { timezoneId: 'Asia/Tokyo' });
+    const [frame, avatar] = [page.frameLocator('iframe'), page.locator('compere-avatar')];
+    await page.goto(`${site.origin}/account.html`);
+    await page.evaluate(
+      `window.errors = []; addEventListener('compere:error', ({ detail }) => errors.push(detail.message))`,
+    );
+
+    await signIn('Sam');
+    await avatar.evaluate((element: any) => [element.say('A refund!'), element.send('What time is it?')]);
+    await frame
+      .getByText(/It is Asia\/Tokyo/)
+      .first()
+      .waitFor();
+    expect(await page.evaluate('errors')).toEqual([expect.stringContaining('page_say')]);
+    await signIn('Ada');
+    expect(await frame.locator('body').innerText()).not.toMatch(/Sam|Tokyo|refund/);
+    expect([
+      (await fetch(`${server.url}/a/guide`)).status,
+      await page.evaluate('sessionStorage.length'),
+    ]).toEqual([404, 0]);
+  });
+
   it('inline, starts when it is seen, greets aloud, and obeys its methods', async () => {
-    const { site, ids } = await published([]);
+    const { site, ids } = await published([], { agent: { pageSay: true } });
     const { page } = await newPage(browser(), DARK_PHONE);
     const frame = page.frameLocator('iframe');
     const avatar = page.locator('compere-avatar');
@@ -147,7 +190,7 @@ describe('an agent’s own page', () => {
   });
 
   it('as a kiosk, forgets a visitor who starts over or walks away', async () => {
-    const { link, ids, logOf, server } = await published(['Noted.', 'Noted.']);
+    const { link, ids, logOf, server } = await published(['Noted.', 'Noted.'], { agent: { isKiosk: true } });
     const { page, button, type, shows } = await newPage(browser());
     await page.goto(`${link}?kiosk`);
     const leavings = [() => button('Start over').click(), () => server.node.sessions.stop(ids())];
