@@ -114,7 +114,7 @@ test('no route gives a visitor more than one conversation', async () => {
   }
   expect(await everything()).toEqual(before);
   for (const [route, expected] of Object.entries(BY_AGENT)) {
-    expect(await status(route, link.id, { door: link.id })).toEqual([route, expected]);
+    expect(await status(route, link.id, { agent: link.id })).toEqual([route, expected]);
   }
 
   // What a visitor adds to a request or a command changes nothing.
