@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/json.ts';
 import type { EngineName } from '../protocol/events.ts';
 import type { Colours } from '../protocol/faces.ts';
+import type { Look } from '../protocol/look.ts';
 
 /** `operator` is the operator's own files and flags. Only they may run a command, or name an address that is private or gets their keys. */
 export type Origin = 'operator' | 'network';
@@ -14,6 +15,7 @@ export interface Agent {
   /** A built-in presenter's id, or an imported face's. */
   avatar: string;
   colours?: Colours;
+  look?: Look;
   /** Sites that may embed it. Naming any publishes a profile, unless it is private. */
   origins?: string[];
   /** Only the operator's own server may start a session with it. */

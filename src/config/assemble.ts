@@ -61,6 +61,7 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     origin,
     avatar: face.id,
     colours: first('colours'),
+    look: { theme: first('theme'), font: first('font'), logoUrl: first('logoUrl'), title: first('title') },
     origins: first('origins'),
     isPrivate: first('isPrivate'),
     isKiosk,

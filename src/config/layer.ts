@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { EngineName } from '../protocol/events.ts';
+import type { Look } from '../protocol/look.ts';
 import type { Agent, RemoteProvider, ServerEntry, WebhookEntry } from './agent.ts';
 import type { Field } from './field.ts';
 import { resolvePath } from './home.ts';
@@ -8,7 +9,8 @@ import { numeric, oneOf } from './values.ts';
 /** What one source says of an agent. Choices that are checked only if they win keep their place. */
 export interface Layer
   extends Pick<Agent, 'colours' | 'origins' | 'caps' | 'documents' | 'contextTokens'>,
-    Pick<Agent, 'isPrivate' | 'isKiosk' | 'pageSay' | 'variables' | 'timeZone'> {
+    Pick<Agent, 'isPrivate' | 'isKiosk' | 'pageSay' | 'variables' | 'timeZone'>,
+    Look {
   engine?: Agent['engine'];
   mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { THEMES } from '../protocol/look.ts';
 import { Limits, readCaps } from './caps.ts';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
@@ -9,12 +10,15 @@ import { withDistinctNames } from './tool-entry.ts';
 import {
   baseUrl,
   colour,
+  font,
   languageTag,
+  oneOf,
   origin,
   text,
   texts,
   timeZone,
   tokenLimit,
+  webUrl,
   wholeNumber,
   yesOrNo,
 } from './values.ts';
@@ -25,12 +29,20 @@ import { pronunciations, vocabulary } from './word-lists.ts';
 
 export const DEFAULT_PROFILE = 'default';
 
+const LONGEST_TITLE = 80;
+
 const Colours = keys({ accent: colour, clothes: colour, stage: colour });
 
 export const Profile = keys(
   {
     avatar_id: text.describe('A face from `compere avatar list`.'),
     colours: nested(Colours.schema),
+    theme: oneOf(...THEMES).describe("Default auto: the embedding site's, or else the browser's."),
+    font: font.describe("The page's font: names as CSS lists them, or the URL of a font file."),
+    logo_url: webUrl.describe("A picture for the page's header."),
+    title: text
+      .refine((title) => title.length <= LONGEST_TITLE, `at most ${LONGEST_TITLE} characters`)
+      .describe("The page's heading. Default: the presenter's name."),
     origins: z
       .array(origin, 'a list, such as ["https://example.com"]')
       .describe('Sites that may embed it. Naming any lets `compere serve` publish it.'),
@@ -127,6 +139,10 @@ export async function readProfile(field: Field): Promise<Layer> {
     // Mirako saves 0 for "not set".
     idleMinutes: values.idle_timeout || undefined,
     colours: values.colours && readColours(values.colours),
+    theme: values.theme,
+    font: values.font,
+    logoUrl: values.logo_url,
+    title: values.title,
     origins: values.origins && [...new Set(values.origins)],
     isPrivate: values.public === undefined ? undefined : !values.public,
     isKiosk: values.kiosk,

@@ -61,6 +61,18 @@ const COLOUR = 'a colour in quotes, such as "#1a73e8"';
 
 export const colour = z.string(COLOUR).regex(/^#[0-9a-fA-F]{6}$/, COLOUR);
 
+const FONT = 'font names such as "Inter, sans-serif", or the URL of a font file';
+
+export const font = z
+  .string(FONT)
+  .trim()
+  .refine((value) => /^[\p{L}\p{N} ,'"._-]{1,200}$/u.test(value) || isFontFile(value), FONT);
+
+/** A style sheet, which is what font services hand out, cannot be used. */
+function isFontFile(url: string): boolean {
+  return webUrl.safeParse(url).success && /\.(woff2?|ttf|otf)$/i.test(new URL(url).pathname);
+}
+
 export const languageTag = text
   .transform((tag) => tag.replaceAll('_', '-'))
   .refine(isLanguageTag, 'a BCP 47 language tag, such as de or pt-BR')

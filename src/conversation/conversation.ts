@@ -217,7 +217,8 @@ export class Conversation {
   connect(client: Client, after: number): Connection {
     const { agent, face, role, clock } = this.#options;
     const replayTo = this.#controls.log.storedSeq;
-    const hello = { type: 'hello', face, role, suggestions: agent.suggestions, replayTo } as const;
+    const { look, suggestions } = agent;
+    const hello = { type: 'hello', face, look, role, suggestions, replayTo } as const;
     const connection = new Connection(client, hello, after, this.#controls);
     if (this.#resumed.unfinished) clock.after(SOUND_GRACE, () => connection.isLive && this.#resumed.begin());
     return connection;

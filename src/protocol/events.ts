@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { Display } from './display.ts';
 import { Face } from './faces.ts';
+import { Look } from './look.ts';
 import { Question } from './questions.ts';
 
 /** The WebSocket subprotocol. Connect to `LINK/socket?after=SEQ` with it. */
@@ -93,6 +94,7 @@ export const LiveEvent = z.discriminatedUnion('type', [
   /** First on every connection. Audio queued from an earlier one is stale. */
   event('hello', {
     face: Face,
+    look: z.optional(Look),
     role: Role,
     suggestions: z.array(z.string()),
     /** Logged events up to here are a replay: show them, but start no media for them. */

@@ -10,6 +10,7 @@ const POLICY = [
   "connect-src 'self' blob:",
   "img-src 'self' http: https: data: blob:",
   "media-src 'self' http: https: data: blob:",
+  "font-src 'self' http: https:",
   "base-uri 'none'",
   "form-action 'none'",
   "object-src 'none'",

@@ -41,6 +41,11 @@ test.each([
   [{ origins: ['https://example.com/shop'] }, 'exact origin'],
   [{ origins: 'https://example.com' }, 'a list'],
   [{ colours: { accent: 'red' } }, '#1a73e8'],
+  [{ theme: 'night' }, 'auto, light, dark'],
+  [{ font: 'https://fonts.example/css2?family=Inter' }, 'font file'],
+  [{ font: 'Inter; color: red' }, 'font names'],
+  [{ logo_url: 'logo.png' }, 'https://'],
+  [{ title: 'x'.repeat(81) }, '80 characters'],
   [{ mode: 'doc_qa' }, '--document'],
 ])('%j is refused', async (profile, remedy) => {
   expect(await workspace(withProfile(profile)).refusal({})).toContain(remedy);
@@ -57,6 +62,15 @@ test('a profile gives colours, engine, mode and documents', async () => {
     contextTokens: 4000,
   });
 });
+
+test.each(['"Source Sans 3", sans-serif', 'https://shop.example/inter.woff2?v=2'])(
+  'a profile gives a look, with the font %s',
+  async (font) => {
+    const profile = { theme: 'Dark', font, logo_url: 'https://shop.example/a.svg', title: 1860 };
+    const { look } = await workspace(withProfile(profile)).load({});
+    expect(look).toEqual({ theme: 'dark', font, logoUrl: 'https://shop.example/a.svg', title: '1860' });
+  },
+);
 
 test("text to talk needs no model's key", async () => {
   const { load } = workspace({

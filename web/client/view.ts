@@ -1,5 +1,6 @@
 import type { Phase, Playback, Role, ServerEvent } from '../../src/protocol/events.ts';
 import type { Face } from '../../src/protocol/faces.ts';
+import type { Look } from '../../src/protocol/look.ts';
 import type { Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
@@ -27,7 +28,7 @@ export interface View {
   connection: ConnectionStatus;
   endReason?: Extract<ServerEvent, { type: 'ended' }>['reason'];
   /** Absent until the server has said hello. */
-  session?: { face: Face; role: Role; suggestions: string[]; replayTo: number };
+  session?: { face: Face; look?: Look; role: Role; suggestions: string[]; replayTo: number };
   phase: Phase;
   playback: Playback;
   microphone: 'off' | 'opening' | 'on';

@@ -60,6 +60,22 @@ export function Look({ draft }: { draft: Draft }) {
         />
       </Card>
       <Words draft={draft} />
+      <Card title="Page">
+        <TextField label="Title" hint="Without one, the presenter's name." {...bind('title')} />
+        <TextField label="Logo" type="url" hint="The address of a picture." {...bind('logo_url')} />
+        <TextField
+          label="Font"
+          hint="Names such as `Georgia, serif`, or the address of a `.woff2` file."
+          {...bind('font')}
+        />
+        <SelectField
+          label="Theme"
+          placeholder="Follow the site, or else the browser"
+          options={{ light: 'Light', dark: 'Dark' }}
+          value={values.theme === 'auto' ? undefined : values.theme}
+          onChange={(theme) => edit({ theme })}
+        />
+      </Card>
       <Card title="Colours" about="The page adjusts the accent until it can be read.">
         <div class="colours">
           {COLOURS.map(([key, label, usual]) => {

@@ -39,6 +39,10 @@ export interface AgentSettings {
   avatar_id?: string;
   voice_profile_id?: string;
   colours?: Colours;
+  theme?: string;
+  font?: string;
+  logo_url?: string;
+  title?: string;
   language?: string;
   vocabulary?: string[];
   pronunciations?: Record<string, string>;
