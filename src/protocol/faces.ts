@@ -8,7 +8,7 @@ export type Colours = z.infer<typeof Colours>;
 export const Face = z.object({
   id: z.string(),
   name: z.string(),
-  kind: z.enum(['illustrated', 'model', 'photo']),
+  kind: z.enum(['illustrated', 'model', 'photo', 'video']),
   colours: z.optional(Colours),
 });
 export type Face = z.infer<typeof Face>;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { VISEMES, type Viseme } from '../../src/protocol/audio.ts';
-import type { Shape } from '../../web/audio/shapes.ts';
+import type { Shape } from '../../src/protocol/shapes.ts';
 import { animate } from '../../web/face/animate.ts';
 import { Driver, type Moment } from '../../web/face/driver.ts';
 import { articulate, blendVisemes } from '../../web/face/lips.ts';

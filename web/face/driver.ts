@@ -1,5 +1,5 @@
 import type { Phase } from '../../src/protocol/events.ts';
-import type { Shape } from '../audio/shapes.ts';
+import type { Shape } from '../../src/protocol/shapes.ts';
 import { articulate, blendVisemes, faded, loudnessNow } from './lips.ts';
 import { type Mouth, mix, mouthFrom, type Pose, smooth, type VisemeMix } from './pose.ts';
 
@@ -103,6 +103,8 @@ export class Driver {
     return {
       mouth: this.#mouth,
       visemes: this.#visemes,
+      shapes,
+      calm,
       blink: this.#blink(),
       squint: face.squint,
       breath: motion * (0.5 + 0.5 * wave(time, BREATH)),

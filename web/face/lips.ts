@@ -1,6 +1,7 @@
 import type { Viseme } from '../../src/protocol/audio.ts';
-import type { Shape } from '../audio/shapes.ts';
-import { type Mouth, mix, mouthFrom, smooth, type VisemeMix } from './pose.ts';
+import type { Shape } from '../../src/protocol/shapes.ts';
+import { closing, shareOf } from '../../src/video/drawing/timing.ts';
+import { type Mouth, mix, mouthFrom, type VisemeMix } from './pose.ts';
 
 /** What a shape leaves out is 0. `sil` is a pause within speech, so it smiles less than a face at rest. */
 const TARGETS: Record<Viseme, Partial<Mouth>> = {
@@ -38,9 +39,6 @@ const REACH: Mouth = {
   smile: 0.14,
 };
 const VISEME_REACH = 0.06;
-const CLOSING_SECONDS = 0.04;
-/** A closure is held this much longer at each end, so that it cannot fall between two frames. */
-const CLOSURE_MARGIN = 0.008;
 
 function target({ viseme, loudness }: Shape, feature: keyof Mouth): number {
   const value = TARGETS[viseme][feature] ?? 0;
@@ -48,16 +46,6 @@ function target({ viseme, loudness }: Shape, feature: keyof Mouth): number {
 }
 
 const vowelStrength = (loudness: number) => mix(0.6, 0.85, loudness);
-
-/** How much of time 0, blurred by `reach` to each side, lies within the shape. */
-function shareOf({ start, end }: Shape, reach: number): number {
-  return smooth(0.5 + end / (2 * reach)) - smooth(0.5 + start / (2 * reach));
-}
-
-/** From 0 to 1: how far a closure overrides its neighbours at time 0. */
-function closing({ start, end }: Shape): number {
-  return smooth(1 - (Math.max(start, -end) - CLOSURE_MARGIN) / CLOSING_SECONDS);
-}
 
 /** The mouth at time 0 among these shapes, each pulling on its neighbours as in real speech. */
 export function articulate(shapes: Shape[]): Mouth {

@@ -1,4 +1,5 @@
 import type { Viseme } from '../../src/protocol/audio.ts';
+import type { Shape } from '../../src/protocol/shapes.ts';
 
 /** Each from 0 to 1. */
 export interface Mouth {
@@ -21,6 +22,10 @@ export interface Pose {
   mouth: Mouth;
   /** The same speech as `mouth`, for a face whose artist shaped each viseme. */
   visemes: VisemeMix;
+  /** The same speech again, timed from now, for a face that has learnt its own way of saying it. */
+  shapes: Shape[];
+  /** Reduced motion: nothing should move that need not. */
+  calm: boolean;
   /** From 0 to 1. */
   blink: number;
   squint: number;
@@ -45,14 +50,7 @@ export interface Rig {
   paced?(framesPerSecond: number): void;
 }
 
-export const mix = (from: number, to: number, share: number) => from + (to - from) * share;
-export const clamp = (value: number) => Math.max(0, Math.min(1, value));
-
-/** Rises smoothly from 0 to 1 as the value does. */
-export function smooth(value: number): number {
-  const x = clamp(value);
-  return x * x * (3 - 2 * x);
-}
+export { clamp, mix, smooth } from '../../src/video/drawing/numbers.ts';
 
 /** Builds a mouth one feature at a time. */
 export function mouthFrom(value: (feature: keyof Mouth) => number): Mouth {

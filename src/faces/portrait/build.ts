@@ -12,6 +12,7 @@ import type { Folders } from '../../store/folders.ts';
 import { freeId, saveFace } from '../library.ts';
 import { readSource, type Source } from '../source.ts';
 import { tiltOf } from './find.ts';
+import { framing } from './framing.ts';
 import { type Box, checkIsPhoto, Darkroom, type Picture } from './picture.ts';
 import { snapToSeam } from './seam.ts';
 
@@ -19,8 +20,8 @@ import { snapToSeam } from './seam.ts';
 const MAX_TILT = 25;
 /** Pixels between the outer corners of the eyes. */
 const EYES = { least: 24, sharp: 110 };
-/** The portrait's width in those spans, and how far down it the eyes lie. */
-const FRAMING = { width: 3.5, eyeLevel: 0.34 };
+/** The portrait's width in those spans. */
+const FRAMING_WIDTH = 3.5;
 
 /** Makes a talking portrait of the one face in a photo, and keeps it. */
 export async function buildPortrait(
@@ -42,7 +43,7 @@ async function makePortrait(file: Buffer, context: AssetContext) {
   const found = onlyFace(await findInThread(installed, photo, context.signal));
   checkPose(photo, found, context.warn);
 
-  const box = framing(photo, found);
+  const box = frameThePerson(photo, found);
   const picture = await darkroom.crop(photo, box, PORTRAIT);
   const moved = found.map(
     ([x, y]): Point => [
@@ -97,19 +98,8 @@ function checkPose({ width, height }: Picture, face: Point[], warn: Warn): void 
   }
 }
 
-/** The head and shoulders, or as much of them as the photo has. */
-function framing(photo: Picture, face: Point[]): Box {
-  const aspect = PORTRAIT.width / PORTRAIT.height;
-  const wanted = FRAMING.width * span(face, 'leftEyeCorner', 'rightEyeCorner');
-  const width = Math.floor(Math.min(wanted, photo.width, photo.height * aspect));
-  const height = Math.floor(width / aspect);
+function frameThePerson(photo: Picture, face: Point[]): Box {
   const middle = (spot(face, 'leftCheek')[0] + spot(face, 'rightCheek')[0]) / 2;
   const eyeLevel = (spot(face, 'leftEyeCorner')[1] + spot(face, 'rightEyeCorner')[1]) / 2;
-  const within = (start: number, room: number) => Math.round(Math.max(0, Math.min(start, room)));
-  return {
-    left: within(middle - width / 2, photo.width - width),
-    top: within(eyeLevel - FRAMING.eyeLevel * height, photo.height - height),
-    width,
-    height,
-  };
+  return framing(photo, [middle, eyeLevel], FRAMING_WIDTH * span(face, 'leftEyeCorner', 'rightEyeCorner'));
 }

@@ -60,6 +60,12 @@ export async function refine(picture: Picture, landmarks: Point[], mesh: Network
   return mean;
 }
 
+/** The face that lay at `before` in the last frame of a video, with each landmark's depth. Undefined if it is gone. */
+export async function follow(picture: Picture, before: Point[], mesh: Network) {
+  const traced = await trace(picture, regionOf(before), mesh);
+  return traced.score > SURE.mesh ? traced : undefined;
+}
+
 export function tiltOf(landmarks: Point[]): number {
   return angleOf(spot(landmarks, 'leftEyeCorner'), spot(landmarks, 'rightEyeCorner'));
 }
@@ -93,7 +99,8 @@ async function trace(picture: Picture, region: Region, { size, run }: Network) {
   const landmarks = Array.from({ length: values.length / 3 }, (_, index) =>
     placed([(values[3 * index] ?? 0) / size, (values[3 * index + 1] ?? 0) / size], region),
   );
-  return { landmarks, score };
+  const depths = landmarks.map((_, index) => ((values[3 * index + 2] ?? 0) * region.size) / size);
+  return { landmarks, depths, score };
 }
 
 function regionOf(landmarks: Point[]): Region {
@@ -119,6 +126,7 @@ function distinct<T extends Region>(regions: T[]): T[] {
 /** The region as `size` by `size` colours from 0 to 1, each the mean of its area. Beyond the picture is black. */
 function sample({ data, width, height }: Picture, region: Region, size: number): Float32Array {
   const colours = new Float32Array(size * size * 3);
+  const channels = data.length / (width * height);
   const taps = region.size > 2 * size ? 3 : 2;
   const fine = size * taps;
   const [left, top] = placed([0.5 / fine, 0.5 / fine], region);
@@ -128,10 +136,8 @@ function sample({ data, width, height }: Picture, region: Region, size: number):
       const x = Math.floor(left + column * cos - row * sin);
       const y = Math.floor(top + column * sin + row * cos);
       if (x < 0 || y < 0 || x >= width || y >= height) continue;
-      const [from, to] = [
-        3 * (y * width + x),
-        3 * (Math.floor(row / taps) * size + Math.floor(column / taps)),
-      ];
+      const from = channels * (y * width + x);
+      const to = 3 * (Math.floor(row / taps) * size + Math.floor(column / taps));
       for (let channel = 0; channel < 3; channel++) {
         colours[to + channel] =
           (colours[to + channel] ?? 0) + (data[from + channel] ?? 0) / (255 * taps * taps);

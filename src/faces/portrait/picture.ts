@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { messageOf, usageError } from '../../base/errors.ts';
 
-/** Three bytes a pixel: red, green and blue. */
+/** Three bytes a pixel: red, green and blue. A frame of video has a fourth. */
 export interface Picture {
-  data: Uint8Array;
+  data: Uint8Array | Uint8ClampedArray;
   width: number;
   height: number;
 }
@@ -16,7 +16,7 @@ export interface Box {
 }
 
 /** The part of sharp that is used. It is installed with the engine, so its own types are not at hand. */
-type Sharp = (input: Uint8Array, options: object) => Pipeline;
+type Sharp = (input: Picture['data'], options: object) => Pipeline;
 interface Pipeline {
   resize(options: object): Pipeline;
   extract(box: Box): Pipeline;

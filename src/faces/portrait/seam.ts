@@ -45,6 +45,6 @@ function cheapest<T extends { cost: number }>(paths: T[]): T {
 /** The mean over a short level stroke. */
 function brightness({ data, width }: Picture, x: number, y: number): number {
   const at = 3 * (Math.floor(y) * width + Math.floor(x));
-  const stroke = data.subarray(at - 6, at + 9);
+  const stroke = [...data.subarray(at - 6, at + 9)];
   return stroke.reduce((sum, value) => sum + value, 0) / 15;
 }

@@ -1,4 +1,4 @@
-import type { SpeechFrame, Viseme } from '../../src/protocol/audio.ts';
+import type { SpeechFrame, Viseme } from './audio.ts';
 
 /** One mouth shape and when it is held, in seconds. */
 export interface Shape {
@@ -9,11 +9,13 @@ export interface Shape {
   loudness: number;
 }
 
+export type CuedSound = Pick<SpeechFrame, 'samples' | 'sampleRate' | 'visemes'>;
+
 const MURMUR_DB = -36;
 const STRESSED_DB = -14;
 
 /** A frame's shapes, timed from its start. Until its first cue, the shape `before` it carries on. */
-export function shapesOf({ visemes, samples, sampleRate }: SpeechFrame, before: Viseme): Shape[] {
+export function shapesOf({ visemes, samples, sampleRate }: CuedSound, before: Viseme): Shape[] {
   const cues = [{ viseme: before, at: 0 }, ...visemes];
   return cues.flatMap(({ viseme, at }, index) => {
     const end = Math.min(cues[index + 1]?.at ?? samples.length, samples.length);

@@ -1,0 +1,74 @@
+import { VISEMES } from '../../protocol/audio.ts';
+import { type Articulation, JAW, type Lips, WIDE } from '../../protocol/film.ts';
+import type { Shape } from '../../protocol/shapes.ts';
+import { closing, shareOf } from './timing.ts';
+import { at, clamp, mixLists, smooth, sum, weighted } from './numbers.ts';
+import { AT_REST } from './painter.ts';
+
+export const SOUNDS = VISEMES.filter((viseme) => viseme !== 'sil');
+
+/** Lips follow the sound being made, the one to come and the one just made. Each is seconds from now. */
+export const MOMENTS = [
+  { middle: 0, reach: 0.07 },
+  { middle: 0.09, reach: 0.11 },
+  { middle: -0.09, reach: 0.11 },
+];
+/** The stretches before and after now in which any speech parts the lips. */
+const SURROUNDINGS = [
+  { middle: 0.06, reach: 0.16 },
+  { middle: -0.06, reach: 0.16 },
+];
+/** Seconds that the shapes must reach to each side of now. */
+export const SHAPES_NEEDED = 0.25;
+
+/**
+ * What the lips at time 0 depend on. For each of `MOMENTS` there is the share of each of `SOUNDS` and
+ * then the loudness. The share of speech in each of `SURROUNDINGS` comes last. Silence gives all zeros.
+ */
+export function speechInputs(shapes: Shape[]): number[] {
+  const spoken = shapes.filter(({ viseme }) => viseme !== 'sil');
+  const total = ({ middle, reach }: (typeof MOMENTS)[number], amount: (shape: Shape) => number) =>
+    sum(spoken.map((shape) => amount(shape) * shareOf(shape, reach, middle)));
+  return [
+    ...MOMENTS.flatMap((moment) => [
+      ...SOUNDS.map((sound) => total(moment, ({ viseme }) => Number(viseme === sound))),
+      total(moment, ({ loudness }) => loudness - 0.5),
+    ]),
+    ...SURROUNDINGS.map((moment) => total(moment, () => 1)),
+  ];
+}
+
+/** The lips at time 0 among these shapes. */
+export function lipsAmong(shapes: Shape[], { weights, pressed }: Articulation): Lips {
+  const blended = weighted(weights, speechInputs(shapes));
+  const closed = Math.max(0, ...shapes.filter(({ viseme }) => viseme === 'PP').map(closing));
+  // Closed lips keep much of the width and the jaw of the sounds around them.
+  const [, wide = 0, jaw = 0] = mixLists(pressed, blended, 0.6);
+  return mixLists(blended, pressed.with(WIDE, wide).with(JAW, jaw), closed);
+}
+
+/** The most that the lips change in a second. Speech stays within it, but a sudden start or stop would not. */
+const FASTEST = 45;
+/** Seconds in which the painted mouth takes over from the filmed one, and gives way to it again. */
+const FADE = { in: 0.04, out: 0.3 };
+
+/** Moves a filmed presenter's lips through time. */
+export class LipMover {
+  readonly #articulation: Articulation;
+  #lips = AT_REST;
+  #presence = 0;
+
+  constructor(articulation: Articulation) {
+    this.#articulation = articulation;
+  }
+
+  /** The mouth `elapsed` seconds after the last. An opacity of 0 means that there is nothing to paint. */
+  advance(elapsed: number, shapes: Shape[]): { lips: Lips; opacity: number } {
+    const goal = lipsAmong(shapes, this.#articulation);
+    const change = Math.max(...goal.map((value, index) => Math.abs(value - at(this.#lips, index))));
+    this.#lips = change > 0 ? mixLists(this.#lips, goal, clamp((FASTEST * elapsed) / change)) : goal;
+    const isNeeded = shapes.length > 0 || change > 0;
+    this.#presence = clamp(this.#presence + (isNeeded ? elapsed / FADE.in : -elapsed / FADE.out));
+    return { lips: this.#lips, opacity: smooth(this.#presence) };
+  }
+}
