@@ -11,9 +11,10 @@ const RECORDINGS = {
   'asterisk-core-sounds-en': '/usr/share/doc/asterisk-core-sounds-en',
 };
 
-function hasNginx() {
+/** @param {string} program */
+function isOnPath(program) {
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
-  return folders.some((folder) => existsSync(join(folder, 'nginx')));
+  return folders.some((folder) => existsSync(join(folder, program)));
 }
 
 /**
@@ -22,22 +23,26 @@ function hasNginx() {
  */
 export async function installPrograms({ withNginx }) {
   const browser = findChromium() ? [] : ['chromium', 'fonts-liberation'];
-  const servers = [...(findPostgres() ? [] : ['postgresql']), ...(withNginx && !hasNginx() ? ['nginx'] : [])];
+  const servers = [
+    ...(findPostgres() ? [] : ['postgresql']),
+    ...(withNginx && !isOnPath('nginx') ? ['nginx'] : []),
+  ];
+  const programs = [...servers, ...(isOnPath('ffmpeg') ? [] : ['ffmpeg'])];
   const recordings = Object.entries(RECORDINGS).flatMap(([name, folder]) =>
     existsSync(folder) ? [] : [name],
   );
   if (existsSync('/etc/debian_version') && process.getuid?.() === 0) {
-    const names = [...browser, ...servers, ...recordings].join(' ');
+    const names = [...browser, ...programs, ...recordings].join(' ');
     const install = `DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends ${names}`;
     if (names) await run(`apt-get update -qq && ${install}`);
     return;
   }
   if (browser.length > 0) await run('npx playwright-core install chromium');
   const remedies = [];
-  if (servers.length > 0) {
-    const names = servers.join(' ');
+  if (programs.length > 0) {
+    const names = programs.join(' ');
     remedies.push(
-      `Some tests need ${servers.join(' and ')}, installed but not necessarily running. ` +
+      `Some tests need ${programs.join(' and ')}, installed but not necessarily running. ` +
         `Run \`sudo apt-get install ${names}\` or \`brew install ${names}\`, or put the programs on the PATH.`,
     );
   }

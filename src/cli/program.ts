@@ -150,10 +150,19 @@ function addFacesAndVoices(root: Command): void {
   command(faces, 'add <file-or-url>', 'Add a 3D model, as GLB or VRM')
     .option('-n, --name <name>', "what it is called (default: the file's name)")
     .action(async (source, options) => (await avatars()).addAvatar(source, options));
-  command(faces, 'build', 'Make a talking portrait from one photo')
+  command(faces, 'build', 'Make a talking portrait from a photo, or a filmed presenter from a video')
     .requiredOption('-n, --name <name>', 'what it is called')
-    .requiredOption('-i, --image <file>', 'a JPEG, PNG or WebP photo of one face')
+    .option('-i, --image <file>', 'a JPEG, PNG or WebP photo of one face')
+    .option('--video <file>', 'about a minute of one person talking, as MP4, MOV or WebM')
+    .option('--consent <text>', 'who agreed to this use of the video; it is stored with the face')
     .action(async (options) => (await avatars()).buildAvatar(options));
+  withVoice(
+    withLanguage(withProfile(withConfig(command(faces, 'render <id>', 'Film a presenter saying a text')))),
+  )
+    .requiredOption('-t, --text <text>', 'what to say')
+    .requiredOption('-o, --output <file>', 'the MP4 file to write')
+    .option('-a, --audio <file>', 'a WAV recording of those words, to follow in place of the voice')
+    .action(async (id, options) => (await import('./commands/render.ts')).renderAvatar(id, options));
   command(faces, 'delete <id>', 'Delete a face that you added').action(async (id, options) =>
     (await avatars()).deleteAvatar(id, options),
   );

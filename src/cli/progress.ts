@@ -1,5 +1,5 @@
 import { MultiBar } from 'cli-progress';
-import type { AssetContext } from '../assets/types.ts';
+import type { AssetContext, Task } from '../assets/types.ts';
 import { writeNotesWith } from './output.ts';
 
 type Output = NodeJS.WritableStream & { isTTY?: boolean };
@@ -14,7 +14,19 @@ export function progressBars(stderr: Output): AssetContext['task'] {
   return stderr.isTTY ? bars(stderr) : lines(stderr);
 }
 
-function bars(stream: Output): AssetContext['task'] {
+/** Shows work that reports how much of it is done, from 0 to 1. Nothing is shown until it first does. */
+export async function withProgress<T>(
+  label: string,
+  work: (onProgress: (share: number) => void) => Promise<T>,
+): Promise<T> {
+  let task: Task | undefined;
+  const start = process.stderr.isTTY
+    ? bars(process.stderr, (text) => text)
+    : lines(process.stderr, (text) => text);
+  return work((share) => (task ??= start(label, SMALL)).update(share * SMALL)).finally(() => task?.end());
+}
+
+function bars(stream: Output, heading = withSize): AssetContext['task'] {
   let display: MultiBar | undefined;
   let running = 0;
   return (label, total) => {
@@ -47,7 +59,7 @@ function bars(stream: Output): AssetContext['task'] {
   };
 }
 
-function lines(stream: Output): AssetContext['task'] {
+function lines(stream: Output, heading = withSize): AssetContext['task'] {
   return (label, total = 0) => {
     stream.write(`${heading(label, total)}\n`);
     let shown = 0;
@@ -63,6 +75,6 @@ function lines(stream: Output): AssetContext['task'] {
   };
 }
 
-function heading(label: string, total: number | undefined): string {
+function withSize(label: string, total: number | undefined): string {
   return total ? `${label} (${Math.ceil(total / 1e6)} MB)` : `${label}...`;
 }

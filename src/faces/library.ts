@@ -4,15 +4,29 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { CompereError, explain, usageError, type Warn } from '../base/errors.ts';
 import { isObject, parseJson } from '../base/json.ts';
-import type { FaceFile } from '../protocol/face-files.ts';
-import type { Face } from '../protocol/faces.ts';
+import type { CONSENT_FILE, FaceFile } from '../protocol/face-files.ts';
+import { Consent, type Face } from '../protocol/faces.ts';
 import { PRESENTERS } from '../protocol/presenters.ts';
 import type { Folders } from '../store/folders.ts';
 
-/** Covers a face's whole folder. Raise it when any file there changes its meaning, and go on reading the old. */
-const FORMAT = 1;
+/**
+ * Covers a face's whole folder. Raise it when any file there changes its meaning, and go on reading the old.
+ * A face is stored in the first format that can hold it, so that an earlier release opens all that it can.
+ */
+const FORMAT = 2;
+const FIRST_FORMAT = { model: 1, photo: 1, video: 2 };
 const MANIFEST = 'face.json';
-const Manifest = z.object({ version: z.literal(FORMAT), name: z.string(), kind: z.enum(['model', 'photo']) });
+const Details = z.object({
+  name: z.string(),
+  kind: z.enum(['model', 'photo', 'video']),
+  consent: z.optional(Consent),
+  /** What the build had to say about the footage. */
+  warnings: z.optional(z.array(z.string())),
+});
+const Manifest = z.extend(Details, { version: z.literal([1, FORMAT]) });
+type Details = z.infer<typeof Details>;
+
+export type StoredFile = FaceFile | typeof CONSENT_FILE;
 
 const MAX_NAME = 60;
 
@@ -40,7 +54,7 @@ export async function findFace(folders: Folders, id: string): Promise<Face> {
   return BUILT_IN.find((face) => face.id === id) ?? readFace(folders, id);
 }
 
-export async function facePath(folders: Folders, id: string, file: FaceFile): Promise<string | undefined> {
+export async function facePath(folders: Folders, id: string, file: StoredFile): Promise<string | undefined> {
   const folder = await folders.locate('avatars', id);
   return folder && join(folder, file);
 }
@@ -61,12 +75,15 @@ export async function freeId(folders: Folders, name: string): Promise<string> {
 /** The face appears whole or not at all. */
 export async function saveFace(
   folders: Folders,
-  { name, kind }: Omit<z.infer<typeof Manifest>, 'version'>,
-  files: Partial<Record<FaceFile, Uint8Array | string>>,
+  { name, kind, ...more }: Details,
+  files: Partial<Record<StoredFile, Uint8Array | string>>,
 ): Promise<Face> {
   const id = await freeId(folders, name);
   const face = { name: name.trim(), kind };
-  const contents = { ...files, [MANIFEST]: JSON.stringify({ version: FORMAT, ...face }) };
+  const contents = {
+    ...files,
+    [MANIFEST]: JSON.stringify({ version: FIRST_FORMAT[kind], ...face, ...more }),
+  };
   if (!(await folders.add('avatars', id, contents))) throw taken(id);
   return { id, ...face };
 }
@@ -91,12 +108,19 @@ function idOf(name: string): string {
   return words.join('-');
 }
 
+/** Only what a visitor may know of it. */
 async function readFace(folders: Folders, id: string): Promise<Face> {
+  const { name, kind } = await readDetails(folders, id);
+  return { id, name, kind };
+}
+
+/** All that is recorded about an imported face. */
+export async function readDetails(folders: Folders, id: string): Promise<Details> {
   const folder = await folders.locate('avatars', id);
   if (!folder) throw noSuchFace(id);
   const stored = parseJson(await readFile(join(folder, MANIFEST), 'utf8').catch(() => ''));
   const { data } = Manifest.safeParse(stored);
-  if (data) return { id, name: data.name, kind: data.kind };
+  if (data) return data;
   if (isObject(stored) && Number(stored.version) > FORMAT) {
     throw usageError(`The avatar "${id}" was made by a newer Compere.`, 'Upgrade Compere to use it.');
   }

@@ -12,3 +12,7 @@ export const Face = z.object({
   colours: z.optional(Colours),
 });
 export type Face = z.infer<typeof Face>;
+
+/** Who agreed to a filmed presenter, in the operator's words, and when that was recorded. */
+export const Consent = z.object({ text: z.string(), recorded_at: z.string() });
+export type Consent = z.infer<typeof Consent>;

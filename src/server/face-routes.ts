@@ -2,15 +2,19 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
-import { facePath } from '../faces/library.ts';
-import { FACE_FILES, type FaceFile } from '../protocol/face-files.ts';
+import { facePath, type StoredFile } from '../faces/library.ts';
+import { CONSENT_FILE, FACE_FILES } from '../protocol/face-files.ts';
 import type { Folders } from '../store/folders.ts';
 import type { Env } from './site.ts';
 
-const MEDIA_TYPES: Record<FaceFile, string> = {
+const MEDIA_TYPES: Record<StoredFile, string> = {
   [FACE_FILES.model]: 'model/gltf-binary',
   [FACE_FILES.photo]: 'image/jpeg',
   [FACE_FILES.landmarks]: 'application/json',
+  [FACE_FILES.film]: 'application/json',
+  [FACE_FILES.mouths]: 'image/jpeg',
+  [FACE_FILES.clips]: 'application/octet-stream',
+  [CONSENT_FILE]: 'video/webm',
 };
 
 /** Serves `/c/:token/face/FILE`. A link opens the files of its own conversation's face, and of no other. */
@@ -25,7 +29,7 @@ export function faceRoutes(folders: Folders) {
   return app;
 }
 
-export async function faceResponse(c: Context, folders: Folders, face: string, file: FaceFile) {
+export async function faceResponse(c: Context, folders: Folders, face: string, file: StoredFile) {
   const path = await facePath(folders, face, file);
   const found = path && (await stat(path).catch(() => undefined));
   if (!path || !found) return undefined;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-export const FOLDER_KINDS = ['avatars', 'documents'] as const;
+export const FOLDER_KINDS = ['avatars', 'builds', 'documents'] as const;
 export type FolderKind = (typeof FOLDER_KINDS)[number];
 
 /** Contents by file name. */

@@ -32,7 +32,9 @@ export async function* ffmpeg(args: string[], input: Input = []): Flow<Buffer> {
   });
   const closed = once(child, 'close');
   let complaint = '';
-  child.stderr.setEncoding('utf8').on('data', (text) => (complaint = (complaint + text).slice(-COMPLAINT_KEPT)));
+  child.stderr
+    .setEncoding('utf8')
+    .on('data', (text) => (complaint = (complaint + text).slice(-COMPLAINT_KEPT)));
   // FFmpeg may stop reading once it has what it needs, so only the input's own failure counts.
   const source = Readable.from(input, { highWaterMark: 1 });
   const fed = pipeline(source, child.stdin).catch((error) => (isBrokenPipe(error) ? undefined : error));

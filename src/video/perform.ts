@@ -29,7 +29,11 @@ export async function readPresenter(folder: string): Promise<Presenter> {
 }
 
 /** The frames of a presenter making these shapes, drawn as the page draws them. */
-export async function* perform({ film, sheet, clips }: Presenter, shapes: Shape[], seconds: number): AsyncGenerator<Bitmap> {
+export async function* perform(
+  { film, sheet, clips }: Presenter,
+  shapes: Shape[],
+  seconds: number,
+): AsyncGenerator<Bitmap> {
   const playhead = new Playhead(film.clips);
   const mover = new LipMover(film.articulation);
   const frames = range(0, Math.ceil(seconds * film.rate)).map((count) => {
@@ -39,7 +43,13 @@ export async function* perform({ film, sheet, clips }: Presenter, shapes: Shape[
   const encoded = readIvf(clips);
   const painter = new Painter(film, sheet);
   let count = 0;
-  for await (const picture of decode('ivf', writeIvf(clips, frames.map(({ index }) => at(encoded, index))))) {
+  for await (const picture of decode(
+    'ivf',
+    writeIvf(
+      clips,
+      frames.map(({ index }) => at(encoded, index)),
+    ),
+  )) {
     const stroke = at(frames, count++);
     if (stroke.opacity > 0) painter.paint(surfaceOf(picture), stroke);
     yield picture;

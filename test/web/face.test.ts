@@ -5,7 +5,7 @@ import type { Shape } from '../../src/protocol/shapes.ts';
 import { animate } from '../../web/face/animate.ts';
 import { Driver, type Moment } from '../../web/face/driver.ts';
 import { articulate, blendVisemes } from '../../web/face/lips.ts';
-import { Quality } from '../../web/face/model/quality.ts';
+import { modelQuality } from '../../web/face/model/quality.ts';
 import { Pace } from '../../web/face/pace.ts';
 
 /** The shapes `now` seconds into these visemes, each held for its seconds. */
@@ -166,14 +166,14 @@ describe('the pace', () => {
 });
 
 describe("a model's quality", () => {
-  const verdicts = (quality: Quality, rates: number[]) => rates.map((rate) => quality.judge(rate));
+  const verdicts = (quality: any, rates: number[]) => rates.map((rate) => quality.judge(rate));
 
   it('survives hiccups', () => {
-    expect(new Set(verdicts(new Quality(true), [60, 3, 60, 3, 30]))).toEqual(new Set(['keep']));
+    expect(new Set(verdicts(modelQuality(true), [60, 3, 60, 3, 30]))).toEqual(new Set(['keep']));
   });
 
   it('drops to the cheapest level and stays there while lips can still be read', () => {
-    const quality = new Quality(true);
+    const quality = modelQuality(true);
     expect(quality.level).toEqual({ sharpness: 1, flat: false });
     expect(verdicts(quality, Array(60).fill(12))).not.toContain('give up');
     expect(quality.level).toEqual({ sharpness: 0.5, flat: true });
@@ -181,6 +181,6 @@ describe("a model's quality", () => {
   });
 
   it('starts flat without a graphics card', () => {
-    expect(new Quality(false).level.flat).toBe(true);
+    expect(modelQuality(false).level.flat).toBe(true);
   });
 });

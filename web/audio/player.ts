@@ -1,7 +1,7 @@
 import type { SpeechFrame, Viseme } from '../../src/protocol/audio.ts';
 import type { Playback } from '../../src/protocol/events.ts';
-import { Resampler } from './resampler.ts';
 import { type Shape, shapesOf } from '../../src/protocol/shapes.ts';
+import { Resampler } from './resampler.ts';
 
 /** Seconds ahead that a change is scheduled, so that the audio thread has not already passed it. */
 const LEAD = 0.015;

@@ -1,8 +1,8 @@
 import { type Command, MAX_SAID_LENGTH, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
 import type { ServerEvent } from '../../src/protocol/events.ts';
 import type { Answer } from '../../src/protocol/questions.ts';
-import { openMicrophone } from '../audio/microphone.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
+import { openMicrophone } from '../audio/microphone.ts';
 import { Speaker } from '../audio/speaker.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
 import { Events, type OperationHandler } from './events.ts';

@@ -1,3 +1,4 @@
+import { useEffect, useMemo } from 'preact/hooks';
 import { request } from './api.ts';
 
 /** Refuses at once what the server would refuse only after the upload. */
@@ -22,4 +23,11 @@ export async function download(address: string, name: string): Promise<void> {
   const href = await blobUrl(address);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(URL.revokeObjectURL, 60_000, href);
+}
+
+/** An address for the blob, which lasts as long as the component shows it. */
+export function useObjectUrl(blob: Blob | undefined): string | undefined {
+  const url = useMemo(() => blob && URL.createObjectURL(blob), [blob]);
+  useEffect(() => () => url && URL.revokeObjectURL(url), [url]);
+  return url;
 }

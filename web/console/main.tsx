@@ -11,6 +11,7 @@ import './styles/figures.css';
 import './styles/tiles.css';
 import './styles/forms.css';
 import './styles/agents.css';
+import './styles/recorder.css';
 import './styles/timeline.css';
 
 function Console() {

@@ -7,9 +7,9 @@ import { operator } from './api.ts';
 import { ConversationPage } from './conversations/conversation.tsx';
 import { Conversations } from './conversations/list.tsx';
 import { Approvals } from './pages/approvals.tsx';
-import { Presenters } from './pages/presenters.tsx';
 import { SettingsPage } from './pages/settings.tsx';
 import { ToolPage, Tools } from './pages/tools.tsx';
+import { PresenterPages } from './presenters/pages.tsx';
 import { type Query, useRoute } from './route.ts';
 import { Confirm } from './ui/actions.tsx';
 import { Brand, Empty, PageHead } from './ui/blocks.tsx';
@@ -79,7 +79,7 @@ function Page({ section, id, tab, query }: { section: string; id?: string; tab?:
     case 'approvals':
       return <Approvals />;
     case 'presenters':
-      return <Presenters />;
+      return <PresenterPages page={id} face={tab} />;
     case 'settings':
       return <SettingsPage />;
     default:

@@ -3,7 +3,8 @@ import type { Shape } from '../../src/protocol/shapes.ts';
 import { articulate, blendVisemes, faded, loudnessNow } from './lips.ts';
 import { type Mouth, mix, mouthFrom, type Pose, smooth, type VisemeMix } from './pose.ts';
 
-type Expression = Omit<Pose, 'mouth' | 'visemes' | 'blink' | 'breath'> & Pick<Mouth, 'smile' | 'press'>;
+type Expression = Omit<Pose, 'mouth' | 'visemes' | 'shapes' | 'calm' | 'blink' | 'breath'> &
+  Pick<Mouth, 'smile' | 'press'>;
 
 // biome-ignore format: a table reads better
 const EXPRESSIONS: Record<Phase, Expression> = {

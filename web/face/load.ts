@@ -64,6 +64,13 @@ async function loadImported(
     ]);
     return loadPhotoRig(figure, photo, landmarks);
   }
+  if (kind === 'video') {
+    const [{ loadFilmRig }, poster] = await Promise.all([
+      import('./film/rig.ts'),
+      file(FACE_FILES.photo).then((response) => response.blob()),
+    ]);
+    return loadFilmRig(figure, poster, { file, signal, giveUp });
+  }
   const graphics = openGraphics(signal);
   const [{ loadModelRig }, model] = await Promise.all([
     import('./model/rig.ts'),

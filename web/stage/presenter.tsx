@@ -48,6 +48,7 @@ export function Presenter({ client, view, name }: Props & { name: string }) {
         <div class="arch" />
         <div class="figure" ref={figure} role="img" aria-label={name} data-ready={rig !== undefined} />
       </div>
+      {face?.kind === 'video' && <p class="ai-mark">AI presenter</p>}
       {failed && <p class="scene-fault">The presenter’s picture did not load. Reload the page to see it.</p>}
       <p class="badge" data-live={isListening(view)}>
         <Icon name={icon} />

@@ -1,12 +1,15 @@
 import { parse } from 'node:path';
+import { withFolders } from '../../runtime/folders.ts';
+import { usageError } from '../../base/errors.ts';
 import { deleteFace, listFaces } from '../../faces/library.ts';
 import { addModel } from '../../faces/model.ts';
 import { isUrl } from '../../faces/source.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { usualVoiceOf } from '../../protocol/presenters.ts';
-import { withFolders } from '../../runtime/folders.ts';
+import type { Folders } from '../../store/folders.ts';
 import { cliAssets } from '../context.ts';
 import { type OutputOptions, print, printWarning, table } from '../output.ts';
+import { withProgress } from '../progress.ts';
 
 export async function listAvatars(options: OutputOptions): Promise<void> {
   const data = (await withFolders(process.env, (folders) => listFaces(folders, printWarning))).map(describe);
@@ -22,11 +25,33 @@ export async function addAvatar(source: string, options: OutputOptions & { name?
   );
 }
 
-export async function buildAvatar(options: OutputOptions & { name: string; image: string }): Promise<void> {
-  const { buildPortrait } = await import('../../faces/portrait/build.ts');
-  printNew(
-    options,
-    await withFolders(process.env, (folders) => buildPortrait(folders, options, cliAssets())),
+interface BuildOptions extends OutputOptions {
+  name: string;
+  image?: string;
+  video?: string;
+  consent?: string;
+}
+
+export async function buildAvatar(options: BuildOptions): Promise<void> {
+  printNew(options, await withFolders(process.env, (folders) => build(folders, options)));
+}
+
+async function build(folders: Folders, { name, image, video, consent }: BuildOptions): Promise<Face> {
+  if (image && !video) {
+    const { buildPortrait } = await import('../../faces/portrait/build.ts');
+    return buildPortrait(folders, { name, image }, cliAssets());
+  }
+  if (image || !video)
+    throw usageError('A face is built from a photo or from a video.', 'Give either --image or --video.');
+  if (!consent?.trim()) {
+    throw usageError(
+      'A filmed presenter needs the consent of the person in the video.',
+      'Record it with --consent "NAME agreed on DATE to be an AI presenter for US".',
+    );
+  }
+  const { buildVideoFace } = await import('../../video/build.ts');
+  return withProgress(`Building ${name}`, (onProgress) =>
+    buildVideoFace(folders, { name, video, consent }, { ...cliAssets(), onProgress }),
   );
 }
 

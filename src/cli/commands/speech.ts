@@ -24,16 +24,19 @@ export async function textToSpeech(
 export async function speechToText(
   options: CommandOptions & { audio: string; output?: string },
 ): Promise<void> {
-  const bytes = await readAtMost(options.audio, MOST_AUDIO_GB * 1e9).catch((error) => {
-    throw usageError(`Cannot read ${options.audio}: ${messageOf(error)}.`, 'Give --audio a WAV file.');
-  });
-  if (!bytes)
-    throw usageError(`${options.audio} is larger than ${MOST_AUDIO_GB} GB.`, 'Cut it into shorter files.');
-  const clip = readWav(bytes);
+  const clip = readWav(await readAudioFile(options.audio));
   const agent = await agentFrom(options, { needsModel: false });
   checkStage('stt', agent);
   const recognizer = await loadRecognizer(agent.hearing, cliAssets());
   const text = await recognizer.transcribe(clip, stopSignal).finally(() => recognizer.close());
   if (options.output) await saveFile('--output', options.output, `${text}\n`);
   print(options, { text }, text);
+}
+
+export async function readAudioFile(path: string): Promise<Buffer> {
+  const bytes = await readAtMost(path, MOST_AUDIO_GB * 1e9).catch((error) => {
+    throw usageError(`Cannot read ${path}: ${messageOf(error)}.`, 'Give --audio a WAV file.');
+  });
+  if (!bytes) throw usageError(`${path} is larger than ${MOST_AUDIO_GB} GB.`, 'Cut it into shorter files.');
+  return bytes;
 }

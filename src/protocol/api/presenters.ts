@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Face } from '../faces.ts';
+import { Consent, Face } from '../faces.ts';
 import { Time } from './common.ts';
 
 /** As Mirako describes an avatar, with its kind and usual voice. */
@@ -8,7 +8,11 @@ export const AvatarView = z.object({
   name: z.string(),
   kind: Face.shape.kind,
   voice: z.string(),
-  status: z.literal('READY'),
+  status: z.enum(['BUILDING', 'READY', 'ERROR']),
+  progress: z.number().optional().describe('From 0 to 1, while it is being built.'),
+  error: z.string().optional().describe('Why the build failed, and what to record again.'),
+  warnings: z.array(z.string()).optional(),
+  consent: z.optional(Consent),
   user_id: z.string(),
   created_at: Time,
   supported_interactive_models: z.array(z.string()),

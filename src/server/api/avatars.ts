@@ -1,20 +1,27 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { noSuch, usageError } from '../../base/errors.ts';
-import { deleteFace, freeId, listFaces } from '../../faces/library.ts';
+import { deleteFace, freeId, listFaces, readDetails } from '../../faces/library.ts';
 import { addModel } from '../../faces/model.ts';
 import { buildPortrait } from '../../faces/portrait/build.ts';
 import { AvatarView } from '../../protocol/api/presenters.ts';
-import { FACE_FILES } from '../../protocol/face-files.ts';
+import { CONSENT_FILE, FACE_FILES } from '../../protocol/face-files.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { usualVoiceOf } from '../../protocol/presenters.ts';
-import { MODEL_MEGABYTES, PHOTO_MEGABYTES } from '../../protocol/uploads.ts';
+import { MODEL_MEGABYTES, PHOTO_MEGABYTES, VIDEO_MEGABYTES } from '../../protocol/uploads.ts';
+import { speakWhole } from '../../speech/recite.ts';
 import type { Folders } from '../../store/folders.ts';
+import { type Build, dropBuild, listBuilds, startBuild } from '../../video/jobs.ts';
+import { filmFolder, renderVideo, voicedSpeech } from '../../video/render.ts';
 import { faceResponse } from '../face-routes.ts';
-import { Base64, type Call, endpoint, iso } from './endpoint.ts';
+import { Base64, endpoint, Id, iso } from './endpoint.ts';
+import { SPEECH_ALONE } from './speech.ts';
 
 /** Mirako's clients ask for this face model by name. Any of our faces will do. */
 export const FACE_MODELS = ['metis-2.5'];
+
+/** Characters. Rendering takes about as long as saying them, and the request waits. */
+const LONGEST_RENDER = 500;
 
 const Added = z.object({ avatar_id: z.string(), warnings: z.array(z.string()) });
 
@@ -22,28 +29,86 @@ export const avatarEndpoints = [
   endpoint({
     route: 'GET /v1/avatar/list',
     summary: 'List the faces',
+    query: z.object({
+      include: z
+        .literal('builds')
+        .optional()
+        .describe('Also those being built from video, or whose build failed.'),
+    }),
     data: z.array(AvatarView),
-    handle: async (call) =>
-      Promise.all((await listFaces(call.runtime.store.folders)).map((face) => viewOf(face, call))),
+    handle: ({ runtime, query }) => viewsOf(runtime.store.folders, query.include === 'builds'),
   }),
   endpoint({
     route: 'GET /v1/avatar/{id}',
-    summary: 'Read a face',
+    summary: 'Read a face, or follow its build',
     data: AvatarView,
-    async handle(call) {
-      const face = (await listFaces(call.runtime.store.folders)).find(({ id }) => id === call.id);
-      if (!face) throw missing();
-      return viewOf(face, call);
+    async handle({ runtime, id }) {
+      const view = (await viewsOf(runtime.store.folders, true)).find((face) => face.id === id);
+      if (!view) throw missing();
+      return view;
     },
   }),
   endpoint({
     route: 'GET /v1/avatar/{id}/photo',
-    summary: "Download a portrait's photo",
+    summary: "Download a portrait's photo, or a filmed presenter's poster",
     gives: 'image/jpeg',
     async handle({ c, runtime, id }) {
       const response = await faceResponse(c, runtime.store.folders, id, FACE_FILES.photo);
-      if (!response) throw noSuch('photo', 'Only a face of the kind `photo` has one.');
+      if (!response) throw noSuch('photo', 'Only a face of the kind `photo` or `video` has one.');
       return response;
+    },
+  }),
+  endpoint({
+    route: 'GET /v1/avatar/{id}/consent',
+    summary: 'Download the recording of a filmed presenter giving their consent',
+    gives: 'video/webm',
+    async handle({ c, runtime, id }) {
+      const response = await faceResponse(c, runtime.store.folders, id, CONSENT_FILE);
+      if (!response) throw noSuch('recording', 'Only a face that was built with `consent_seconds` has one.');
+      return response;
+    },
+  }),
+  endpoint({
+    route: 'POST /v1/avatar/async_build_video',
+    summary: 'Start to build a filmed presenter. GET /v1/avatar/{id} follows it',
+    body: z.object({
+      name: z.string(),
+      video: Base64,
+      consent: z.string().describe('Who agreed to this use of their likeness.'),
+      consent_seconds: z
+        .number()
+        .positive()
+        .max(60)
+        .optional()
+        .describe('If the video begins with them saying so, how much of it to keep as the record.'),
+    }),
+    file: { key: 'video', megabytes: VIDEO_MEGABYTES },
+    data: z.object({ avatar_id: z.string() }),
+    async handle({ runtime, body: { consent_seconds, ...order } }) {
+      await checkName(runtime.store.folders, order.name);
+      const id = await startBuild(
+        runtime.store.folders,
+        { ...order, consentSeconds: consent_seconds },
+        runtime.assets,
+      );
+      return { avatar_id: id };
+    },
+  }),
+  endpoint({
+    route: 'POST /v1/avatar/{id}/render',
+    summary: "Film a presenter saying a text, with the default profile's voice service",
+    body: z.object({ text: z.string().max(LONGEST_RENDER), voice_profile_id: Id.optional() }),
+    gives: 'video/mp4',
+    async handle({ c, runtime, agents, id, body, signal }) {
+      if (!(await runtime.store.folders.locate('avatars', id))) throw missing();
+      const folder = await filmFolder(runtime.store.folders, id);
+      const agent = await agents.compose({
+        ...SPEECH_ALONE,
+        voice_profile_id: body.voice_profile_id ?? null,
+      });
+      const chunks = await speakWhole(body.text, () => runtime.providers.voice(agent.voice), signal, agent);
+      const file = await renderVideo(folder, voicedSpeech(chunks), { signal });
+      return c.body(new Uint8Array(file), 200, { 'Content-Type': 'video/mp4' });
     },
   }),
   endpoint({
@@ -66,23 +131,20 @@ export const avatarEndpoints = [
     data: Added,
     async handle({ runtime, body: { name, model }, warn, warnings }) {
       await checkName(runtime.store.folders, name);
-      const { id } = await addModel(
-        runtime.store.folders,
-        { name, source: model },
-        { ...runtime.assets, warn },
-      );
+      const { id } = await addModel(runtime.store.folders, { name, source: model }, { ...runtime.assets, warn });
       return { avatar_id: id, warnings };
     },
   }),
   endpoint({
     route: 'DELETE /v1/avatar/{id}',
-    summary: 'Delete a face that was added. Agents that name it get the default one',
+    summary: 'Delete a face that was added, or stop its build. Agents that name it get the default one',
     async handle({ runtime: { store }, id }) {
+      const wasBuilding = await dropBuild(store.folders, id);
       const isKnown =
         (await store.folders.locate('avatars', id)) ??
         (await listFaces(store.folders)).some((face) => face.id === id);
-      if (!isKnown) throw missing();
-      await deleteFace(store.folders, id);
+      if (isKnown) await deleteFace(store.folders, id);
+      else if (!wasBuilding) throw missing();
     },
   }),
 ];
@@ -96,13 +158,32 @@ async function checkName(folders: Folders, name: string): Promise<void> {
   });
 }
 
-async function viewOf({ id, name, kind }: Face, { runtime }: Call): Promise<AvatarView> {
-  const folder = await runtime.store.folders.locate('avatars', id);
+async function viewsOf(folders: Folders, withBuilds: boolean): Promise<AvatarView[]> {
+  // A build's record goes only once its face is stored, so in this order it is never missed.
+  const builds = withBuilds ? await listBuilds(folders) : [];
+  const faces = await Promise.all((await listFaces(folders)).map((face) => faceView(folders, face)));
+  const unfinished = builds.filter((build) => !faces.some(({ id }) => id === build.id));
+  return [...faces, ...unfinished.map(buildView)];
+}
+
+async function faceView(folders: Folders, face: Face): Promise<AvatarView> {
+  const folder = await folders.locate('avatars', face.id);
+  const { consent, warnings } = face.kind === 'video' ? await readDetails(folders, face.id) : {};
+  const createdAt = folder ? (await stat(folder)).mtimeMs : performance.timeOrigin;
+  return { ...viewOf(face, createdAt), consent, warnings };
+}
+
+function buildView({ id, name, startedAt, progress, error }: Build): AvatarView {
+  const view = viewOf({ id, name, kind: 'video' }, startedAt);
+  return error ? { ...view, status: 'ERROR', error } : { ...view, status: 'BUILDING', progress };
+}
+
+function viewOf({ id, name, kind }: Face, createdAt: number): AvatarView {
   return {
     ...{ id, name, kind, voice: usualVoiceOf(id), themes: [] },
     status: 'READY',
     user_id: 'operator',
-    created_at: iso(folder ? (await stat(folder)).mtimeMs : performance.timeOrigin),
+    created_at: iso(createdAt),
     supported_interactive_models: FACE_MODELS,
   };
 }

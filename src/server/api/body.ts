@@ -23,7 +23,7 @@ export async function readBody(request: IncomingMessage, file: Endpoint['file'])
   if (!file) return parseBounded((await text(chunks)) || '{}');
   const isSmall = Number(request.headers['content-length']) <= USUAL_BYTES;
   const upload = isSmall ? parseUpload(await text(chunks), file.key) : await inThread(chunks, file.key);
-  return upload && { name: upload.name, [file.key]: upload.file && Buffer.from(upload.file) };
+  return upload && { ...upload.fields, [file.key]: upload.file && Buffer.from(upload.file) };
 }
 
 /** Undefined if it is not JSON. */

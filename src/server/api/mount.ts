@@ -53,7 +53,11 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
   for (const area of ['/v1/*', '/head/*']) {
     app.all(area, (c) =>
       GENERATION.test(c.req.path)
-        ? problem(c, 501, 'Compere generates no images, video or voices. It builds an avatar from a photo.')
+        ? problem(
+            c,
+            501,
+            'Compere generates no images or voices. It builds an avatar from a photo or a video.',
+          )
         : problem(c, 404, 'Compere has no such route. /openapi.json lists them.'),
     );
   }

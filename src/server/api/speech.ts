@@ -113,7 +113,7 @@ export const speechEndpoints = [
 ];
 
 /** An agent that needs neither a model nor tools. */
-const SPEECH_ALONE = { mode: 'ttt', tools: [] };
+export const SPEECH_ALONE = { mode: 'ttt', tools: [] };
 
 function voice(id: string): VoiceView {
   const found = voices.find((known) => known.id === id);

@@ -55,7 +55,7 @@ export function learnArticulation(takes: Take[], lips: Lips[], speech: Shape[], 
 
   const examples = examplesAt(soundDelay(examplesAt, usual));
   const restraint = cheapest(RESTRAINTS, (tried) => unseenError(examples, usual, tried)) ?? 0;
-  return { weights: emphasised(fit(examples, usual, restraint), examples), pressed };
+  return { weights: emphasised(fitWeights(examples, usual, restraint), examples), pressed };
 }
 
 interface Example {
@@ -65,15 +65,22 @@ interface Example {
 
 function usualWeights(speaking: Lips[]): Lips[] {
   const widest = quantile(column(speaking, OPEN), 0.97);
-  const [intercept = [], trend = []] = regress(speaking.map(([open = 0]) => [1, open]), speaking, () => 1e-6);
+  const [intercept = [], trend = []] = regress(
+    speaking.map(([open = 0]) => [1, open]),
+    speaking,
+    () => 1e-6,
+  );
   // Laughter makes it seem that an open mouth is a wide one, which in speech it is not.
   const [base, slope] = [intercept.with(WIDE, median(column(speaking, WIDE))), trend.with(WIDE, 0)];
   const lipsOf = ([open, wide, pout, teeth]: (typeof USUAL)['aa']) =>
     weighted([base, slope, [0, wide, 0, pout, teeth]], [1, open * widest, 1]);
   const rows = MOMENTS.flatMap((_, moment) => {
-    const share = (measure: number) => at(measure === WIDE || measure === POUT ? USUAL_SHARES.other : USUAL_SHARES.open, moment);
+    const share = (measure: number) =>
+      at(measure === WIDE || measure === POUT ? USUAL_SHARES.other : USUAL_SHARES.open, moment);
     const loudness = weighted([slope], [LOUD * widest]);
-    return [...SOUNDS.map((sound) => lipsOf(USUAL[sound])), loudness].map((row) => row.map((value, measure) => value * share(measure)));
+    return [...SOUNDS.map((sound) => lipsOf(USUAL[sound])), loudness].map((row) =>
+      row.map((value, measure) => value * share(measure)),
+    );
   });
   return speechInputs([]).map((_, input) => rows[input] ?? AT_REST);
 }
@@ -81,7 +88,10 @@ function usualWeights(speaking: Lips[]): Lips[] {
 /** The mean of the most tightly closed lips in the speech. */
 function pressedLips(speaking: Lips[]): Lips {
   const tightest = quantile(column(speaking, OPEN), 0.03);
-  const usual = byColumn(speaking.filter(([open = 0]) => open <= tightest), mean);
+  const usual = byColumn(
+    speaking.filter(([open = 0]) => open <= tightest),
+    mean,
+  );
   return usual.with(OPEN, Math.min(0, at(usual, OPEN)));
 }
 
@@ -92,16 +102,24 @@ const NATURAL_DELAY = 0.04;
 function soundDelay(examplesAt: (delay: number) => Example[], usual: Lips[]): number {
   const opening = column(usual, OPEN);
   const delays = range(-5, 6).map((step) => step * NATURAL_DELAY);
-  const best = cheapest(delays, (delay) => {
-    const examples = examplesAt(delay);
-    return -correlation(examples.map(({ inputs }) => dot(inputs, opening)), examples.map(({ lips }) => at(lips, OPEN)));
-  }) ?? 0;
+  const best =
+    cheapest(delays, (delay) => {
+      const examples = examplesAt(delay);
+      return -correlation(
+        examples.map(({ inputs }) => dot(inputs, opening)),
+        examples.map(({ lips }) => at(lips, OPEN)),
+      );
+    }) ?? 0;
   return best - clamp(best, -NATURAL_DELAY, NATURAL_DELAY);
 }
 
-function fit(examples: Example[], usual: Lips[], restraint: number): Lips[] {
+function fitWeights(examples: Example[], usual: Lips[], restraint: number): Lips[] {
   const misses = examples.map(({ inputs, lips }) => weighted([lips, weighted(usual, inputs)], [1, -1]));
-  const changes = regress(examples.map(({ inputs }) => inputs), misses, () => restraint);
+  const changes = regress(
+    examples.map(({ inputs }) => inputs),
+    misses,
+    () => restraint,
+  );
   return usual.map((row, input) => weighted([row, at(changes, input)], [1, 1]));
 }
 
@@ -110,7 +128,11 @@ function unseenError(examples: Example[], usual: Lips[], restraint: number): num
   const foldOf = (place: number) => Math.floor((FOLDS * place) / examples.length);
   return sum(
     range(0, FOLDS).flatMap((fold) => {
-      const weights = fit(examples.filter((_, place) => foldOf(place) !== fold), usual, restraint);
+      const weights = fitWeights(
+        examples.filter((_, place) => foldOf(place) !== fold),
+        usual,
+        restraint,
+      );
       return examples
         .filter((_, place) => foldOf(place) === fold)
         .map(({ inputs, lips }) => lipsDistance(weighted(weights, inputs), lips) ** 2);
@@ -120,6 +142,8 @@ function unseenError(examples: Example[], usual: Lips[], restraint: number): num
 
 function emphasised(weights: Lips[], examples: Example[]): Lips[] {
   const widest = (all: Lips[]) => quantile(column(all, OPEN), 0.95);
-  const shortfall = widest(examples.map(({ lips }) => lips)) / widest(examples.map(({ inputs }) => weighted(weights, inputs)));
+  const shortfall =
+    widest(examples.map(({ lips }) => lips)) /
+    widest(examples.map(({ inputs }) => weighted(weights, inputs)));
   return weights.map((row) => weighted([row], [clamp(shortfall, 1, MOST_EMPHASIS)]));
 }

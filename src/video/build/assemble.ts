@@ -4,21 +4,21 @@ import type { Film, Head } from '../../protocol/film.ts';
 import { PORTRAIT, type Point } from '../../protocol/landmarks.ts';
 import type { Shape } from '../../protocol/shapes.ts';
 import type { Bitmap, Box } from '../drawing/bitmap.ts';
-import { at, mixLists, range, sum } from '../drawing/numbers.ts';
+import { at, mixLists, range } from '../drawing/numbers.ts';
 import { AT_REST, Painter, surfaceOf } from '../drawing/painter.ts';
 import { bytesOf, toJpeg } from '../ffmpeg.ts';
 import { learnArticulation } from './articulation.ts';
+import { type PlannedFrame, planClips } from './clips.ts';
 import { encodeClips } from './encode.ts';
 import { headsOf, modelFace } from './face-model.ts';
 import type { Footage } from './footage.ts';
 import { storeFrames } from './frame-store.ts';
 import { findLoops, JOIN } from './loops.ts';
-import { type PlannedFrame, planClips } from './clips.ts';
 import { morph } from './morph.ts';
 import { chooseMouths } from './mouths.ts';
-import { cutOut, laySheet } from './sheet.ts';
 import { MOUTH_POINTS, SPOTS } from './points.ts';
 import { CLOSED, SPEAKING } from './review.ts';
+import { cutOut, laySheet } from './sheet.ts';
 import { byColumn, median } from './statistics.ts';
 import { lipActivity, openingOf, type Take } from './takes.ts';
 
@@ -28,11 +28,15 @@ const FRAMING_WIDTH = 3.8;
 const MOST_ZOOM = 2;
 
 /** Makes a presenter's files from the usable takes. `speech` is what was said, timed from the first frame. */
-export async function assemble(footage: Footage, takes: Take[], speech: Shape[], onProgress: (share: number) => void) {
+export async function assemble(
+  footage: Footage,
+  takes: Take[],
+  speech: Shape[],
+  onProgress: (share: number) => void,
+) {
   const { rate } = footage;
   const { box, size, zoom } = frameThePerson(footage, takes);
   const loops = findLoops(takes, inShares(box, footage), rate);
-  console.log(JSON.stringify(loops));//DEBUG
   const clips = planClips(loops, takes.length);
   const planned = clips.flatMap(({ frames }) => frames);
   const shown = planned.flatMap(({ from, to }) => [from, to]);
@@ -43,7 +47,10 @@ export async function assemble(footage: Footage, takes: Take[], speech: Shape[],
   const heads = headsOf(takes, model, [box.left, box.top], zoom);
   const articulation = learnArticulation(takes, model.lips, speech, rate);
   const chosen = chooseMouths(takes, model, articulation, shown);
-  const store = await storeFrames(footage.frames(size, box), [...shown, ...chosen].map((place) => at(takes, place).index));
+  const store = await storeFrames(
+    footage.frames(size, box),
+    [...shown, ...chosen].map((place) => at(takes, place).index),
+  );
   const frameOf = (place: number) => store.read(at(takes, place).index);
   try {
     const cutOuts = [];
@@ -85,7 +92,9 @@ export async function assemble(footage: Footage, takes: Take[], speech: Shape[],
       [FACE_FILES.clips]: await encodeClips(film, pictures()),
       [FACE_FILES.photo]: await toJpeg(await pictureOf(at(planned, 0))),
       [FACE_FILES.mouths]: await toJpeg(sheet),
-      [FACE_FILES.film]: JSON.stringify(film, (_, value) => (typeof value === 'number' ? +value.toFixed(4) : value)),
+      [FACE_FILES.film]: JSON.stringify(film, (_, value) =>
+        typeof value === 'number' ? +value.toFixed(4) : value,
+      ),
     };
   } finally {
     await store.close();
@@ -93,7 +102,11 @@ export async function assemble(footage: Footage, takes: Take[], speech: Shape[],
 }
 
 function frameThePerson(footage: Footage, takes: Take[]) {
-  const usual = (point: number) => byColumn(takes.map(({ points }) => at(points, point)), median);
+  const usual = (point: number) =>
+    byColumn(
+      takes.map(({ points }) => at(points, point)),
+      median,
+    );
   const [x = 0, y = 0] = mixLists(usual(SPOTS.leftEye), usual(SPOTS.rightEye), 0.5);
   const box = framing(footage, [x, y], FRAMING_WIDTH * median(takes.map(({ pose }) => pose.scale)));
   const zoom = Math.min(MOST_ZOOM, PORTRAIT.width / box.width);
@@ -102,7 +115,12 @@ function frameThePerson(footage: Footage, takes: Take[]) {
 }
 
 function inShares({ left, top, width, height }: Box, whole: Footage): Box {
-  return { left: left / whole.width, top: top / whole.height, width: width / whole.width, height: height / whole.height };
+  return {
+    left: left / whole.width,
+    top: top / whole.height,
+    width: width / whole.width,
+    height: height / whole.height,
+  };
 }
 
 function isSilent(takes: Take[], places: number[]): boolean {

@@ -16,7 +16,11 @@ export interface PlannedClip extends Pick<Clip, 'next'> {
 /** Cuts the loops wherever a bridge leaves or enters one, and links the pieces. The first clip is a listening one. */
 export function planClips(loops: Loop[], takes: number): PlannedClip[] {
   const name = (kind: 'run' | 'join', loop: number, place: number) => `${kind} ${loop} ${place}`;
-  const frame = (from: number, to: number, share: number) => ({ from: takeAt(from, takes), to: takeAt(to, takes), share });
+  const frame = (from: number, to: number, share: number) => ({
+    from: takeAt(from, takes),
+    to: takeAt(to, takes),
+    share,
+  });
 
   const clips = loops.flatMap(({ runs, bridges }, own) => {
     const other = loops.length - 1 - own;
@@ -29,19 +33,31 @@ export function planClips(loops: Loop[], takes: number): PlannedClip[] {
       leave: name('run', into, entry + JOIN),
     });
     const pieces = runs.flatMap(({ start, end }, index) => {
-      const cuts = range(start + JOIN + 1, end).filter((place) => exits.includes(place) || entries.includes(place));
+      const cuts = range(start + JOIN + 1, end).filter(
+        (place) => exits.includes(place) || entries.includes(place),
+      );
       const filmed = [start + JOIN, ...cuts].map((first, piece) => {
         const last = cuts[piece] ?? end;
         const stay = name(last === end ? 'join' : 'run', own, last);
         const leave = exits.includes(last) ? name('join', own, last) : stay;
-        return { name: name('run', own, first), frames: range(first, last).map((place) => frame(place, place, 0)), stay, leave };
+        return {
+          name: name('run', own, first),
+          frames: range(first, last).map((place) => frame(place, place, 0)),
+          stay,
+          leave,
+        };
       });
       return [...filmed, join({ exit: end, entry: at(runs, (index + 1) % runs.length).start }, own)];
     });
     return [...pieces, ...bridges.map((bridge) => join(bridge, other))].map(({ stay, leave, ...clip }) =>
-      own === 0 ? { ...clip, listening: stay, speaking: leave } : { ...clip, listening: leave, speaking: stay },
+      own === 0
+        ? { ...clip, listening: stay, speaking: leave }
+        : { ...clip, listening: leave, speaking: stay },
     );
   });
   const indexOf = (wanted: string) => clips.findIndex((clip) => clip.name === wanted);
-  return clips.map(({ frames, listening, speaking }) => ({ frames, next: { listening: indexOf(listening), speaking: indexOf(speaking) } }));
+  return clips.map(({ frames, listening, speaking }) => ({
+    frames,
+    next: { listening: indexOf(listening), speaking: indexOf(speaking) },
+  }));
 }

@@ -9,7 +9,10 @@ const MOST_BITS = 6.5e6 * 8;
 const QUALITY = 22;
 
 /** All the clips as one VP9 stream. Each begins with a key frame, so they can be decoded in any order. */
-export function encodeClips(film: Pick<Film, 'width' | 'height' | 'rate' | 'clips'>, frames: Flow<Uint8Array>) {
+export function encodeClips(
+  film: Pick<Film, 'width' | 'height' | 'rate' | 'clips'>,
+  frames: Flow<Uint8Array>,
+) {
   const lengths = film.clips.map(({ heads }) => heads.length);
   const isFirst = lengths.map((_, clip) => `eq(n,${sum(lengths.slice(0, clip))})`).join('+');
   const bitsPerSecond = Math.round((MOST_BITS * film.rate) / sum(lengths));
@@ -19,5 +22,7 @@ export function encodeClips(film: Pick<Film, 'width' | 'height' | 'rate' | 'clip
     '-b:v', `${bitsPerSecond}`, '-qmin', `${QUALITY - 8}`, '-qmax', `${QUALITY + 8}`,
     '-g', '9999', '-force_key_frames', `expr:${isFirst}`,
   ];
-  return buffer(ffmpeg([...fromBitmaps(film, film.rate), ...VIDEO_COLOURS, ...vp9, '-f', 'ivf', 'pipe:1'], frames));
+  return buffer(
+    ffmpeg([...fromBitmaps(film, film.rate), ...VIDEO_COLOURS, ...vp9, '-f', 'ivf', 'pipe:1'], frames),
+  );
 }

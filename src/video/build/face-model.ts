@@ -56,8 +56,14 @@ function quickPart(takes: Take[], rows: number[][]): number[][] {
 function restingTake(takes: Take[], listening: number[], activity: number[]): number {
   const limit = Math.min(CLOSED, quantile(takes.map(openingOf), 0.02) + 0.012);
   const closed = range(0, takes.length).filter((place) => openingOf(at(takes, place)) < limit);
-  const usual = byColumn(closed.map((place) => at(takes, place).measures), median);
-  const angles = byColumn(listening.map((place) => at(takes, place).angles), mean);
+  const usual = byColumn(
+    closed.map((place) => at(takes, place).measures),
+    median,
+  );
+  const angles = byColumn(
+    listening.map((place) => at(takes, place).angles),
+    mean,
+  );
   const sharpness = median(takes.map((take) => take.sharpness));
   const cost = (place: number) => {
     const take = at(takes, place);
@@ -90,9 +96,17 @@ function outerRings(inner: Vertex[]): Vertex[] {
   const [x = 0, y = 0] = at(inner, vertexAt(RINGS.innerLips, SIDES.top)).at;
   const ring = (size: number, share: (lowness: number) => number) =>
     verticesOf(RINGS.rim).map((vertex, place) => {
-      const { at: [ownX = 0, ownY = 0, z = 0], across, down } = at(inner, vertex);
+      const {
+        at: [ownX = 0, ownY = 0, z = 0],
+        across,
+        down,
+      } = at(inner, vertex);
       const moved = share(smooth(0.5 - Math.sin((2 * Math.PI * place) / RING_POINTS)));
-      return { at: [mix(x, ownX, size), mix(y, ownY, size), z], across: weighted([across], [moved]), down: weighted([down], [moved]) };
+      return {
+        at: [mix(x, ownX, size), mix(y, ownY, size), z],
+        across: weighted([across], [moved]),
+        down: weighted([down], [moved]),
+      };
     });
   return [...ring(OUTER_RINGS.jaw, (lowness) => mix(0.4, 1, lowness)), ...ring(OUTER_RINGS.edge, () => 0)];
 }
@@ -110,7 +124,9 @@ export function headsOf(takes: Take[], { mesh, lips }: FaceModel, corner: number
   const heads = takes.map(({ pose }) => headOf(pose, corner, zoom));
   const corrections = takes.map(({ points }, place) => {
     const placed = placeMesh(mesh, at(lips, place), at(heads, place));
-    const misses = skin.map((vertex) => weighted([at(placed, vertex), at(points, vertex), corner], [-1, zoom, -zoom]));
+    const misses = skin.map((vertex) =>
+      weighted([at(placed, vertex), at(points, vertex), corner], [-1, zoom, -zoom]),
+    );
     const byInput = regress(onFace, misses, () => 1e-6);
     return range(0, 2).flatMap((axis) => column(byInput, axis).toSpliced(2, 0, 0));
   });

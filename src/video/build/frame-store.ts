@@ -29,7 +29,12 @@ export async function storeFrames(frames: Flow<Bitmap>, wanted: number[]): Promi
     return {
       async read(wantedIndex) {
         const bitmap = blankBitmap(frame.width, frame.height);
-        await file.read(bytesOf(bitmap), 0, bitmap.data.length, order.indexOf(wantedIndex) * bitmap.data.length);
+        await file.read(
+          bytesOf(bitmap),
+          0,
+          bitmap.data.length,
+          order.indexOf(wantedIndex) * bitmap.data.length,
+        );
         return bitmap;
       },
       close: () => file.close(),

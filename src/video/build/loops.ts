@@ -58,7 +58,8 @@ export function findLoops(takes: Take[], view: Box, rate: number): Loop[] {
   const longest = Math.min(LONGEST_LOOP * takes.length, 1.5 * SECONDS.most * rate);
   const candidates = possibleRuns(takes, rate).flatMap((run) => {
     const back = { start: 2 * takes.length - run.end - JOIN, end: 2 * takes.length - run.start - JOIN };
-    const turns = mismatch({ exit: run.end, entry: back.start }) + mismatch({ exit: back.end, entry: run.start });
+    const turns =
+      mismatch({ exit: run.end, entry: back.start }) + mismatch({ exit: back.end, entry: run.start });
     const round = mismatch({ exit: run.end, entry: run.start });
     const cost = flaws(run) + Math.log((SECONDS.most * rate) / (run.end - run.start));
     return [
@@ -69,7 +70,10 @@ export function findLoops(takes: Take[], view: Box, rate: number): Loop[] {
   });
   const listening = cheapest(candidates, ({ run, cost }) => cost + 3 * speed(run) + 2 * talk(run));
   if (!listening) {
-    throw usageError('The video never runs for three seconds without a cut or a fault.', 'Record it in one take.');
+    throw usageError(
+      'The video never runs for three seconds without a cut or a fault.',
+      'Record it in one take.',
+    );
   }
 
   const lively = candidates
@@ -93,7 +97,8 @@ function possibleRuns(takes: Take[], rate: number): Run[] {
     const [before, take] = [at(takes, place - 1), at(takes, place)];
     return take.shot !== before.shot || take.index !== before.index + 1;
   };
-  const tried = (first: number, end: number) => range(Math.ceil(first), end).filter((place) => place % STRIDE === 0);
+  const tried = (first: number, end: number) =>
+    range(Math.ceil(first), end).filter((place) => place % STRIDE === 0);
   return runsOf(takes.length, () => true, isBreak).flatMap((unbroken) =>
     tried(unbroken.start, unbroken.end).flatMap((start) => {
       const last = Math.min(start + SECONDS.most * rate, unbroken.end - JOIN);
@@ -112,8 +117,14 @@ function meanOver(values: number[]): (run: Run) => number {
 /** What counts against a run: never blinking, keeping the eyes shut, looking away, and laughing or gaping. */
 function flawsOf(takes: Take[]): (run: Run) => number {
   const eyes = median(takes.map(({ eyesOpen }) => eyesOpen));
-  const angles = byColumn(takes.map((take) => take.angles), median);
-  const lips = byColumn(takes.map(({ measures }) => measures.slice(0, 2)), median);
+  const angles = byColumn(
+    takes.map((take) => take.angles),
+    median,
+  );
+  const lips = byColumn(
+    takes.map(({ measures }) => measures.slice(0, 2)),
+    median,
+  );
   const shut = meanOver(takes.map(({ eyesOpen }) => Number(eyesOpen < 0.75 * eyes)));
   const away = meanOver(takes.map((take) => (distance(take.angles, angles) / 7) ** 2));
   const grimace = meanOver(takes.map(({ measures }) => (distance(lips, measures) / 0.08) ** 2));
@@ -129,7 +140,13 @@ function findBridges(from: Run[], to: Run[], mismatch: Mismatch, rate: number): 
   return from.flatMap(({ start, end }) => {
     const exits = range(start + JOIN + 1, end).filter((place) => place % STRIDE === 0);
     const hidden = exits
-      .flatMap((exit) => cheapest(entries.map((entry) => ({ exit, entry })), mismatch) ?? [])
+      .flatMap(
+        (exit) =>
+          cheapest(
+            entries.map((entry) => ({ exit, entry })),
+            mismatch,
+          ) ?? [],
+      )
       .filter((bridge) => mismatch(bridge) < HIDDEN);
     const kept: Bridge[] = [];
     for (const bridge of hidden.sort((a, b) => mismatch(a) - mismatch(b))) {

@@ -23,7 +23,10 @@ export function morph(first: Bitmap, second: Bitmap, share: number): Bitmap {
   for (const { width, rounds } of LEVELS) {
     const finer = Math.max(1, Math.round(first.width / width));
     const [from, to] = [shrunk(first, finer), shrunk(second, finer)];
-    motion = { across: enlarged(motion.across, factor / finer, from), down: enlarged(motion.down, factor / finer, from) };
+    motion = {
+      across: enlarged(motion.across, factor / finer, from),
+      down: enlarged(motion.down, factor / finer, from),
+    };
     for (let round = 0; round < rounds; round++) motion = improveMotion(motion, from, to, share);
     factor = finer;
   }
@@ -44,7 +47,9 @@ export function morph(first: Bitmap, second: Bitmap, share: number): Bitmap {
 /** The same distances, for a picture that is `times` as large. */
 function enlarged(plane: Plane, times: number, { width, height }: Plane): Plane {
   const values = blankPlane(width, height).values.map(
-    (_, index) => times * valueAt(plane, ((index % width) + 0.5) / times - 0.5, (Math.floor(index / width) + 0.5) / times - 0.5),
+    (_, index) =>
+      times *
+      valueAt(plane, ((index % width) + 0.5) / times - 0.5, (Math.floor(index / width) + 0.5) / times - 0.5),
   );
   return { values, width, height };
 }

@@ -1,6 +1,6 @@
 // How things move between two pictures, by the method of Lucas and Kanade.
 import type { Point } from '../../protocol/landmarks.ts';
-import { blurred, type Plane, blankPlane, valueAt } from './plane.ts';
+import { blankPlane, blurred, type Plane, valueAt } from './plane.ts';
 
 /** Added to the squared slopes of brightness, so that an area with no texture keeps the motion it was given. */
 const STIFFNESS = 1.5;
@@ -21,8 +21,13 @@ export function followPoint(first: Plane, second: Plane, [x, y]: Point, guess: P
       for (let across = -reach; across <= reach; across++) {
         const index = (Math.round(y) + down) * first.width + Math.round(x) + across;
         const slopeX = ((first.values[index + 1] ?? 0) - (first.values[index - 1] ?? 0)) / 2;
-        const slopeY = ((first.values[index + first.width] ?? 0) - (first.values[index - first.width] ?? 0)) / 2;
-        const there = valueAt(second, Math.round(x) + across + found[0] - x, Math.round(y) + down + found[1] - y);
+        const slopeY =
+          ((first.values[index + first.width] ?? 0) - (first.values[index - first.width] ?? 0)) / 2;
+        const there = valueAt(
+          second,
+          Math.round(x) + across + found[0] - x,
+          Math.round(y) + down + found[1] - y,
+        );
         const difference = (first.values[index] ?? 0) - there;
         xx += slopeX * slopeX;
         xy += slopeX * slopeY;

@@ -16,9 +16,20 @@ const VOWELS = ['aa', 'E', 'I', 'O', 'U'] as const;
  * The places of the takes whose mouths best cover all that the lips will be asked to do, beginning with
  * the one at rest. `shown` are the takes that they will be put on.
  */
-export function chooseMouths(takes: Take[], { lips, rest }: FaceModel, articulation: Articulation, shown: number[]): number[] {
-  const angles = byColumn(shown.map((place) => at(takes, place).angles), mean);
-  const sharp = quantile(takes.map(({ sharpness }) => sharpness), 0.75);
+export function chooseMouths(
+  takes: Take[],
+  { lips, rest }: FaceModel,
+  articulation: Articulation,
+  shown: number[],
+): number[] {
+  const angles = byColumn(
+    shown.map((place) => at(takes, place).angles),
+    mean,
+  );
+  const sharp = quantile(
+    takes.map(({ sharpness }) => sharpness),
+    0.75,
+  );
   const colours = at(takes, rest).colours.flat();
   const wanted = lipsInSyllables(articulation);
 
@@ -51,7 +62,9 @@ function lipsInSyllables(articulation: Articulation): Lips[] {
         { viseme: sound, start: 0.22 * beat, end: 0.22 * beat + 0.08, loudness: 0.3 },
         { viseme: vowel, start: 0.22 * beat + 0.08, end: 0.22 * (beat + 1), loudness: 0.8 },
       ]);
-      return [0, 0.04, 0.1, 0.15].map((time) => lipsAmong(shapesAround(shapes, time, Infinity), articulation));
+      return [0, 0.04, 0.1, 0.15].map((time) =>
+        lipsAmong(shapesAround(shapes, time, Infinity), articulation),
+      );
     }),
   );
 }

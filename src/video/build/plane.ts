@@ -63,7 +63,8 @@ function blurAndTranspose({ values, width, height }: Plane, reach: number): Plan
     for (let x = -reach; x <= reach; x++) total += values[row + Math.max(0, Math.min(x, width - 1))] ?? 0;
     for (let x = 0; x < width; x++) {
       result[x * height + y] = total / (2 * reach + 1);
-      total += (values[row + Math.min(x + reach + 1, width - 1)] ?? 0) - (values[row + Math.max(x - reach, 0)] ?? 0);
+      total +=
+        (values[row + Math.min(x + reach + 1, width - 1)] ?? 0) - (values[row + Math.max(x - reach, 0)] ?? 0);
     }
   }
   return { values: result, width: height, height: width };

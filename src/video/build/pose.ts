@@ -27,7 +27,9 @@ export function onFace(point: Vector, { turn, scale, origin }: Pose): Vector {
 /** For a picture that begins at `corner` of the footage, enlarged by `zoom`. */
 export function headOf({ turn, scale, origin }: Pose, corner: Vector, zoom: number): Head {
   const row = (axis: number) =>
-    [...at(turn, axis).map((value) => value * scale), at(origin, axis) - at(corner, axis)].map((n) => n * zoom);
+    [...at(turn, axis).map((value) => value * scale), at(origin, axis) - at(corner, axis)].map(
+      (n) => n * zoom,
+    );
   return [row(0), row(1)];
 }
 
@@ -49,7 +51,7 @@ export function fitPoses(faces: Vector[][]): Pose[] {
       mean,
     ),
   );
-  return faces.map((points) => fit(usual, rigidPart(points)));
+  return faces.map((points) => closestPose(usual, rigidPart(points)));
 }
 
 function roughPose(points: Vector[]): Pose {
@@ -62,7 +64,7 @@ function roughPose(points: Vector[]): Pose {
 }
 
 /** The pose that lays `shape`, whose middle is at zero, closest to `seen`. */
-function fit(shape: Vector[], seen: Vector[]): Pose {
+function closestPose(shape: Vector[], seen: Vector[]): Pose {
   const origin = byColumn(seen, mean);
   const centred = seen.map((point) => minus(point, origin));
   const covariance = range(0, 3).map((axis) =>

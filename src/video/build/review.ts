@@ -2,17 +2,23 @@
 import { usageError, type Warn } from '../../base/errors.ts';
 import { FOOTAGE_SECONDS } from '../../protocol/uploads.ts';
 import { at, mean, range } from '../drawing/numbers.ts';
-import { otherScenes } from './cuts.ts';
+import { findCuts, otherScenes } from './cuts.ts';
 import type { Footage } from './footage.ts';
-import { byColumn, cheapest, column, correlation, median, quantile, runsOf } from './statistics.ts';
-import { lipActivity, openingOf, type Take } from './takes.ts';
+import { byColumn, cheapest, correlation, median, quantile } from './statistics.ts';
+import { lipActivity, measureTakes, openingOf, smoothedInShots, type Take } from './takes.ts';
 import type { WatchedFrame } from './watch.ts';
 
 /** What can be wrong with a frame, and the remedy. A frame counts under the first that fits. */
 const FAULTS = {
   otherScene: ['The video cuts to another scene', 'Record it in one take, with the camera standing still.'],
-  noFace: ['No face can be seen', 'Record the head and shoulders, well lit, with nothing in front of the face.'],
-  severalFaces: ['There is more than one face', 'Record one person alone, with no portrait or screen behind them.'],
+  noFace: [
+    'No face can be seen',
+    'Record the head and shoulders, well lit, with nothing in front of the face.',
+  ],
+  severalFaces: [
+    'There is more than one face',
+    'Record one person alone, with no portrait or screen behind them.',
+  ],
   cutOff: ['Part of the face is outside the picture', 'Move back until the head and the neck are in it.'],
   turned: ['The head is turned too far', 'Face the camera throughout, with the script just beside it.'],
   covered: ['Something covers the mouth', 'Keep hands and microphones below the chin.'],
@@ -44,29 +50,33 @@ export function checkLength({ seconds }: Footage): void {
 }
 
 /** The takes that have no fault. */
-export function usableTakes(
-  { frames, takes, cuts }: { frames: WatchedFrame[]; takes: Take[]; cuts: number[] },
-  footage: Footage,
-  warn: Warn,
-): Take[] {
+export function usableTakes(frames: WatchedFrame[], footage: Footage, warn: Warn): Take[] {
+  const cuts = findCuts(frames.map(({ thumbnail }) => thumbnail));
+  const takes = measureTakes(frames, cuts);
   const faults = faultsOf(frames, takes, cuts, footage);
   const reports = Object.entries(FAULTS).flatMap(([fault, [cause, remedy]]) => {
     const found = range(0, frames.length).filter((index) => faults[index] === fault);
     if (found.length === 0) return [];
     const [length, start] = [found.length / footage.rate, at(found, 0) / footage.rate];
-    const when = found.length === frames.length ? 'in this video' : `for ${length.toFixed(1)} seconds, first at ${clock(start)}`;
+    const when =
+      found.length === frames.length
+        ? 'in this video'
+        : `for ${length.toFixed(1)} seconds, first at ${clock(start)}`;
     return { message: `${cause} ${when}.`, remedy, length };
   });
   const usable = takes.filter(({ index }) => !faults[index]);
   const worst = cheapest(reports, ({ length }) => -length);
-  if (worst && usable.length < (1 - MOST_FAULTY) * frames.length) throw usageError(worst.message, worst.remedy);
+  if (worst && usable.length < (1 - MOST_FAULTY) * frames.length)
+    throw usageError(worst.message, worst.remedy);
 
   checkSize(usable, warn);
   checkSpeech(usable, footage.rate);
   for (const { message, remedy } of reports) warn(`${message} That part is left out. ${remedy}`);
   if (cuts.length > 0) {
     const count = cuts.length === 1 ? 'a cut' : `${cuts.length} cuts, the first`;
-    warn(`The video has ${count} at ${clock(at(cuts, 0) / footage.rate)}, so the presenter repeats sooner. ${FAULTS.otherScene[1]}`);
+    warn(
+      `The video has ${count} at ${clock(at(cuts, 0) / footage.rate)}, so the presenter repeats sooner. ${FAULTS.otherScene[1]}`,
+    );
   }
   return usable;
 }
@@ -75,10 +85,15 @@ function faultsOf(frames: WatchedFrame[], takes: Take[], cuts: number[], { width
   const usualAngles = range(0, 2).map((axis) => median(takes.map(({ angles }) => at(angles, axis))));
   const indexes = (test: (take: Take) => boolean) => takes.filter(test).map(({ index }) => index);
   const found: Record<Fault, number[]> = {
-    otherScene: otherScenes(frames.map(({ thumbnail }) => thumbnail), cuts),
+    otherScene: otherScenes(
+      frames.map(({ thumbnail }) => thumbnail),
+      cuts,
+    ),
     noFace: range(0, frames.length).filter((index) => !at(frames, index).sighting),
     severalFaces: indexes(({ index }) => at(frames, index).faces > 1),
-    cutOff: indexes(({ points }) => points.some(([x = 0, y = 0]) => x < 0 || y < 0 || x > width || y > height)),
+    cutOff: indexes(({ points }) =>
+      points.some(([x = 0, y = 0]) => x < 0 || y < 0 || x > width || y > height),
+    ),
     turned: indexes(
       ({ angles }) =>
         Math.abs(angles[0]) > MOST_TURN.aside ||
@@ -99,8 +114,14 @@ function coveredFrames(takes: Take[]): number[] {
     return colours.flatMap((colour) => colour.map((value, channel) => value - at(usual, channel)));
   });
   const usual = byColumn(patterns, median);
+  // A hand stays for longer than an odd shape of the lips does.
+  const likeness = smoothedInShots(
+    takes,
+    patterns.map((pattern) => [correlation(pattern, usual) || 0]),
+    2,
+  ).flat();
   return takes
-    .filter((_, place) => !(correlation(at(patterns, place), usual) > LEAST_LIKENESS))
+    .filter((_, place) => at(likeness, place) < LEAST_LIKENESS)
     .flatMap(({ index }) => range(Math.max(0, index - COVER_MARGIN), index + COVER_MARGIN + 1));
 }
 
@@ -119,11 +140,18 @@ function checkSpeech(takes: Take[], rate: number): void {
     throw tooLittleSpeech(`The lips move for ${seconds.toFixed(0)} seconds, which is too little speech.`);
   }
   if (openings.filter((opening) => opening < CLOSED).length < 3) {
-    throw usageError('The lips never close in this video.', 'Begin with ten seconds of listening, with the lips together.');
+    throw usageError(
+      'The lips never close in this video.',
+      'Begin with ten seconds of listening, with the lips together.',
+    );
   }
 }
 
 const tooLittleSpeech = (message: string) =>
-  usageError(message, 'Record about a minute: ten seconds of listening, then talking, with the mouth in full view.');
+  usageError(
+    message,
+    'Record about a minute: ten seconds of listening, then talking, with the mouth in full view.',
+  );
 
-const clock = (seconds: number) => `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, '0')}`;
+const clock = (seconds: number) =>
+  `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, '0')}`;

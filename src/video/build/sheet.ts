@@ -54,7 +54,9 @@ function laidOver(source: Meshed, { bitmap, points }: Meshed): Bitmap {
 function aligned(mouths: CutOut[]): CutOut[] {
   const rest = at(mouths, 0);
   const done = [rest];
-  for (const mouth of mouths.slice(1).sort((a, b) => lipsDistance(a.lips, rest.lips) - lipsDistance(b.lips, rest.lips))) {
+  for (const mouth of mouths
+    .slice(1)
+    .sort((a, b) => lipsDistance(a.lips, rest.lips) - lipsDistance(b.lips, rest.lips))) {
     const similar = cheapest(done, ({ lips }) => lipsDistance(lips, mouth.lips)) ?? rest;
     const reach = Math.round(MATCHED * rest.bitmap.width);
     const [wanted, own] = [texture(laidOver(similar, mouth), reach), texture(mouth.bitmap, reach)];

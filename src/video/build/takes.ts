@@ -36,7 +36,12 @@ export function measureTakes(frames: WatchedFrame[], cuts: number[]): Take[] {
   );
   const seen = runs.flatMap(({ start, end }, shot) => {
     const sightings = frames.slice(start, end).flatMap(({ sighting }) => sighting ?? []);
-    return steadied(sightings).map((points, offset) => ({ ...at(sightings, offset), points, shot, index: start + offset }));
+    return steadied(sightings).map((points, offset) => ({
+      ...at(sightings, offset),
+      points,
+      shot,
+      index: start + offset,
+    }));
   });
   if (seen.length === 0) return [];
 
@@ -44,7 +49,9 @@ export function measureTakes(frames: WatchedFrame[], cuts: number[]): Take[] {
   return seen.map(({ index, shot, points, colours, sharpness, teeth }, place) => {
     const pose = at(poses, place);
     const shape = points.map((point) => onFace(point, pose));
-    const [leftUpper = [], leftLower = [], rightUpper = [], rightLower = []] = LID_POINTS.map((lid) => at(shape, lid));
+    const [leftUpper = [], leftLower = [], rightUpper = [], rightLower = []] = LID_POINTS.map((lid) =>
+      at(shape, lid),
+    );
     return {
       ...{ index, shot, points, colours, sharpness, pose, shape },
       thumbnail: at(frames, index).thumbnail,
@@ -65,7 +72,10 @@ function steadied(sightings: Sighting[]): number[][][] {
     const depths = smoothed(traced, SMOOTHING.depth);
     const isLips = point < vertexAt(RINGS.skin, 0);
     const places = SKIN_POINTS.includes(point)
-      ? onSkin(traced, sightings.map(({ slips }) => at(slips, point)))
+      ? onSkin(
+          traced,
+          sightings.map(({ slips }) => at(slips, point)),
+        )
       : smoothed(traced, isLips ? SMOOTHING.lips : SMOOTHING.outline);
     return places.map((place, frame) => place.with(2, at(at(depths, frame), 2)));
   });
@@ -86,13 +96,20 @@ function measureLips(shape: number[][]): number[] {
   const height = (ring: number) => level(ring, SIDES.bottom) - level(ring, SIDES.top);
   const corner = (side: number) => at(at(shape, vertexAt(RINGS.outerLips, side)), 0);
   const open = height(RINGS.innerLips);
-  return [open, corner(SIDES.right) - corner(SIDES.left), level(RINGS.rim, SIDES.bottom), height(RINGS.outerLips) - open];
+  return [
+    open,
+    corner(SIDES.right) - corner(SIDES.left),
+    level(RINGS.rim, SIDES.bottom),
+    height(RINGS.outerLips) - open,
+  ];
 }
 
 /** A row for each take, smoothed over `spread` frames but never from one shot into another. */
 export function smoothedInShots(takes: Take[], rows: number[][], spread: number): number[][] {
   const isNewShot = (place: number) => at(takes, place).shot !== at(takes, place - 1).shot;
-  return runsOf(takes.length, () => true, isNewShot).flatMap(({ start, end }) => smoothed(rows.slice(start, end), spread));
+  return runsOf(takes.length, () => true, isNewShot).flatMap(({ start, end }) =>
+    smoothed(rows.slice(start, end), spread),
+  );
 }
 
 export const openingOf = ({ measures }: Take) => at(measures, OPEN);

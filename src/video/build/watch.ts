@@ -71,7 +71,9 @@ export async function* watch(footage: Footage, networks: Networks): AsyncGenerat
     const now = { brightness: brightnessOf(frame), points: FOLLOWED.map((index) => at(all, index)) };
     const eyes = eyeSpan(all);
     const sighting = {
-      points: now.points.map((point, index) => [...point, at(depths, at(FOLLOWED, index))].map((n) => n / scale)),
+      points: now.points.map((point, index) =>
+        [...point, at(depths, at(FOLLOWED, index))].map((n) => n / scale),
+      ),
       slips: slipsOf(before ?? now, now, eyes).map(([x, y]): Point => [x / scale, y / scale]),
       colours: SKIN_AND_LIPS.map((triangle) => colourAround(frame, middleOf(triangle, now.points), 1)),
       teeth: teethOf(frame, now.points) / eyes,
@@ -129,7 +131,8 @@ function sharpnessOf({ brightness, points }: Seen, eyes: number): number {
   const step = Math.max(1, eyes / 100);
   const bends = points.slice(0, vertexAt(RINGS.rim, 0)).flatMap(([x, y]) =>
     range(-2, 3).map((offset) => {
-      const value = (down: number) => valueAt(brightness, Math.round(x), Math.round(y + (offset + down) * step));
+      const value = (down: number) =>
+        valueAt(brightness, Math.round(x), Math.round(y + (offset + down) * step));
       return Math.abs(value(-1) - 2 * value(0) + value(1));
     }),
   );

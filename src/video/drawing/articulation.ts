@@ -1,9 +1,9 @@
 import { VISEMES } from '../../protocol/audio.ts';
 import { type Articulation, JAW, type Lips, WIDE } from '../../protocol/film.ts';
 import type { Shape } from '../../protocol/shapes.ts';
-import { closing, shareOf } from './timing.ts';
 import { at, clamp, mixLists, smooth, sum, weighted } from './numbers.ts';
 import { AT_REST } from './painter.ts';
+import { closing, shapesAround, shareOf } from './timing.ts';
 
 export const SOUNDS = VISEMES.filter((viseme) => viseme !== 'sil');
 
@@ -38,17 +38,21 @@ export function speechInputs(shapes: Shape[]): number[] {
   ];
 }
 
+/** Seconds by which lips close, and part again, ahead of the sound of a p, b or m. */
+const CLOSURE_LEAD = 0.02;
+
 /** The lips at time 0 among these shapes. */
 export function lipsAmong(shapes: Shape[], { weights, pressed }: Articulation): Lips {
   const blended = weighted(weights, speechInputs(shapes));
-  const closed = Math.max(0, ...shapes.filter(({ viseme }) => viseme === 'PP').map(closing));
+  const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).filter(({ viseme }) => viseme === 'PP');
+  const closed = Math.max(0, ...closures.map(closing));
   // Closed lips keep much of the width and the jaw of the sounds around them.
   const [, wide = 0, jaw = 0] = mixLists(pressed, blended, 0.6);
   return mixLists(blended, pressed.with(WIDE, wide).with(JAW, jaw), closed);
 }
 
 /** The most that the lips change in a second. Speech stays within it, but a sudden start or stop would not. */
-const FASTEST = 45;
+const FASTEST = 70;
 /** Seconds in which the painted mouth takes over from the filmed one, and gives way to it again. */
 const FADE = { in: 0.04, out: 0.3 };
 

@@ -3,7 +3,7 @@ import { clamp } from './numbers.ts';
 
 /** Four bytes a pixel, as in a canvas: red, green, blue and alpha. */
 export interface Bitmap {
-  data: Uint8ClampedArray;
+  data: Uint8ClampedArray<ArrayBuffer>;
   width: number;
   height: number;
 }
@@ -32,7 +32,10 @@ export function crop(source: Bitmap, { left, top, width, height }: Box): Bitmap 
 
 export function paste({ data, width, height }: Bitmap, target: Bitmap, left: number, top: number): void {
   for (let row = 0; row < height; row++) {
-    target.data.set(data.subarray(4 * row * width, 4 * (row + 1) * width), 4 * ((top + row) * target.width + left));
+    target.data.set(
+      data.subarray(4 * row * width, 4 * (row + 1) * width),
+      4 * ((top + row) * target.width + left),
+    );
   }
 }
 

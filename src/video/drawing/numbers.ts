@@ -43,7 +43,8 @@ export function weighted(lists: number[][], weights: number[]): number[] {
   const total = at(lists, 0).map(() => 0);
   for (const [index, list] of lists.entries()) {
     const weight = weights[index] ?? 0;
-    for (let item = 0; item < total.length; item++) total[item] = (total[item] ?? 0) + weight * (list[item] ?? 0);
+    for (let item = 0; item < total.length; item++)
+      total[item] = (total[item] ?? 0) + weight * (list[item] ?? 0);
   }
   return total;
 }

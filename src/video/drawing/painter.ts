@@ -1,6 +1,18 @@
 import { type Film, type Head, LIP_MEASURES, type Lips, type Mouth } from '../../protocol/film.ts';
 import type { Point } from '../../protocol/landmarks.ts';
-import { type Bitmap, type Box, blankBitmap, boxAround, colourAround, copyOf, crop, mixPixels, OPAQUE, paste, pixelsOf } from './bitmap.ts';
+import {
+  type Bitmap,
+  type Box,
+  blankBitmap,
+  boxAround,
+  colourAround,
+  copyOf,
+  crop,
+  mixPixels,
+  OPAQUE,
+  paste,
+  pixelsOf,
+} from './bitmap.ts';
 import { band, MOUTH, placeMesh, RING_POINTS, RINGS, ringOf, verticesOf } from './mesh.ts';
 import { at, distance, mixLists, range, smooth, sum, weighted } from './numbers.ts';
 import { eachRow, type Meshed, slopeOver, valueOn, warp } from './triangles.ts';
@@ -37,11 +49,17 @@ export interface Surface {
 }
 
 export function surfaceOf(frame: Bitmap): Surface {
-  return { ...frame, read: (box) => crop(frame, box), write: (part, { left, top }) => paste(part, frame, left, top) };
+  return {
+    ...frame,
+    read: (box) => crop(frame, box),
+    write: (part, { left, top }) => paste(part, frame, left, top),
+  };
 }
 
 export function lipsDistance(a: Lips, b: Lips): number {
-  return Math.sqrt(IMPORTANCE.reduce((total, weight, i) => total + (weight * ((a[i] ?? 0) - (b[i] ?? 0))) ** 2, 0));
+  return Math.sqrt(
+    IMPORTANCE.reduce((total, weight, i) => total + (weight * ((a[i] ?? 0) - (b[i] ?? 0))) ** 2, 0),
+  );
 }
 
 /** Puts a person's own mouths on frames of them. The page, `avatar render` and the build all draw with it. */
@@ -107,7 +125,8 @@ function layOver(mouth: Meshed, frame: Bitmap, opacity: number): void {
           Math.min(255, (pixel & 255) * valueOn(red, x, y) + 0.5) |
           (Math.min(255, ((pixel >> 8) & 255) * valueOn(green, x, y) + 0.5) << 8) |
           (Math.min(255, ((pixel >> 16) & 255) * valueOn(blue, x, y) + 0.5) << 16);
-        under[index] = OPAQUE | mixPixels(under[index] ?? 0, lit, (256 * opacity * smooth(valueOn(cover, x, y))) | 0);
+        under[index] =
+          OPAQUE | mixPixels(under[index] ?? 0, lit, (256 * opacity * smooth(valueOn(cover, x, y))) | 0);
       }
     });
   }
@@ -123,12 +142,17 @@ function gainsToMatch({ bitmap, points }: Meshed, frame: Bitmap): number[][] {
     const [x = 0, y = 0] = mixLists(skin, rim, 0.6);
     const reach = Math.floor(0.25 * distance(skin, rim));
     const [wanted, found] = [colourAround(frame, [x, y], reach), colourAround(bitmap, [x, y], reach)];
-    return { point: [x, y], gain: wanted.map((value, channel) => (value + DARK) / (at(found, channel) + DARK)) };
+    return {
+      point: [x, y],
+      gain: wanted.map((value, channel) => (value + DARK) / (at(found, channel) + DARK)),
+    };
   });
   const spacing = distance(at(probes, 0).point, at(probes, 1).point);
   const gains = probes.map(({ gain }) => gain);
   return range(0, RING_POINTS * (RINGS.rim + 1)).map((vertex) => {
-    const pulls = probes.map(({ point }) => 1 / (distance(point, at(points, vertex)) ** 2 + spacing ** 2) ** 1.5);
+    const pulls = probes.map(
+      ({ point }) => 1 / (distance(point, at(points, vertex)) ** 2 + spacing ** 2) ** 1.5,
+    );
     const total = sum(pulls);
     return weighted(gains, pulls).map((value) => value / total);
   });

@@ -6,17 +6,17 @@ import { largest, toFloats, toIntegers } from '../../speech/samples.ts';
 import { addCue } from '../../speech/visemes.ts';
 import type { SpeechChunk } from '../../speech/voice.ts';
 import { byColumn, cheapest, deviation, quantile, runsOf } from '../build/statistics.ts';
-import { at, clamp, distance, mean, range, sum, weighted } from '../drawing/numbers.ts';
-import { cepstraOf, HOP, spectraOf } from './spectrum.ts';
+import { at, clamp, distance, mean, range, weighted } from '../drawing/numbers.ts';
+import { cepstraOf, HOP, powerOf, spectraOf } from './spectrum.ts';
 
 /** The throats that the speaker's is compared with, against the voice's. */
-const STRETCHES = [0.88, 1, 1.12, 1.24];
+const STRETCHES = [0.9, 1.05, 1.2];
 /** What it costs to move on by none, one, two or three hops of the voice in one hop of the recording. */
-const STEP_COSTS = [0.5, 0, 0.5, 1.6];
+const STEP_COSTS = [1.6, 0, 0.9, 2.3];
 /** Decibels below loud speech: where a hop is surely a pause, and where it surely is not. */
-const PAUSE_LEVELS = { surely: -34, never: -18 };
+const PAUSE_LEVELS = { surely: -30, never: -16 };
 /** What a pause costs at those levels. A good match of sounds costs about 3. */
-const PAUSE_COSTS = { surely: 1.5, never: 8 };
+const PAUSE_COSTS = { surely: 1, never: 8 };
 /** A silence of fewer hops is the closure before a consonant. */
 const SHORTEST_PAUSE = 12;
 /** The embedded voices' peak, which a shape's loudness is judged against. */
@@ -32,6 +32,7 @@ interface State {
 export function alignShapes(recording: Int16Array, voiced: SpeechChunk[]): Shape[] {
   const sound = toFloats(recording);
   const spectra = spectraOf(sound);
+  if (spectra.length === 0 || largest(sound) === 0) return [];
   const states = statesOf(voiced);
   const pauseCosts = levelsOf(spectra).map((level) => {
     const share = clamp((level - PAUSE_LEVELS.surely) / (PAUSE_LEVELS.never - PAUSE_LEVELS.surely));
@@ -45,33 +46,36 @@ export function alignShapes(recording: Int16Array, voiced: SpeechChunk[]): Shape
   }
   const cues: VisemeCue[] = [];
   for (const [hop, viseme] of visemes.entries()) addCue(cues, viseme, hop * HOP);
-  const samples = toIntegers(sound, PEAK / (largest(sound) || 1));
+  const samples = toIntegers(sound, PEAK / largest(sound));
   return shapesOf({ samples, sampleRate: MICROPHONE_RATE, visemes: cues }, 'sil');
 }
 
 /** The power of loud speech. */
-const loudPower = (spectra: number[][]) => quantile(spectra.map(sum), 0.97) + 1e-9;
+const loudPower = (spectra: number[][]) => quantile(spectra.map(powerOf), 0.97) + 1e-9;
 
 /** In decibels against loud speech. */
 function levelsOf(spectra: number[][]): number[] {
   const loud = loudPower(spectra);
-  return spectra.map((spectrum) => 10 * Math.log10(sum(spectrum) / loud + 1e-9));
+  return spectra.map((spectrum) => 10 * Math.log10(powerOf(spectrum) / loud + 1e-9));
 }
 
 /** Each hop's cepstrum and its change, scaled so that the speaker and the microphone make little difference. */
 function describe(spectra: number[][], stretch: number): number[][] {
   const cepstra = cepstraOf(spectra, stretch, 2e-5 * loudPower(spectra));
   const levels = levelsOf(spectra);
-  const rows = cepstra.map((own, hop) => [...own, ...weighted([cepstra[hop + 2] ?? own, cepstra[hop - 2] ?? own], [1, -1])]);
+  const rows = cepstra.map((own, hop) => [
+    ...own,
+    ...weighted([cepstra[hop + 2] ?? own, cepstra[hop - 2] ?? own], [1, -1]),
+  ]);
   const spoken = rows.filter((_, hop) => at(levels, hop) > PAUSE_LEVELS.surely);
   if (spoken.length === 0) return rows;
   const [middles, spreads] = [byColumn(spoken, mean), byColumn(spoken, deviation)];
-  // The low orders hold the kind of sound, and the high ones more of the speaker.
-  const importance = (index: number) => {
-    const order = index % at(cepstra, 0).length;
-    return (index === order ? 1 : 0.7) * (order < 2 ? 1.6 : order < 5 ? 1 : 0.6);
-  };
-  return rows.map((row) => row.map((value, i) => (importance(i) * (value - at(middles, i))) / (at(spreads, i) + 1e-6)));
+  // The first two orders are the level and the tilt, which say most about the kind of sound.
+  const orders = at(cepstra, 0).length;
+  const importance = (index: number) => (index < orders ? 1 : 0.7) * (index % orders < 2 ? 1.6 : 1);
+  return rows.map((row) =>
+    row.map((value, i) => (importance(i) * (value - at(middles, i))) / (at(spreads, i) + 1e-6)),
+  );
 }
 
 function statesOf(voiced: SpeechChunk[]): State[] {
@@ -83,12 +87,18 @@ function statesOf(voiced: SpeechChunk[]): State[] {
       followsWord: words.some((word) => hopOf(word.at) === hop),
     }));
   });
-  const sounds = describe(hops.map(({ spectrum }) => spectrum), 1);
+  const sounds = describe(
+    hops.map(({ spectrum }) => spectrum),
+    1,
+  );
   const states: State[] = [{ viseme: 'sil' }];
   const mayPause = () => states.at(-1)?.sound && states.push({ viseme: 'sil' });
   for (const [hop, { viseme, followsWord }] of hops.entries()) {
     if (followsWord || viseme === 'sil') mayPause();
-    if (viseme !== 'sil') states.push({ viseme, sound: at(sounds, hop) });
+    if (viseme === 'sil') continue;
+    // A voice's p or b can be so brief that a path would step right over it.
+    const repeats = viseme === 'PP' && hops[hop - 1]?.viseme !== 'PP' ? STEP_COSTS.length - 1 : 1;
+    for (let count = 0; count < repeats; count++) states.push({ viseme, sound: at(sounds, hop) });
   }
   mayPause();
   return states;

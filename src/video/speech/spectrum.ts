@@ -1,5 +1,5 @@
 import { fourierTransform } from '../../hearing/fft.ts';
-import { at, dot, range } from '../drawing/numbers.ts';
+import { at, dot, range, sum } from '../drawing/numbers.ts';
 
 /** Sound at 16 kHz is described every 10 ms, by the 25 ms around then. */
 export const HOP = 160;
@@ -7,7 +7,8 @@ const WINDOW = 400;
 const HERTZ_PER_BIN = 16_000 / WINDOW;
 const BANDS = 24;
 const COEFFICIENTS = 11;
-const [LOWEST, HIGHEST] = [100, 6500];
+/** In hertz. */
+const [LOWEST, HUM, HIGHEST] = [100, 280, 6500];
 
 const transform = fourierTransform([4, 4, 5, 5]);
 const TAPER = range(0, WINDOW).map((index) => 0.54 - 0.46 * Math.cos((2 * Math.PI * index) / (WINDOW - 1)));
@@ -22,12 +23,16 @@ export function spectraOf(sound: Float32Array): number[][] {
     const first = hop * HOP + (HOP - WINDOW) / 2;
     for (let index = 0; index < WINDOW; index++) {
       // Taking most of the sample before lifts the high sounds, and removes rumble.
-      input[2 * index] = at(TAPER, index) * ((sound[first + index] ?? 0) - 0.95 * (sound[first + index - 1] ?? 0));
+      input[2 * index] =
+        at(TAPER, index) * ((sound[first + index] ?? 0) - 0.95 * (sound[first + index - 1] ?? 0));
     }
     const output = transform(input);
     return range(0, WINDOW / 2).map((bin) => at(output, 2 * bin) ** 2 + at(output, 2 * bin + 1) ** 2);
   });
 }
+
+/** The power above a room's hum. */
+export const powerOf = (spectrum: number[]) => sum(spectrum.slice(HUM / HERTZ_PER_BIN));
 
 /**
  * Mel cepstra, which tell sounds apart and say little of the pitch. `stretch` multiplies the frequencies, as

@@ -5,7 +5,7 @@ import type { Shape } from '../../protocol/shapes.ts';
 import { largest, levels, toFloats, toIntegers } from '../../speech/samples.ts';
 import type { Voice } from '../../speech/voice.ts';
 import { cheapest, quantile, runsOf } from '../build/statistics.ts';
-import { at, mean, range } from '../drawing/numbers.ts';
+import { mean, range } from '../drawing/numbers.ts';
 import { alignShapes } from './align.ts';
 import { HOP } from './spectrum.ts';
 
@@ -44,7 +44,9 @@ export function utterancesIn(recording: Int16Array): { start: number; end: numbe
   const around = (hop: number, reach: number) => loudness.slice(Math.max(0, hop - reach), hop + reach + 1);
   const split = ({ start, end }: { start: number; end: number }): { start: number; end: number }[] => {
     if (end - start <= LENGTH.most) return [{ start, end }];
-    const middle = cheapest(range(start + 2 * LENGTH.least, end - 2 * LENGTH.least), (hop) => mean(around(hop, 8))) ?? start;
+    const middle =
+      cheapest(range(start + 2 * LENGTH.least, end - 2 * LENGTH.least), (hop) => mean(around(hop, 8))) ??
+      start;
     return [...split({ start, end: middle }), ...split({ start: middle, end })];
   };
   return runsOf(loudness.length, (hop) => around(hop, MARGIN).some((level) => level > threshold))

@@ -15,7 +15,7 @@ export function FacePicture({ face, size }: { face?: AvatarView; size?: 'small' 
   return (
     <span class={`face ${size ?? ''}`}>
       {face?.kind === 'illustrated' && <img class="drawing" src={DRAWINGS[face.id]} alt="" />}
-      {face?.kind === 'photo' && <Photo id={face.id} />}
+      {(face?.kind === 'photo' || face?.kind === 'video') && <Photo id={face.id} />}
       {!face && <Icon name="prompt" />}
       {face?.kind === 'model' && <Icon name="cube" />}
     </span>

@@ -3,7 +3,7 @@ import type { Pose, Rig } from '../pose.ts';
 import { frame, VIEW } from './framing.ts';
 import type { Graphics } from './graphics.ts';
 import { loadPuppet } from './puppet.ts';
-import { Quality } from './quality.ts';
+import { modelQuality } from './quality.ts';
 import { Studio } from './studio.ts';
 
 const MAX_PIXEL_RATIO = 2;
@@ -26,7 +26,7 @@ export async function loadModelRig(host: HTMLElement, file: ArrayBuffer, setting
   const camera = frame(puppet);
   const renderer = new WebGLRenderer({ canvas, context, alpha: true });
   const studio = new Studio(renderer, puppet.root);
-  const quality = new Quality(hasGpu);
+  const quality = modelQuality(hasGpu);
   if (clothes) studio.dress(clothes);
   if (quality.level.flat) studio.flatten();
   else studio.reflect();

@@ -1,14 +1,10 @@
 import { Landmarks, PORTRAIT, spot } from '../../../src/protocol/landmarks.ts';
-import { clamp, type Pose, type Rig } from '../pose.ts';
+import { showInArch } from '../arch.ts';
+import type { Pose, Rig } from '../pose.ts';
 import { photoEye } from './eye.ts';
 import { photoMouth } from './mouth.ts';
 import type { Patch } from './patch.ts';
 
-/** The photo fills the innermost arch behind the presenters: 604 by 852 of their 800 by 900 units. */
-const ARCH = { inset: '5.333% 12.25% 0', borderRadius: '50% 50% 0 0 / 35.45% 35.45% 0 0' };
-/** A low stage shows this share of the arch. A close-up is shrunk to keep its chin there, but not off the floor. */
-const ALWAYS_SEEN = 0.72;
-const LEAST_SCALE = 0.86;
 /** The picture overlaps its frame, so that no edge shows as it sways. */
 const OVERSCAN = 1.05;
 
@@ -26,16 +22,10 @@ export async function loadPhotoRig(host: HTMLElement, jpeg: Blob, stored: unknow
   const head = layer(bitmap, neck);
   head.canvas.style.transformOrigin = 'bottom';
 
-  const [frame, picture] = [document.createElement('div'), document.createElement('div')];
-  Object.assign(frame.style, { position: 'absolute', overflow: 'hidden', ...ARCH });
-  frame.style.transformOrigin = 'top';
-  frame.style.scale = String(
-    Math.max(LEAST_SCALE, clamp((ALWAYS_SEEN * height) / spot(landmarks, 'chin')[1])),
-  );
+  const picture = document.createElement('div');
   Object.assign(picture.style, { position: 'absolute', inset: '0', willChange: 'transform' });
   picture.append(body.canvas, head.canvas);
-  frame.append(picture);
-  host.replaceChildren(frame);
+  showInArch(host, picture, spot(landmarks, 'chin')[1] / height);
 
   const put = ({ image, left, top }: Patch) => head.putImageData(image, left, top);
   const drawEyes = whenChanged(
