@@ -4,9 +4,11 @@ COPY . .
 RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
+# Building and rendering a filmed presenter needs `--build-arg MORE_PACKAGES=ffmpeg`.
+ARG MORE_PACKAGES=
 # llama.cpp needs OpenMP, and tini reaps what MCP servers leave behind.
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends ca-certificates libgomp1 tini \
+  && apt-get install -y --no-install-recommends ca-certificates libgomp1 tini $MORE_PACKAGES \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 700 /data /cache \
   && ln -s /app/dist/cli/main.js /usr/local/bin/compere

@@ -29,13 +29,14 @@ const ALLOWED = {
   retrieval: 'protocol assets reasoning tools',
   evals: 'protocol config reasoning tools',
   providers: `protocol config assets language ${STAGES} retrieval`,
+  video: 'protocol assets store hearing speech faces providers',
   conversation: CONVERSATION,
   runtime: RUNTIME,
   agents: 'protocol config store faces retrieval runtime',
   sessions: 'protocol config store reasoning history conversation runtime agents',
   cluster: 'protocol config store faces history conversation runtime agents sessions',
   server:
-    'protocol config store assets speech history conversation providers faces retrieval runtime agents sessions cluster',
+    'protocol config store assets speech history conversation providers faces video retrieval runtime agents sessions cluster',
 };
 
 for (const file of readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((name) =>

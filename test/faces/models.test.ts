@@ -119,7 +119,7 @@ describe('the library', () => {
 
   it('opens format 1, and passes over a newer or damaged face with a warning', async () => {
     const home = scratchFolder();
-    const stored = { old: '{"version":1,"name":"Old","kind":"photo"}', next: '{"version":2}', torn: '{' };
+    const stored = { old: '{"version":1,"name":"Old","kind":"photo"}', next: '{"version":3}', torn: '{' };
     for (const [id, manifest] of Object.entries(stored)) {
       mkdirSync(join(home, 'avatars', id), { recursive: true });
       writeFileSync(join(home, 'avatars', id, 'face.json'), manifest);

@@ -18,6 +18,7 @@ import { launchBrowser } from '../support/browser.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
+import { API_TOKEN } from '../support/node.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { scriptedModel } from '../support/scripted.ts';
 import { expectAccessible, newPage } from '../web/open-page.ts';
@@ -127,7 +128,7 @@ it('renders a recording of new words, with lips that follow them and a mark that
 describe('the page', () => {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await launchBrowser(['--use-fake-ui-for-media-stream', '--use-fake-device-for-media-stream']);
   });
   afterAll(() => browser.close());
 
@@ -180,6 +181,34 @@ describe('the page', () => {
     const closed = await dark();
     await type('Speak');
     await eventually(async () => expect(await dark()).toBeGreaterThan(closed + 300));
+  });
+
+  it('records in the console, shows why that was refused, and previews a presenter', async () => {
+    const { url, host } = await testApi();
+    cpSync(join(built, 'avatars'), join(host.home, 'avatars'), { recursive: true });
+    const { page, button, shows } = await newPage(browser, { reducedMotion: 'reduce' });
+    const video = () =>
+      page.locator('video').evaluate((shown: any) => ({ time: shown.currentTime, width: shown.videoWidth }));
+    await page.clock.install();
+    await page.goto(`${url}/console#/presenters`);
+    await page.getByLabel('API token').fill(API_TOKEN);
+    await page.keyboard.press('Enter');
+    await button('Film a presenter').click();
+    await page.getByLabel('Your full name').fill('Sam Lee');
+    await expectAccessible(page);
+    await button('Start recording').click();
+    await shows('I, Sam Lee, agree');
+    const started = (await video()).time;
+    await eventually(async () => expect((await video()).time).toBeGreaterThan(started + 1.5));
+    while (!(await button('Build the presenter').isVisible())) await page.clock.fastForward(15_000);
+    await button('Build the presenter').click();
+    await shows('too little speech');
+
+    await page.goto(`${url}/console#/presenters/faces/ada`);
+    await shows(CONSENT);
+    await page.getByLabel('Text').fill('Hi.');
+    await button('Say it').click();
+    await eventually(async () => expect((await video()).width).toBeGreaterThan(0));
   });
 });
 

@@ -1,11 +1,11 @@
 import { parse } from 'node:path';
-import { withFolders } from '../../runtime/folders.ts';
 import { usageError } from '../../base/errors.ts';
 import { deleteFace, listFaces } from '../../faces/library.ts';
 import { addModel } from '../../faces/model.ts';
 import { isUrl } from '../../faces/source.ts';
 import type { Face } from '../../protocol/faces.ts';
 import { usualVoiceOf } from '../../protocol/presenters.ts';
+import { withFolders } from '../../runtime/folders.ts';
 import type { Folders } from '../../store/folders.ts';
 import { cliAssets } from '../context.ts';
 import { type OutputOptions, print, printWarning, table } from '../output.ts';

@@ -1,8 +1,8 @@
-import { withFolders } from '../../runtime/folders.ts';
 import type { Agent } from '../../config/agent.ts';
 import { checkStage } from '../../config/speech.ts';
 import { loadVoice } from '../../providers/speech/index.ts';
 import { phoneticVoice } from '../../providers/speech/phonetic/voice.ts';
+import { withFolders } from '../../runtime/folders.ts';
 import { speakWhole } from '../../speech/recite.ts';
 import { filmFolder, recordedSpeech, renderVideo, type Speech, voicedSpeech } from '../../video/render.ts';
 import { timedVoiceFiles } from '../../video/speech/models.ts';

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
+import { within } from '../../base/abort.ts';
 import { noSuch, usageError } from '../../base/errors.ts';
 import { deleteFace, freeId, listFaces, readDetails } from '../../faces/library.ts';
 import { addModel } from '../../faces/model.ts';
@@ -106,7 +107,9 @@ export const avatarEndpoints = [
         ...SPEECH_ALONE,
         voice_profile_id: body.voice_profile_id ?? null,
       });
-      const chunks = await speakWhole(body.text, () => runtime.providers.voice(agent.voice), signal, agent);
+      const chunks = await within(signal, (use) =>
+        speakWhole(body.text, () => runtime.providers.voice(agent.voice, use), use, agent),
+      );
       const file = await renderVideo(folder, voicedSpeech(chunks), { signal });
       return c.body(new Uint8Array(file), 200, { 'Content-Type': 'video/mp4' });
     },
@@ -131,7 +134,11 @@ export const avatarEndpoints = [
     data: Added,
     async handle({ runtime, body: { name, model }, warn, warnings }) {
       await checkName(runtime.store.folders, name);
-      const { id } = await addModel(runtime.store.folders, { name, source: model }, { ...runtime.assets, warn });
+      const { id } = await addModel(
+        runtime.store.folders,
+        { name, source: model },
+        { ...runtime.assets, warn },
+      );
       return { avatar_id: id, warnings };
     },
   }),

@@ -41,17 +41,21 @@ export function speechInputs(shapes: Shape[]): number[] {
 /** Seconds by which lips close, and part again, ahead of the sound of a p, b or m. */
 const CLOSURE_LEAD = 0.02;
 
+/** From 0 to 1: how far the lips are closed at time 0, whatever is said around then. */
+function closure(shapes: Shape[]): number {
+  const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).filter(({ viseme }) => viseme === 'PP');
+  return Math.max(0, ...closures.map(closing));
+}
+
 /** The lips at time 0 among these shapes. */
 export function lipsAmong(shapes: Shape[], { weights, pressed }: Articulation): Lips {
   const blended = weighted(weights, speechInputs(shapes));
-  const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).filter(({ viseme }) => viseme === 'PP');
-  const closed = Math.max(0, ...closures.map(closing));
   // Closed lips keep much of the width and the jaw of the sounds around them.
   const [, wide = 0, jaw = 0] = mixLists(pressed, blended, 0.6);
-  return mixLists(blended, pressed.with(WIDE, wide).with(JAW, jaw), closed);
+  return mixLists(blended, pressed.with(WIDE, wide).with(JAW, jaw), closure(shapes));
 }
 
-/** The most that the lips change in a second. Speech stays within it, but a sudden start or stop would not. */
+/** The most that the lips change in a second. It softens a sudden start or stop, but never holds up a p, b or m. */
 const FASTEST = 70;
 /** Seconds in which the painted mouth takes over from the filmed one, and gives way to it again. */
 const FADE = { in: 0.04, out: 0.3 };
@@ -70,7 +74,8 @@ export class LipMover {
   advance(elapsed: number, shapes: Shape[]): { lips: Lips; opacity: number } {
     const goal = lipsAmong(shapes, this.#articulation);
     const change = Math.max(...goal.map((value, index) => Math.abs(value - at(this.#lips, index))));
-    this.#lips = change > 0 ? mixLists(this.#lips, goal, clamp((FASTEST * elapsed) / change)) : goal;
+    const share = closure(shapes) + (FASTEST * elapsed) / change;
+    this.#lips = share < 1 ? mixLists(this.#lips, goal, share) : goal;
     const isNeeded = shapes.length > 0 || change > 0;
     this.#presence = clamp(this.#presence + (isNeeded ? elapsed / FADE.in : -elapsed / FADE.out));
     return { lips: this.#lips, opacity: smooth(this.#presence) };
