@@ -4,13 +4,29 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The value that `text` spells, or undefined if it is not JSON. */
+/**
+ * The value that `text` spells, or undefined if it is not JSON. A whole number that JavaScript would round comes
+ * as the text of its digits. One that looks rounded already stays a number, so that it is never taken for exact.
+ */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(
+      quoteLongNumbers(text, (digits) => String(Number(digits)) !== digits.replace(/\.0+$/, '')),
+    );
   } catch {
     return undefined;
   }
+}
+
+/** Puts quotes around each number past 2^53. The sandbox runs this function's source, so it must stand alone. */
+export function quoteLongNumbers(json: string, isWanted = (_digits: string) => true): string {
+  if (!/\d{16}/.test(json)) return json;
+  let isInString = false;
+  return json.replace(/\\.|"|(?<![^\s:,[])-?[1-9]\d{15,}(?:\.\d+)?(?![^\s,\]}])/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    const isLong = !isInString && Math.abs(Number(token)) > Number.MAX_SAFE_INTEGER;
+    return isLong && isWanted(token) ? `"${token}"` : token;
+  });
 }
 
 export function isDeeperThan(levels: number, value: unknown): boolean {

@@ -1,11 +1,14 @@
+import { quoteLongNumbers } from '../base/json.ts';
+
 /**
  * Runs once inside the sandbox. It is given the two host functions, sets up the globals that code
  * may use, and returns what the host calls in turn.
  */
 export const PRELUDE = `(write, request) => {
   const { parse, stringify } = JSON;
+  JSON.parse = (text, reviver) => parse((${quoteLongNumbers})(String(text)), reviver);
   const waiting = new Map();
-  const ask = (message) => new Promise((resolve, reject) => waiting.set(request(stringify(message)), { resolve, reject }));
+  const ask = (message) => new Promise((resolve, reject) => waiting.set(request(stringify(message, plain)), { resolve, reject }));
   const plain = (_, value) =>
     typeof value === 'bigint' ? String(value) : value instanceof Map || value instanceof Set ? [...value] : value;
   const show = (value) => (typeof value === 'object' && !(value instanceof Error) ? stringify(value, plain) : String(value));

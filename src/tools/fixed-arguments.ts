@@ -1,4 +1,5 @@
 import type { JsonObject } from '../base/json.ts';
+import { withLongNumbers } from './long-numbers.ts';
 import { mendArguments } from './loose-arguments.ts';
 import { DEEPEST_SCHEMA, propertiesOf, resolved, schemasIn } from './schema-parts.ts';
 import type { ToolDefinition } from './source.ts';
@@ -38,7 +39,10 @@ export function fixArguments(definition: ToolDefinition, values: JsonObject = {}
   const inputSchema = without(root, 8 * DEEPEST_SCHEMA);
   if (found.size === 0) return { definition, fixed: {} };
   const fixed = Object.fromEntries([...found].map((name) => [name, values[name]]));
-  return { definition: { ...definition, inputSchema }, fixed: mendArguments(root, fixed) };
+  return {
+    definition: { ...definition, inputSchema },
+    fixed: withLongNumbers(root, mendArguments(root, fixed)),
+  };
 }
 
 /** Drops what a caller gave for a fixed argument, in any case, since some servers read names without regard to it. */

@@ -14,6 +14,7 @@ import { Deadline } from './deadline.ts';
 import { describeFailure, ServerFault, UNKNOWN_OUTCOME } from './failures.ts';
 import { withoutFixed } from './fixed-arguments.ts';
 import { toQuestion } from './forms.ts';
+import { roundingProblem, withLongNumbers, withNearestNumbers } from './long-numbers.ts';
 import { bound } from './long-results.ts';
 import { mendArguments } from './loose-arguments.ts';
 import type { Presentation } from './presentation.ts';
@@ -144,7 +145,7 @@ export class Gate {
     const { signal } = job.control;
 
     const asked = this.#find(job);
-    const problem = fault ?? this.#validationError(asked, args);
+    const problem = fault ?? roundingProblem(args) ?? this.#validationError(asked, args);
     if (problem)
       throw new CompereError('usage', `The call did not run, because its arguments are wrong. ${problem}`);
     await approvals.require(call, asked, args, signal);
@@ -167,7 +168,8 @@ export class Gate {
   #validationError({ name, definition }: Tool, args: JsonObject): string | undefined {
     // A schema that came from a browser could be made to stall the validator, so the page checks its own.
     if (definition.inPage) return undefined;
-    return validationError(definition.inputSchema, args, (cause) =>
+    const { inputSchema } = definition;
+    return validationError(inputSchema, withNearestNumbers(inputSchema, args), (cause) =>
       this.#options.warn(
         `The schema of ${name} is faulty, so only its server checks its arguments: ${cause}`,
       ),
@@ -188,7 +190,7 @@ export class Gate {
     try {
       const result = source.call(
         definition.name,
-        { ...args, ...fixed },
+        { ...(definition.inPage ? args : withLongNumbers(definition.inputSchema, args)), ...fixed },
         {
           signal,
           progress(update) {
@@ -210,7 +212,8 @@ export class Gate {
     const question = toQuestion(tool, request);
     if (!question) return { action: 'decline' };
     const { answer } = await this.#options.ask(call, question, control.signal);
-    return answer && 'action' in answer ? answer : { action: 'cancel' };
+    // A form has no way to keep every digit of a long number, and the tool must not act on another.
+    return answer && 'action' in answer && !roundingProblem(answer) ? answer : { action: 'cancel' };
   }
 }
 

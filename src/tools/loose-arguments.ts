@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
-import { DEEPEST_SCHEMA, propertiesOf, resolved, schemasIn } from './schema-parts.ts';
+import { branchesOf, DEEPEST_SCHEMA, propertiesOf } from './schema-parts.ts';
 
 /** Nobody could take these for another number, as they could `007` or `1.000`. */
 const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})(\.(\d{1,2}|\d{4,15}|\d\d[1-9]))?$/;
-/** A union of unions could otherwise be walked for ever. */
-const MOST_BRANCHES = 64;
 
 /**
  * Mends what a model wrote loosely, such as "2" for 2, wherever the schema leaves only one reading.
@@ -45,26 +43,6 @@ function mendParts(value: unknown, schema: JsonObject, root: JsonObject, depth: 
   );
 }
 
-/** The schemas of which a value must fit one. */
-function branchesOf(given: JsonObject, root: JsonObject): JsonObject[] {
-  const branches: JsonObject[] = [];
-  const waiting = [given];
-  for (const [count, next] of waiting.entries()) {
-    if (count === MOST_BRANCHES) return [{}];
-    const { anyOf, oneOf, allOf, ...rest } = resolved(next, root);
-    const options = schemasIn(anyOf ?? oneOf);
-    const joined = schemasIn(allOf).reduce((all, part) => merged(all, resolved(part, root)), rest);
-    if (options.length > 0) waiting.push(...options.map((option) => merged(joined, resolved(option, root))));
-    else branches.push(joined);
-  }
-  return branches;
-}
-
-function merged(one: JsonObject, other: JsonObject): JsonObject {
-  const properties = { ...propertiesOf(one), ...propertiesOf(other) };
-  return { ...one, ...other, properties, required: [one.required ?? [], other.required ?? []].flat() };
-}
-
 /** Whether a value is of a type that the schema takes, and among its listed values if it has any. */
 function allows(schema: JsonObject, value: unknown): boolean {
   const listed = listedIn(schema);
@@ -91,7 +69,7 @@ function readingsOf(value: unknown, schema: JsonObject): unknown[] {
   if (alike.length === 1) return alike;
   if (PLAIN_NUMBER.test(text)) return [Number(text), [value]];
   if (/^(true|false)$/i.test(text)) return [text.toLowerCase() === 'true', [value]];
-  // Long numbers within it would be rounded, and "a, b" may be one item or two.
-  if (/^[[{]/.test(text)) return /\d{16}/.test(text) ? [] : [parseJson(text) ?? value];
+  if (/^[[{]/.test(text)) return [parseJson(text) ?? value];
+  // "a, b" may be one item or two.
   return /^$|[,;\n]/.test(text) ? [] : [[value]];
 }

@@ -1,8 +1,9 @@
 import { createContext, Script } from 'node:vm';
-import { type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
+import { type SchemaDraft, Validator } from '@cfworker/json-schema';
 import type { Ms } from '../base/clock.ts';
 import { messageOf } from '../base/errors.ts';
 import { isObject, type JsonObject } from '../base/json.ts';
+import { nearestOptions } from './long-numbers.ts';
 
 const MAX_PROBLEMS = 5;
 /** A pattern or a nest of references can take for ever, and every conversation would wait with it. */
@@ -42,7 +43,7 @@ export function validationError(
 function checkerOf(schema: JsonObject) {
   const checker = checkers.get(schema) ?? {
     // The validator writes on the schema that it is given.
-    validator: new Validator(structuredClone(schema) as Schema, draftOf(schema), false),
+    validator: new Validator(JSON.parse(JSON.stringify(schema), nearestOptions), draftOf(schema), false),
     mayRunAway: MAY_RUN_AWAY.test(JSON.stringify(schema)),
   };
   checkers.set(schema, checker);

@@ -3,13 +3,14 @@ import type { Clock } from '../base/clock.ts';
 import { CompereError } from '../base/errors.ts';
 import { atMost } from '../base/flow.ts';
 import { AddressRefused, type Fetch, REDIRECTS } from '../base/http.ts';
-import { isObject, type JsonObject, parseJson } from '../base/json.ts';
+import { isObject, type JsonObject, parseJson, quoteLongNumbers } from '../base/json.ts';
 import { redact } from '../base/redaction.ts';
 import type { WebhookEntry } from '../config/agent.ts';
 import { secretsOf } from '../config/secrets.ts';
 import type { Visitor } from '../config/visitor.ts';
 import { METADATA_KEY } from '../config/webhooks.ts';
 import { ServerFault } from './failures.ts';
+import { unmarked } from './long-numbers.ts';
 import { excerpt, networkFault, Undelivered } from './mcp/faults.ts';
 import { policyOf, type ToolResult, type ToolSource } from './source.ts';
 
@@ -43,7 +44,7 @@ export function webhookSource(entry: WebhookEntry, context: WebhookContext): Too
     instructions: undefined,
     tools: async () => tools,
     async call(_tool, args, { signal }) {
-      const body = JSON.stringify({ ...args, [METADATA_KEY]: metadata(context) });
+      const body = unmarked(JSON.stringify({ ...args, [METADATA_KEY]: metadata(context) }));
       try {
         return await resultOf(await post(entry, body, context.fetch, signal), new URL(entry.url));
       } catch (error) {
@@ -131,11 +132,10 @@ async function resultOf(response: Response, url: URL): Promise<ToolResult> {
   const text = new TextDecoder().decode(bytes).trim();
   if (!response.ok) throw httpFailure(response, mediaType === 'text/html' ? '' : text, url);
 
-  const reply = parseJson(text);
+  const reply = parseJson(quoteLongNumbers(text));
   // UNITH's reply is {"result": ...}. Anything beside it, such as an error or a status, must not be lost.
   const result = isObject(reply) && Object.keys(reply).join() === 'result' ? reply.result : reply;
   if (typeof result === 'string') return success(result);
-  // The text as sent keeps long numbers, such as order ids, exact.
   const whole = success(result === reply || typeof result === 'number' ? text : JSON.stringify(result));
   return typeof result === 'object' && result !== null
     ? { ...whole, structured: result, isPrivate: true }

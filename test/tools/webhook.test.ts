@@ -57,7 +57,7 @@ test.each([
   ['{"result": "Booked."}', 'Booked.', undefined],
   ['{"result": {"room": 4}}', '{"room":4}', { room: 4 }],
   ['{"result": false}', 'false', undefined],
-  ['{"result": 12345678901234567890}', '{"result": 12345678901234567890}', undefined],
+  ['{"result": 12345678901234567890}', '12345678901234567890', undefined],
   ['{"result": "", "error": "Full."}', '{"result": "", "error": "Full."}', { result: '', error: 'Full.' }],
   ['[{"room": 4}]', '[{"room": 4}]', [{ room: 4 }]],
   ['Accepted\n', 'Accepted', undefined],

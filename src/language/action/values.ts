@@ -18,6 +18,8 @@ const SECRET_NAME = wholeWords(
 /** Keys, card numbers, credentials in an address or a setting, and what the gate has blanked out. */
 const SECRET_VALUE =
   /\b(?=[\w-]*\d)(?=[\w-]*[a-z])(?:\w{20}|[a-z]{2,4}[-_][\w-]{16})|(?:\d[ -]?){13}|\bbearer |(?:password|secret|token|key)\s*(?:[=:]|is\b)|\[hidden\]/i;
+/** A long run of digits is taken for a card number, unless it is called an id. */
+const ID_NAME = /(?:^| )ids?$/;
 const PATH_NAME = /\b(?:paths?|files?|filenames?|dir|directory|folder)$/;
 const LOOKS_LIKE_PATH = /^(?:[~.]{0,2}[/\\]|[a-z]:\\)|^\S+\/\S+\.\w{1,5}$/i;
 const NAMING = /(?:^| )(?:name|title|id|item|product)$/;
@@ -137,6 +139,7 @@ function sayText(value: string, { name }: Argument, book: Phrasebook): string {
   const text = shortened(value.trim(), name);
   const size = () => sizeOf(value, book, value.trim().includes('\n') ? 'lines' : 'words');
   if (text.length > LONGEST_TEXT || text.includes('\n') || !text) return size();
+  if (ID_NAME.test(name) && /^\d+$/.test(text)) return text;
   // A yes that is read out could come back as an echo.
   if (SECRET_VALUE.test(text) || holdsYes(text, book)) return book.actions.hidden;
   // Without its marks it can neither end the question nor be read as markup.

@@ -43,7 +43,7 @@ export class ArgumentText {
   read(): JsonObject | undefined {
     if (this.text.length > LONGEST_ARGUMENTS || this.#deepest > DEEPEST_ARGUMENTS) return undefined;
     const whole = parseJson(this.text.trim() || '{}');
-    if (typeof whole === 'string') return new ArgumentText(whole).read();
+    if (typeof whole === 'string' && whole !== this.text) return new ArgumentText(whole).read();
     if (whole !== undefined) return isObject(whole) ? whole : whole === null ? {} : undefined;
     if (this.text.slice(this.#ends.at(-1) ?? 0).trim()) return undefined;
     const objects = this.#ends.map((end, at) => parseJson(this.text.slice(this.#ends[at - 1] ?? 0, end)));

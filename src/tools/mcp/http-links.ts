@@ -10,6 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { deferred, onAbort, until } from '../../base/abort.ts';
 import { CompereError } from '../../base/errors.ts';
+import { withExactNumbers } from './exact-fetch.ts';
 import { faultOf, statusFault, Undelivered } from './faults.ts';
 import type { Link, LinkServices } from './link.ts';
 
@@ -106,7 +107,7 @@ export class StreamableLink implements Link {
   #transport(session: StreamableHTTPClientTransport | undefined, ontrouble: (fault: CompereError) => void) {
     let broken = false;
     const transport = new StreamableHTTPClientTransport(this.#url, {
-      fetch: this.#services.fetch,
+      fetch: withExactNumbers(this.#services.fetch),
       sessionId: session?.sessionId,
       protocolVersion: session?.protocolVersion,
       reconnectionOptions: {
@@ -159,7 +160,7 @@ export class SseLink implements Link {
 
   constructor(url: URL, services: LinkServices) {
     const fetch: FetchLike = async (input, init) => {
-      const response = await services.fetch(input, init).catch((error) => {
+      const response = await withExactNumbers(services.fetch)(input, init).catch((error) => {
         throw (this.#fetchFault = error);
       });
       if (response.status < 400) return response;

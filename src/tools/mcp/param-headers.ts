@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../base/json.ts';
+import { LongNumber } from '../long-numbers.ts';
 
 /** An argument that a tool wants repeated in an `Mcp-Param-*` header, for routers on the way to it. */
 export interface ParamHeader {
@@ -37,7 +38,7 @@ export function headerValues(headers: readonly ParamHeader[], args: JsonObject):
   const values: Record<string, string> = {};
   for (const { name, path } of headers) {
     const value = path.reduce<unknown>((node, key) => (isObject(node) ? node[key] : undefined), args);
-    if (!['string', 'number', 'boolean'].includes(typeof value)) continue;
+    if (!['string', 'number', 'boolean'].includes(typeof value) && !(value instanceof LongNumber)) continue;
     const text = String(value);
     const plain = /^[\t -~]+$/.test(text) && text === text.trim() && !/^=\?base64\?.*\?=$/.test(text);
     values[`Mcp-Param-${name}`] = plain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;

@@ -4,9 +4,10 @@ import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { deferred } from '../../base/abort.ts';
 import { CompereError, type Warn } from '../../base/errors.ts';
-import { isObject, parseJson } from '../../base/json.ts';
+import { isObject, parseJson, quoteLongNumbers } from '../../base/json.ts';
 import type { StdioTransport } from '../../config/agent.ts';
 import { lastOutput } from '../failures.ts';
+import { unmarked } from '../long-numbers.ts';
 import { undelivered } from './faults.ts';
 import type { Link } from './link.ts';
 import { endTree, startTree } from './process-tree.ts';
@@ -55,7 +56,7 @@ export class StdioLink implements Link {
     return new Promise((resolve, reject) => {
       const refuse = (fault: CompereError) => reject(undelivered(fault));
       if (this.#fault) return refuse(this.#fault);
-      this.#child.stdin.write(`${JSON.stringify(message)}\n`, (error) => {
+      this.#child.stdin.write(`${unmarked(JSON.stringify(message))}\n`, (error) => {
         if (error) this.#ended.promise.then(refuse);
         else resolve();
       });
@@ -79,12 +80,12 @@ export class StdioLink implements Link {
   }
 
   #readLine(line: string): void {
-    let value = parseJson(line);
+    let value = parseJson(quoteLongNumbers(line));
     if (!isMessage(value) && !(Array.isArray(value) && value.every(isMessage))) {
       if (!line.trim()) return;
       this.#warn('It writes text that is not MCP to stdout, which is ignored. Logs belong on stderr.');
       // Output without a line break runs into the next message.
-      value = parseJson(line.slice(line.search(/\{\s*"(jsonrpc|result|id|method)"/)));
+      value = parseJson(quoteLongNumbers(line.slice(line.search(/\{\s*"(jsonrpc|result|id|method)"/))));
     }
     for (const message of [value].flat()) if (isMessage(message)) this.onmessage(message);
   }

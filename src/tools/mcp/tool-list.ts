@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Warn } from '../../base/errors.ts';
 import { isDeeperThan, isObject, type JsonObject, parseJson } from '../../base/json.ts';
+import { numericBounds } from '../long-numbers.ts';
 import type { ToolDefinition } from '../source.ts';
 import { excerpt } from './faults.ts';
 import { declaredHeaders, type ParamHeader } from './param-headers.ts';
@@ -59,6 +60,7 @@ function readTool(name: string, item: JsonObject, sendsHeaders: boolean, warn: W
   if (isDeeperThan(DEEPEST_SCHEMA, inputSchema) || JSON.stringify(definition).length > LARGEST_TOOL) {
     return skip(`it is nested over ${DEEPEST_SCHEMA} deep or is larger than 1 MiB`);
   }
+  definition.inputSchema = JSON.parse(JSON.stringify(inputSchema), numericBounds);
   const headers = sendsHeaders ? declaredHeaders(inputSchema) : [];
   return headers ? { definition, headers } : skip('it has an invalid x-mcp-header');
 }

@@ -3,7 +3,7 @@ import { either, literal, oneOf, type Pattern } from './pattern.ts';
 import type { Field, Shape } from './shape.ts';
 
 /** More would not survive as a JavaScript number. */
-const MAX_DIGITS = 15;
+const MAX_DIGITS = 20;
 
 const ANY: Shape = {
   kind: 'union',
