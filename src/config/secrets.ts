@@ -11,6 +11,12 @@ const ORDINARY_NAME =
   /^(accept(-.*)?|content-.*|user-agent|cache-control|origin|referer|lang(uage)?|locale|format|(api[-_]?)?version|v|page|limit|type|mode|transport)$/i;
 /** Long, unbroken, and with both letters and digits. */
 const TOKEN_LIKE = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
+/** Services also issue tokens with a colon or dots in them, and some with no digit. */
+const TOKEN_IN_PATH = /^(?=.*[a-z][A-Z].*[a-z][A-Z]|.*\d[a-zA-Z].*\d[a-zA-Z])[\w+=:@.~%-]{20,}$/;
+/** Letters mixed with digits, other than a version. It may be an ordinary name, so results keep it. */
+const SHORT_CODE = /^(?!v\d+(alpha|beta)\d*$)(?=.*\d[a-z]|.*[a-z]\d+[a-z]|[a-z]+\d{3})[a-z\d]{6,}$/i;
+/** A part of a query that has no name. Base64 may end in "=". */
+const UNNAMED = /^[^=]*$|^[^=]{16,}=+$/;
 /** A plain word or a small number, which results may rightly hold too. */
 const COMMONPLACE = /^([A-Z]?[a-z]{1,9}|.{1,4})$/;
 /** Blanking anything shorter, wherever it stands, would mangle ordinary text. */
@@ -41,9 +47,24 @@ export function secretsOfEndpoint({ url, headers }: Endpoint): string[] {
   return [...Object.entries(headers).flatMap(inHeader), ...inUrl(url)];
 }
 
-/** A URL without the parts that usually hold secrets. */
+/** A URL without the parts that may hold secrets. */
 export function discreet(url: string): string {
-  return url.replace(/(?<=\/\/)[^/?#]*@/, '***@').replace(/([?&#][^=&#]*=)[^&#]*/g, '$1***');
+  const [, origin = '', path = '', rest = ''] = /^((?:[^/?#]*\/\/)?[^/?#]*)([^?#]*)(.*)$/s.exec(url) ?? [];
+  // In a command line, a word with slashes may be a file's path.
+  const isUrl = origin.includes('//');
+  const mask = (part: string) => (isUrl && (isTokenInPath(part) || SHORT_CODE.test(part)) ? '***' : part);
+  return (
+    origin.replace(/(?<=\/\/).*@/s, '***@') +
+    path.split('/').map(mask).join('/') +
+    rest.replace(
+      /(?<=^\?|[&#])[^&#]+/g,
+      (part) => `${UNNAMED.test(part) ? '' : part.replace(/=.*/s, '=')}***`,
+    )
+  );
+}
+
+function isTokenInPath(part: string): boolean {
+  return TOKEN_LIKE.test(part) || TOKEN_IN_PATH.test(part);
 }
 
 /** The header that a URL's userinfo stands for. */
@@ -67,10 +88,11 @@ function inUrl(address: string): string[] {
   const url = URL.parse(address);
   if (!url) return [];
   const basic = basicAuthorization(url);
-  const unnamed = url.search.split(/[?&]/).filter((part) => !part.includes('='));
+  const unnamed = url.search.split(/[?&]/).filter((part) => UNNAMED.test(part));
   return [
     ...(basic ? [...inHeader(['authorization', basic]), url.password] : []),
-    ...[...url.pathname.split('/'), ...unnamed].filter((part) => TOKEN_LIKE.test(part)),
+    ...url.pathname.split('/').filter(isTokenInPath),
+    ...unnamed.flatMap((part) => inPair('', '', part)),
     ...[...url.searchParams].flatMap(([name, value]) => inPair(name, '=', value)),
   ];
 }

@@ -8,7 +8,7 @@ import { ModelSettings } from './settings.ts';
 
 /** What a reply shows in place of a secret. Sent back, it keeps that secret. */
 const MASK = '***';
-const MASKED_URL = /=\*\*\*|\/\/\*\*\*@/;
+const MASKED_URL = /[=/?&#]\*\*\*/;
 const ADDRESS = /(url|endpoint)$/i;
 /** A webhook's arguments, variables and the words to respell may have any names, such as "Turkey". */
 const ANY_NAMES = new Set(['parameters', 'variables', 'pronunciations']);

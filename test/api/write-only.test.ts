@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CompereError } from '../../src/base/errors.ts';
 import { readRequest } from '../../src/config/requests.ts';
+import { secretsOfEndpoint } from '../../src/config/secrets.ts';
 import { masked, unmasked } from '../../src/config/write-only.ts';
 import { tidied, withoutNulls } from '../../src/server/api/agent-bodies.ts';
 
@@ -174,4 +175,32 @@ test("a secret under a misspelt key is hidden, and a webhook's parameters are no
     max_llm_tokens: 5,
     webhooks,
   });
+});
+
+test.each([
+  ['/services/T0/B0/***', 'aB3dE6gH9jK2mN5pQ8sT1vW4'],
+  ['/services/T0/B0/***', 'aBcdEfgHijKlmNopQrsTuvWx'],
+  ['/***/sendMessage', 'bot123456:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw'],
+  ['/webhook/***/v1beta1', '6a1c9e0e-3f57-4a0b-8a57-c2f0f6f4b1de'],
+  ['/mcp?***', 'hunter2x'],
+  ['/mcp?***', 'c2VjcmV0LXNlY3JldC1zZQ=='],
+])('the secret in %s is masked, blanked, and kept only for the same address', (shape, secret) => {
+  const at = (host: string, part: string) => ({
+    tools: [{ url: `https://${host}${shape.replace('***', part)}` }],
+  });
+  const [stored, shown] = [at('home.test', secret), at('home.test', '***')];
+  expect([masked(stored), unmasked(shown, stored)]).toEqual([shown, stored]);
+  expect(() => unmasked(at('other.test', '***'), stored)).toThrow('no one secret');
+  expect(secretsOfEndpoint({ url: stored.tools[0]!.url, headers: {} })).toContain(secret);
+});
+
+test('a short code in a path is masked, and ordinary paths are not', () => {
+  const shown = (url: string) => (masked({ webhooks: [{ url }] }) as any).webhooks[0].url;
+  expect(shown('https://home.test/hooks/catch/3bx9f2k/')).toBe('https://home.test/hooks/catch/***/');
+  for (const path of [
+    '/api/v1/mcp',
+    '/oauth2/v1beta1/sse',
+    '/openai/deployments/gpt-4o/book-a-table-for-tonight',
+  ])
+    expect(shown(`https://home.test${path}`)).toBe(`https://home.test${path}`);
 });

@@ -38,6 +38,13 @@ test.for([{}, { sse: true }])(
   },
 );
 
+test.for([[undefined], [['plain']]])('an issuer whose PKCE methods are %j is refused', async ([methods]) => {
+  const mock = await protectedMock();
+  mock.authority.pkce = methods;
+  await expect(login(mock.entry, (await testPool()).services, browser)).rejects.toThrow('checks PKCE');
+  expect([mock.authority.registrations, mock.authority.grants]).toEqual([0, []]);
+});
+
 test('tokens are stored encrypted, under a key that only the owner can read', async () => {
   const { home } = await loggedIn();
   expect(statSync(join(home, 'secret.key')).mode & 0o777).toBe(0o600);

@@ -216,3 +216,24 @@ it('refuses a Flux model at once', async () => {
   const choice = { ...(await service('deepgram')).choice, model: 'flux-general-en' };
   await expect(loadRecognizer(choice, testAssets())).rejects.toMatchObject({ code: 'usage' });
 });
+
+it.each([
+  ['', 'true'],
+  ['?mip_opt_out=false', 'false'],
+])('opts out of training, live and for clips, unless the address says not to (%s)', async (query, sent) => {
+  const { choice } = await service('deepgram');
+  const asked: (string | null)[] = [];
+  const note = (url: any): any => {
+    asked.push(new URL(url).searchParams.get('mip_opt_out'));
+    return new Promise(() => {});
+  };
+  const assets = testAssets({ fetch: note, openSocket: note });
+  const recognizer = await loadRecognizer(
+    { ...choice, baseUrl: choice.baseUrl + query },
+    assets,
+    new FakeClock(),
+  );
+  recognizer.listen!(new AbortController().signal);
+  void recognizer.transcribe(new Int16Array(1600), new AbortController().signal);
+  await eventually(() => expect(asked).toEqual([sent, sent]));
+});

@@ -17,6 +17,7 @@ export async function authorizationServer() {
     registrations: 0,
     down: false,
     denies: false,
+    pkce: ['S256'] as string[] | undefined,
   };
   const codes = new Map<string, URLSearchParams>();
 
@@ -76,6 +77,7 @@ export async function authorizationServer() {
       token_endpoint: `${issuer}/token`,
       registration_endpoint: `${issuer}/register`,
       response_types_supported: ['code'],
+      code_challenge_methods_supported: state.pkce,
       authorization_response_iss_parameter_supported: true,
     });
   });

@@ -125,6 +125,12 @@ const DIAGNOSES: Diagnosis[] = [
     remedy: 'Ask in another way.',
   },
   {
+    applies: ({ detail }) => /no endpoints.*data policy/i.test(detail),
+    code: 'refused',
+    cause: 'is served only by providers that may keep or train on what is said',
+    remedy: 'Choose another model.',
+  },
+  {
     applies: ({ status, detail }) =>
       status === 404 || /model_not_found|model identifier is invalid|unexpected endpoint/i.test(detail),
     code: 'refused',

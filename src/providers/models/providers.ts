@@ -1,5 +1,6 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import type { Fetch } from '../../base/http.ts';
+import type { JsonObject } from '../../base/json.ts';
 import type { RemoteModelChoice, RemoteProvider } from '../../config/agent.ts';
 import { baseUrlOf, bearer } from './addresses.ts';
 import { chatWire } from './chat/wire.ts';
@@ -49,9 +50,19 @@ export async function connect(choice: RemoteModelChoice, context: ModelContext):
   const create = SDKS[provider];
   if (!create) {
     const url = `${baseUrl}/chat/completions`;
-    return { ...common, wire: chatWire(name, { url, headers: bearer(apiKey), fetch }) };
+    const fields = trainingOptOut(baseUrl, name);
+    return { ...common, wire: chatWire(name, { url, headers: bearer(apiKey), fetch, fields }) };
   }
   let model: Promise<LanguageModelV3> | undefined;
   const load = () => (model ??= create(name, { baseURL: baseUrl, apiKey, fetch }, choice));
   return { ...common, wire: sdkWire(load), load };
+}
+
+/**
+ * OpenRouter may pass a prompt to a provider that trains on it, unless the request forbids that. Its free
+ * models are paid for with such data, so for them it is left to the account's own privacy setting.
+ */
+function trainingOptOut(baseUrl: string, model: string): JsonObject | undefined {
+  const isOpenRouter = /(^|\.)openrouter\.ai$/.test(new URL(baseUrl).hostname);
+  return isOpenRouter && !/[:/]free$/.test(model) ? { provider: { data_collection: 'deny' } } : undefined;
 }

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { until } from '../../../base/abort.ts';
 import type { Fetch } from '../../../base/http.ts';
-import { parseJson } from '../../../base/json.ts';
+import { type JsonObject, parseJson } from '../../../base/json.ts';
 import { refusalIn, tooMuch } from '../failures.ts';
 import { chunksOf } from '../streams.ts';
 import type { Wire } from '../types.ts';
@@ -15,15 +15,17 @@ interface Server {
   url: string;
   headers: Record<string, string>;
   fetch: Fetch;
+  /** Added to the body of every request. */
+  fields?: JsonObject;
 }
 
 /**
  * Speaks Chat Completions. The AI SDK is not used for it, since that holds every call back until the
  * stream ends, and drops the calls that it cannot place.
  */
-export function chatWire(model: string, { url, headers, fetch }: Server): Wire {
+export function chatWire(model: string, { url, headers, fetch, fields }: Server): Wire {
   return async function* (request, signal) {
-    const body = JSON.stringify(chatRequest(model, request));
+    const body = JSON.stringify({ ...chatRequest(model, request), ...fields });
     const init = {
       method: 'POST',
       headers: { ...headers, 'content-type': 'application/json' },

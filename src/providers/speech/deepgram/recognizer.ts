@@ -36,8 +36,10 @@ export function deepgramRecognizer(endpoint: SpeechEndpoint, outside: Outside): 
       'Use deepgram/nova-3.',
     );
   }
+  // Deepgram keeps audio and trains on it unless it is told not to. The operator's address can allow that.
+  const mip_opt_out = new URL(endpoint.baseUrl).searchParams.get('mip_opt_out') !== 'false';
   // Not `smart_format`, which holds a final back while a number may still be going on.
-  const query = { model: endpoint.model, language: endpoint.language, punctuate: true };
+  const query = { model: endpoint.model, language: endpoint.language, punctuate: true, mip_opt_out };
   const route = (extra = {}) =>
     new SpeechServer('stt', endpoint, { path: 'listen', query: { ...query, ...extra } }, outside);
 

@@ -112,8 +112,15 @@ async function authorize(
   const { issuer, server } = await until(discover(transport, challenge, account, services), signal);
   const metadata = server.authorizationServerMetadata;
   if (!metadata && !provoked && !account.challenge) throw noLoginNeeded();
-  if (metadata && !metadata.code_challenge_methods_supported) {
-    services.warn(`${issuer} does not say that it checks PKCE, so a stolen login code might work there.`);
+  if (!metadata?.code_challenge_methods_supported?.includes('S256')) {
+    throw new CompereError(
+      'refused',
+      `${issuer} does not say that it checks PKCE, so a stolen login code might work there.`,
+      {
+        remedy:
+          'Have its operator list S256 in its `code_challenge_methods_supported`, or give the entry a token.',
+      },
+    );
   }
   const earlier = account.authority?.issuer === issuer ? account.authority : undefined;
   const scopes = scopesOf(
@@ -121,7 +128,7 @@ async function authorize(
     earlier?.scope,
     account.challenge?.scope,
   );
-  if (scopes.length > 0 && metadata?.scopes_supported?.includes('offline_access'))
+  if (scopes.length > 0 && metadata.scopes_supported?.includes('offline_access'))
     scopes.push('offline_access');
   const scope = scopesOf(...scopes).join(' ') || undefined;
 
