@@ -5,10 +5,13 @@ import type { Agent } from '../config/agent.ts';
 import { checkPublishable } from '../config/served.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Contents, Definition, Upload } from './definitions.ts';
+import { UPLOAD_LOCK } from './leftovers.ts';
 import type { Link, Links } from './links.ts';
 import type { AgentRegistry } from './registry.ts';
 
 const MOST_UPLOADS = 200;
+
+type Change = (stored: Definition) => Partial<Contents>;
 
 interface Parts {
   runtime: Runtime;
@@ -34,18 +37,10 @@ export class AgentEditor {
     return (await agents.definitions.save(draft)) ?? draft;
   }
 
-  async update(id: string, change: (stored: Definition) => Partial<Contents>): Promise<Definition> {
-    const { agents, links, onChanged } = this.#parts;
-    for (;;) {
-      const stored = await this.#editable(id);
-      const draft = { ...stored, ...change(stored) };
-      const agent = await agents.build(draft);
-      if ((await links.shared(id)).has(id)) checkPublishable(agent, 'With its share link, the agent');
-      const saved = await agents.definitions.save(draft);
-      if (!saved) continue;
-      await onChanged(id, agent);
-      return saved;
-    }
+  async update(id: string, change: Change): Promise<Definition> {
+    const { saved, agent } = await this.#save(id, change);
+    await this.#parts.onChanged(id, agent);
+    return saved;
   }
 
   async remove(id: string): Promise<void> {
@@ -78,12 +73,15 @@ export class AgentEditor {
       if (uploads.length < MOST_UPLOADS) return { uploads: [...uploads, upload] };
       throw usageError(`An agent may have ${MOST_UPLOADS} documents.`, 'Join some of them into one.');
     };
-    await store.folders.add('documents', upload.id, { [name]: data });
-    await this.update(id, add).catch(async (error) => {
-      // After an outage it is not known whether the agent now refers to it.
-      if (!error.retryable) await store.folders.remove('documents', upload.id);
-      throw error;
+    const { agent } = await store.secrets.locked(UPLOAD_LOCK, async () => {
+      await store.folders.add('documents', upload.id, { [name]: data });
+      return this.#save(id, add).catch(async (error) => {
+        // After an outage it is not known whether the agent now refers to it.
+        if (!error.retryable) await store.folders.remove('documents', upload.id);
+        throw error;
+      });
     });
+    await this.#parts.onChanged(id, agent);
     return upload;
   }
 
@@ -93,8 +91,9 @@ export class AgentEditor {
       if (others.length === uploads.length) throw noSuch('document', "List the agent's documents.");
       return { uploads: others };
     };
-    await this.update(id, remove);
+    const { agent } = await this.#save(id, remove);
     await this.#parts.runtime.store.folders.remove('documents', upload);
+    await this.#parts.onChanged(id, agent);
   }
 
   async share(id: string, label: string | undefined, lifetime: Ms | undefined): Promise<Link> {
@@ -111,6 +110,18 @@ export class AgentEditor {
     await runtime.store.links.revoke(hash, runtime.clock.now());
     await this.#parts.stopSessions({ link: hash });
     await onChanged(agent);
+  }
+
+  async #save(id: string, change: Change): Promise<{ saved: Definition; agent: Agent }> {
+    const { agents, links } = this.#parts;
+    for (;;) {
+      const stored = await this.#editable(id);
+      const draft = { ...stored, ...change(stored) };
+      const agent = await agents.build(draft);
+      if ((await links.shared(id)).has(id)) checkPublishable(agent, 'With its share link, the agent');
+      const saved = await agents.definitions.save(draft);
+      if (saved) return { saved, agent };
+    }
   }
 
   #editable(id: string): Promise<Definition> {

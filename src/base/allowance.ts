@@ -7,6 +7,7 @@ export class Allowance {
   readonly #interval: Ms;
   /** When a whole burst will be allowed again. */
   #fullAt: Ms = 0;
+  #lastLook: Ms = 0;
 
   constructor(clock: Clock, { burst, interval }: { burst: number; interval: Ms }) {
     this.#clock = clock;
@@ -16,7 +17,11 @@ export class Allowance {
 
   /** How long until `take` will succeed. */
   get wait(): Ms {
-    return Math.max(0, this.#fullAt - (this.#burst - 1) * this.#interval - this.#clock.now());
+    const now = this.#clock.now();
+    // A clock that has been set back must not make anyone wait for it.
+    this.#fullAt -= Math.max(0, this.#lastLook - now);
+    this.#lastLook = now;
+    return Math.max(0, this.#fullAt - (this.#burst - 1) * this.#interval - now);
   }
 
   /** A large amount is allowed whenever one would be, and is then waited off. */

@@ -3,7 +3,7 @@ import { onAbort } from './abort.ts';
 export type Ms = number;
 
 export interface Clock {
-  /** Milliseconds since the Unix epoch. Never goes back. */
+  /** Milliseconds since the Unix epoch. It goes back only when the machine's time is set back for good. */
   now(): Ms;
   /** Runs `action` once, later. Returns the way to cancel it. */
   after(delay: Ms, action: () => void): () => void;
@@ -12,15 +12,32 @@ export interface Clock {
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER: Ms = 2 ** 31 - 1;
 
-let origin: Ms = performance.timeOrigin;
+/** The time of day may differ by this much from ours, as it does when it is being kept right. */
+const TOLERATED: Ms = 1000;
+/** A larger difference is believed once it has lasted this long. */
+const LASTING: Ms = 5000;
+
+/**
+ * Runs on the steady clock, and follows a lasting change in the time of day. The steady clock stands still
+ * while a machine sleeps, and links must expire all the same. But a brief jump must not expire them.
+ */
+export function timeOfDay(steady: () => Ms, wall: () => Ms, origin = wall() - steady()): () => Ms {
+  let change: { by: Ms; since: Ms } | undefined;
+  return () => {
+    const elapsed = steady();
+    const by = wall() - origin - elapsed;
+    if (Math.abs(by) <= TOLERATED) change = undefined;
+    else if (!change || Math.abs(by - change.by) > TOLERATED) change = { by, since: elapsed };
+    else if (elapsed - change.since >= LASTING) origin += by;
+    return origin + elapsed;
+  };
+}
 
 export const systemClock: Clock = {
-  now() {
-    // The steady clock stands still while a machine sleeps, and links must expire all the same.
-    const missed = Date.now() - origin - performance.now();
-    if (missed > 1000) origin += missed;
-    return origin + performance.now();
-  },
+  now: timeOfDay(
+    () => performance.now(),
+    () => Date.now(),
+  ),
   after(delay, action) {
     const timer = setTimeout(action, Math.min(Math.max(delay, 0), LONGEST_TIMER));
     return () => clearTimeout(timer);

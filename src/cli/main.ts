@@ -5,8 +5,13 @@ import { CompereError, explain } from '../base/errors.ts';
 import { printError } from './output.ts';
 import { program } from './program.ts';
 
+/** How long a reader of stderr that has stalled is waited for. */
+const LAST_LOGS = 2000;
+
 // A reader such as `head` may leave before we have finished.
 process.stdout.on('error', () => process.kill(process.pid, 'SIGTERM'));
+// Losing the reader of the logs is no reason to drop visitors.
+process.stderr.on('error', () => {});
 
 try {
   await program().parseAsync();
@@ -19,7 +24,9 @@ try {
   }
 }
 // An open stdin or a kept-alive connection must not hold the process once its work is done.
-process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+const exit = () => process.stdout.write('', () => process.exit());
+process.stderr.write('', exit);
+setTimeout(exit, LAST_LOGS);
 
 /** Any command may meet a disk that will not take what it writes. */
 function withRemedy(error: unknown): string {

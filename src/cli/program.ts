@@ -78,6 +78,9 @@ function addServer(root: Command): void {
   withDatabase(command(db, 'copy', "Copy this home's SQLite database and files to PostgreSQL")).action(
     async (options) => (await import('./commands/db.ts')).copy(options),
   );
+  command(db, 'reset-key', 'Delete what a lost secret key had sealed, and keep the rest')
+    .option('--yes', 'Go on with it')
+    .action(async (options) => (await import('./commands/db.ts')).resetKey(options));
 }
 
 function addTools(root: Command): void {

@@ -87,7 +87,7 @@ export class SessionMoves {
 
   #mayTake({ row, info }: Session): boolean {
     const { runtime, peers, live } = this.#parts;
-    const age = runtime.clock.now() - Date.parse(info.start_time);
+    const age = Math.max(0, runtime.clock.now() - Date.parse(info.start_time));
     const mayMove = row.moves < MOVES.burst + age / MOVES.interval;
     return mayMove && live.size + this.#arriving < peers.capacity;
   }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { AgentEditor } from '../agents/editor.ts';
+import { forgetDeletedDocuments, removeLeftovers } from '../agents/leftovers.ts';
 import { Links } from '../agents/links.ts';
 import { PublishedAgents } from '../agents/published.ts';
 import { AgentRegistry } from '../agents/registry.ts';
@@ -13,11 +14,11 @@ import { Admission, type VisitorLimits } from '../sessions/admission.ts';
 import { followAgents } from '../sessions/agent-changes.ts';
 import { LiveSessions } from '../sessions/live-sessions.ts';
 import { Retention } from '../sessions/retention.ts';
-import { deliverDue } from '../sessions/webhooks/sender.ts';
+import { EventSender } from '../sessions/webhooks/sender.ts';
 import { SessionDirectory } from './directory.ts';
 import { SessionMoves } from './moves.ts';
 import { HEARTBEAT, Peers } from './peers.ts';
-import { capacityUnderStrain } from './strain.ts';
+import { capacityForQueues, capacityUnderStrain } from './strain.ts';
 import { sweep } from './sweep.ts';
 
 const USUAL_CAPACITY = 200;
@@ -54,11 +55,13 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
   const moving = { runtime, peers, live, sessions, agents, signal };
   const moves = new SessionMoves(moving);
   const retention = new Retention(runtime, options.retentionDays);
+  const sender = new EventSender(runtime, signal);
 
   const follow = () => followAgents(runtime, agents, live.all());
   const agentChanged = async (id: string) => {
     if (agents.servesApi) published.refresh(id);
     await follow();
+    await forgetDeletedDocuments(runtime);
   };
   peers.serve({ agentChanged });
   const editor = new AgentEditor({
@@ -77,9 +80,13 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
 
   async function start(): Promise<void> {
     await peers.beat();
-    const capacityWith = capacityUnderStrain(maxSessions);
+    const limits = [
+      capacityUnderStrain(maxSessions),
+      capacityForQueues(maxSessions, () => runtime.providers.queueDelay?.() ?? 0),
+    ];
     every(HEARTBEAT, async () => {
-      if (!peers.isRetiring) peers.capacity = capacityWith(live.size);
+      if (!peers.isRetiring)
+        peers.capacity = Math.min(...limits.map((capacityWith) => capacityWith(live.size)));
       await peers.beat();
       await peers.forgetTheDead();
       await sweep(moving);
@@ -87,9 +94,13 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
       await follow();
     });
     every(HOUSEKEEPING, () => retention.enforce(signal));
+    every(HOUSEKEEPING, async () => {
+      await removeLeftovers(runtime, agents.definitions);
+      await forgetDeletedDocuments(runtime);
+    });
     // Only a node with a config knows which private addresses the operator allows.
     if (!agents.servesApi) return;
-    every(HEARTBEAT, () => deliverDue(runtime, signal));
+    every(HEARTBEAT, () => sender.startDue());
     await published.prepareShared();
   }
 
@@ -99,6 +110,7 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
     control.abort();
     published.close();
     await Promise.all([...loops, live.settled()]);
+    await sender.settled();
     await Promise.all(live.all().map(({ conversation }) => conversation.end('stopped')));
     await live.emptied();
     await peers.leave().catch((error) => runtime.warn(explain(error)));

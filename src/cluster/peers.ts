@@ -43,6 +43,8 @@ export class Peers {
   #tickets = 0;
   #beats = { since: 0, last: Number.NEGATIVE_INFINITY };
   #hasMissedBeat = false;
+  /** The nodes whose last heartbeat is dated in the future, and since when each has stood at that date. */
+  #ahead = new Map<string, Ms>();
 
   constructor(runtime: Runtime, capacity: number) {
     this.#runtime = runtime;
@@ -63,7 +65,7 @@ export class Peers {
       throw error;
     });
     this.#hasMissedBeat = false;
-    this.#beats = { since: now - this.#beats.last > QUIET ? now : this.#beats.since, last: now };
+    this.#beats = { since: Math.abs(now - this.#beats.last) > QUIET ? now : this.#beats.since, last: now };
     await this.#readMail();
     const awaited = [...this.#awaited.values()];
     const alive = awaited.length > 0 ? await this.#alive() : [];
@@ -86,6 +88,7 @@ export class Peers {
   async forgetTheDead(): Promise<void> {
     const { store, clock } = this.#runtime;
     const { since, last } = this.#beats;
+    await this.#forgetTheDeadAhead(last);
     // After an outage, every node looks dead to the first that comes back.
     if (last - since < DEAD) return;
     await store.nodes.forgetBefore(last - DEAD);
@@ -142,6 +145,19 @@ export class Peers {
     await this.#stopListening();
     await store.nodes.leave(this.id);
     await store.sessions.parkOrphans(clock.now());
+  }
+
+  /** A node that died with its clock ahead would look alive until that time came. */
+  async #forgetTheDeadAhead(now: Ms): Promise<void> {
+    const { nodes } = this.#runtime.store;
+    const before = this.#ahead;
+    this.#ahead = new Map();
+    for (const { id, seen_at } of await nodes.aheadOf(now + QUIET)) {
+      const beat = `${id} ${seen_at}`;
+      const since = Math.max(before.get(beat) ?? now, this.#beats.since);
+      if (now - since >= DEAD) await nodes.leave(id);
+      else this.#ahead.set(beat, since);
+    }
   }
 
   async #alive(): Promise<string[]> {

@@ -1,6 +1,10 @@
+import type { Ms } from '../base/clock.ts';
 import { explain } from '../base/errors.ts';
 import type { SessionRow } from '../store/sessions.ts';
 import type { MoveParts } from './moves.ts';
+
+/** More than the clocks of two nodes may differ by. */
+const SKEW: Ms = 3000;
 
 /** Makes this node agree with the database on what it holds, and ends the sessions that nobody came back to. */
 export async function sweep({ runtime, peers, live, sessions }: MoveParts): Promise<void> {
@@ -14,6 +18,9 @@ export async function sweep({ runtime, peers, live, sessions }: MoveParts): Prom
     if (live.get(id) || live.isChanging(id)) continue;
     await live.inTurn(id, () => store.sessions.park(id, peers.id, clock.now()));
   }
+
+  // A wait that was dated by a clock that ran ahead would keep its place until that time came.
+  await store.sessions.restartWaitsAfter(clock.now() + SKEW, peers.id, clock.now());
 
   const isOursToEnd = ({ id, node, leaves_at }: SessionRow) =>
     (node === null || node === peers.id) &&

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import type { AssetContext } from '../assets/types.ts';
 import { explain } from '../base/errors.ts';
 import type { Shelf } from './documents/shelf.ts';
 import type { Embedder } from './embedder.ts';
 import { Recent } from './recent.ts';
 import type { Entry, Meanings, SearchIndex } from './search-index.ts';
+import { pruneVectors } from './vector-files.ts';
 import type { Vectors } from './vectors.ts';
 
 /** Conversations hold on to their own, so this only bounds what is kept for the next one. */
@@ -31,14 +33,7 @@ export class Library {
   /** `label` names the work in its progress bar. More new text than `awaitedBytes` is embedded in the background. */
   index(entries: readonly Entry[], label: string, awaitedBytes = Infinity): Promise<SearchIndex> {
     const key = createHash('sha256').update(JSON.stringify(entries)).digest('hex');
-    return this.#indexes.get(key, async () => {
-      const { SearchIndex } = await import('./search-index.ts');
-      const texts = entries.map(({ text }) => text);
-      const meanings = await this.#meanings(texts, label, awaitedBytes).catch((error) =>
-        this.#doWithout(error),
-      );
-      return SearchIndex.of(entries, meanings);
-    });
+    return this.#indexes.get(key, () => this.#newIndex(entries, label, awaitedBytes));
   }
 
   /** `paths` are files or folders. */
@@ -46,9 +41,16 @@ export class Library {
     return this.#shelves.get(JSON.stringify(paths), async () => {
       const { openShelf } = await import('./documents/shelf.ts');
       return openShelf(paths, this.#assets, (entries) =>
-        this.index(entries, 'Indexing documents', AWAITED_BYTES),
+        this.#newIndex(entries, 'Indexing documents', AWAITED_BYTES),
       );
     });
+  }
+
+  /** Drops the vectors of every document that is gone, and the text of those that were uploaded to `home`. */
+  async forgetDeleted(home: string): Promise<void> {
+    const isGone = (path: string) => path.startsWith(home) && !existsSync(path);
+    this.#shelves.forget((paths) => JSON.parse(paths).some(isGone));
+    await pruneVectors(this.#assets.cache);
   }
 
   /** A model that is still on its way is closed when it comes. */
@@ -58,20 +60,28 @@ export class Library {
     if (this.#vectors) await closing;
   }
 
-  async #meanings(texts: readonly string[], label: string, awaitedBytes: number): Promise<Meanings> {
+  async #newIndex(entries: readonly Entry[], label: string, awaitedBytes: number): Promise<SearchIndex> {
+    const { SearchIndex } = await import('./search-index.ts');
+    const meanings = await this.#meanings(entries, label, awaitedBytes).catch((error) =>
+      this.#doWithout(error),
+    );
+    return SearchIndex.of(entries, meanings);
+  }
+
+  async #meanings(entries: readonly Entry[], label: string, awaitedBytes: number): Promise<Meanings> {
     const { Vectors } = await import('./vectors.ts');
     this.#embedder ??= this.#load();
     const embedder = await this.#embedder;
     this.#vectors ??= new Vectors(embedder, this.#assets);
     const vectors = this.#vectors;
     const ofQuery = (text: string) => vectors.ofQuery(text).catch((error) => this.#doWithout(error));
-    const kept = await vectors.kept(texts);
-    const newBytes = texts.reduce((sum, text, at) => sum + (kept[at] ? 0 : Buffer.byteLength(text)), 0);
+    const kept = await vectors.kept(entries);
+    const newBytes = entries.reduce((sum, { text }, at) => sum + (kept[at] ? 0 : Buffer.byteLength(text)), 0);
 
     if (newBytes <= awaitedBytes) {
       const task = newBytes > 0 ? this.#assets.task(label, newBytes) : undefined;
       let done = 0;
-      const work = vectors.complete(texts, kept, (text) => task?.update((done += Buffer.byteLength(text))));
+      const work = vectors.complete(entries, kept, (text) => task?.update((done += Buffer.byteLength(text))));
       return { entries: await work.finally(() => task?.end()), isIndexing: false, ofQuery };
     }
     this.#assets.warn(
@@ -79,7 +89,7 @@ export class Library {
     );
     const meanings: Meanings = { entries: undefined, isIndexing: true, ofQuery };
     void vectors
-      .complete(texts, kept)
+      .complete(entries, kept)
       .catch((error) => (this.#assets.signal.aborted ? undefined : this.#doWithout(error)))
       .then((entries) => Object.assign(meanings, { entries, isIndexing: false }));
     return meanings;

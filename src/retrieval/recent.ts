@@ -7,6 +7,10 @@ export class Recent<Value> {
     this.#most = most;
   }
 
+  forget(isUnwanted: (key: string) => boolean): void {
+    for (const key of this.#values.keys()) if (isUnwanted(key)) this.#values.delete(key);
+  }
+
   get(key: string, make: () => Promise<Value>): Promise<Value> {
     let value = this.#values.get(key);
     if (!value) {

@@ -13,6 +13,8 @@ export interface Entry {
   text: string;
   /** Matched as words only. Names that many entries share would blur their meanings. */
   keywords: string;
+  /** The path of the document that it is from, if it is from one. */
+  source?: string;
 }
 
 export interface Hit {

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { AssetContext } from '../assets/types.ts';
 import type { Embedder } from './embedder.ts';
 import { Recent } from './recent.ts';
+import type { Entry } from './search-index.ts';
+import { VectorFiles } from './vector-files.ts';
 
 /** The length that the model was trained on. */
 const ENTRY_TOKENS = 256;
@@ -19,13 +18,13 @@ const READS_AT_ONCE = 64;
 export class Vectors {
   readonly #embedder: Embedder;
   readonly #assets: AssetContext;
-  readonly #folder: string;
+  readonly #files: VectorFiles;
   readonly #queries = new Recent<Float32Array>(REMEMBERED_QUERIES);
 
   constructor(embedder: Embedder, assets: AssetContext) {
     this.#embedder = embedder;
     this.#assets = assets;
-    this.#folder = join(assets.cache, 'embeddings', embedder.id);
+    this.#files = new VectorFiles(assets.cache, embedder.id);
   }
 
   ofQuery(text: string): Promise<Float32Array> {
@@ -33,52 +32,39 @@ export class Vectors {
     return this.#queries.get(text, embed);
   }
 
-  /** The vector of each text that has been embedded before. */
-  async kept(texts: readonly string[]): Promise<(Float32Array | undefined)[]> {
+  /** The vector of each entry that has been embedded before. */
+  async kept(entries: readonly Entry[]): Promise<(Float32Array | undefined)[]> {
     const vectors: (Float32Array | undefined)[] = [];
-    for (const text of texts) {
-      if (vectors.push(this.#read(text)) % READS_AT_ONCE === 0) await setImmediate();
+    for (const entry of entries) {
+      const vector = this.#files.read(entry);
+      // A file that is short is still being written, or was cut off.
+      vectors.push(vector?.length === this.#embedder.dimensions ? vector : undefined);
+      if (vectors.length % READS_AT_ONCE === 0) await setImmediate();
     }
     return vectors;
   }
 
-  /** Embeds the texts that `kept` lacks, one by one, so that a query waits for one text at most. */
+  /**
+   * Embeds the entries that `kept` lacks, one by one, so that a query waits for one text at most.
+   * It gives up, with nothing, on finding that a document has been deleted.
+   */
   async complete(
-    texts: readonly string[],
+    entries: readonly Entry[],
     kept: readonly (Float32Array | undefined)[],
     onEmbedded?: (text: string) => void,
-  ): Promise<Float32Array[]> {
+  ): Promise<Float32Array[] | undefined> {
     const vectors: Float32Array[] = [];
-    for (const [at, text] of texts.entries()) {
+    for (const [at, entry] of entries.entries()) {
       let vector = kept[at];
       if (!vector) {
-        vector = await this.#embedder.embed(text, ENTRY_TOKENS, this.#assets.signal);
+        vector = await this.#embedder.embed(entry.text, ENTRY_TOKENS, this.#assets.signal);
+        if (entry.source && !existsSync(entry.source)) return undefined;
         // With a read-only cache it is simply embedded again next time.
-        await this.#write(text, vector).catch(() => {});
-        onEmbedded?.(text);
+        await this.#files.write(entry, vector).catch(() => {});
+        onEmbedded?.(entry.text);
       }
       vectors.push(vector);
     }
     return vectors;
-  }
-
-  #read(text: string): Float32Array | undefined {
-    try {
-      const vector = new Float32Array(new Uint8Array(readFileSync(this.#pathOf(text))).buffer);
-      // A file that is short is still being written, or was cut off.
-      return vector.length === this.#embedder.dimensions ? vector : undefined;
-    } catch {
-      return undefined;
-    }
-  }
-
-  async #write(text: string, vector: Float32Array): Promise<void> {
-    // Much of a text can be recovered from its vector.
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await writeFile(this.#pathOf(text), vector);
-  }
-
-  #pathOf(text: string): string {
-    return join(this.#folder, createHash('sha256').update(text).digest('hex'));
   }
 }

@@ -1,9 +1,10 @@
 import type { AssetContext } from '../assets/types.ts';
-import type { Clock } from '../base/clock.ts';
+import type { Clock, Ms } from '../base/clock.ts';
 import type { EmbeddedModelChoice, HearingChoice, ModelChoice, VoiceChoice } from '../config/agent.ts';
 import type { Hearing } from '../hearing/types.ts';
 import type { Model } from '../reasoning/model.ts';
 import type { Voice } from '../speech/voice.ts';
+import { EmbeddedLoad } from './embedded-load.ts';
 import type { Network } from './network.ts';
 import { SharedParts } from './shared-parts.ts';
 
@@ -16,12 +17,15 @@ export interface Providers {
   model(choice: ModelChoice, fallback?: ModelChoice, use?: AbortSignal): Promise<Model>;
   hearing(choice: HearingChoice, use?: AbortSignal): Promise<Hearing>;
   voice(choice: VoiceChoice, use?: AbortSignal): Promise<Voice>;
+  /** The longest that work is being held up in the queues of the embedded models. */
+  queueDelay?(): Ms;
   close(): Promise<void>;
 }
 
 /** Each part, and its code, is loaded when first chosen, and then serves every conversation. */
 export function createProviders(assets: AssetContext, clock: Clock, network: Network): Providers {
   const parts = new SharedParts();
+  const queues = new EmbeddedLoad(clock);
   const assetsFor = (choice: ModelChoice | HearingChoice | VoiceChoice): AssetContext =>
     choice.provider === 'embedded' ? assets : { ...assets, ...network.reach(choice.origin) };
   const speech = () => import('../providers/speech/index.ts');
@@ -31,7 +35,8 @@ export function createProviders(assets: AssetContext, clock: Clock, network: Net
       (await import('../providers/embedded/index.ts')).loadEmbeddedModel(choice, assets),
     );
   const model = async (choice: ModelChoice, use?: AbortSignal) => {
-    if (choice.provider === 'embedded') return (await embedded(choice)).capped(choice.maxTokens);
+    if (choice.provider === 'embedded')
+      return queues.model((await embedded(choice)).capped(choice.maxTokens));
     const load = async () =>
       (await import('../providers/models/index.ts')).loadRemoteModel(choice, { ...assetsFor(choice), clock });
     return parts.get(['model', choice], load, use);
@@ -53,7 +58,7 @@ export function createProviders(assets: AssetContext, clock: Clock, network: Net
       const isEmbedded = choice.provider === 'embedded';
       // The model that detects speech serves every remote recogniser alike.
       const hearing = await parts.get(['hearing', isEmbedded], async () =>
-        (await speech()).loadHearing(choice, assets, clock),
+        queues.hearing(await (await speech()).loadHearing(choice, assets, clock)),
       );
       if (isEmbedded) return hearing;
       const load = async () => (await speech()).loadRecognizer(choice, assetsFor(choice), clock);
@@ -61,8 +66,10 @@ export function createProviders(assets: AssetContext, clock: Clock, network: Net
     },
     voice(choice, use) {
       const load = async () => (await speech()).loadVoice(choice, assetsFor(choice), clock);
-      return parts.get(['voice', choice], load, choice.provider === 'embedded' ? undefined : use);
+      if (choice.provider !== 'embedded') return parts.get(['voice', choice], load, use);
+      return parts.get(['voice', choice], async () => queues.voice(choice.voice, await load()));
     },
+    queueDelay: () => queues.delay,
     close: () => parts.close(),
   };
 }

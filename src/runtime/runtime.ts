@@ -76,7 +76,7 @@ export class Runtime {
     const store = await openStore(home, databaseUrl(options.env, options.databaseUrl));
     try {
       const runtime = new Runtime(options, home, store);
-      if (store.isShared) await runtime.vault.checkSharedKey();
+      await (store.isShared ? runtime.vault.checkSharedKey() : runtime.vault.checkKey());
       return runtime;
     } catch (error) {
       await store.close();

@@ -3,7 +3,6 @@ import { type Context, Hono } from 'hono';
 import { CompereError } from '../base/errors.ts';
 import { atMost } from '../base/flow.ts';
 import { hasMoreValuesThan, parseJson } from '../base/json.ts';
-import type { SessionDirectory } from '../cluster/directory.ts';
 import {
   APPS_PATH,
   AppDomains,
@@ -12,13 +11,16 @@ import {
   MAX_APP_REQUEST_BYTES,
   SANDBOX_PATH,
 } from '../protocol/apps.ts';
+import { streamedJson } from './api/streamed.ts';
 import { checkDomains, SANDBOX_PAGE, sandboxPolicy } from './app-sandbox.ts';
-import type { Env } from './site.ts';
+import type { Env, Site } from './site.ts';
 
 const MOST_VALUES = 20_000;
+/** Their answers may be large. So may a call's, but that may wait long for approval, and has limits of its own. */
+const DOWNLOADS: AppRequest['type'][] = ['get_call', 'get_page', 'read_resource'];
 
 /** What the page needs to host MCP Apps. Mount it at the root. */
-export function appRoutes(sessions: SessionDirectory) {
+export function appRoutes({ node: { sessions }, downloads }: Site) {
   const app = new Hono<Env>();
 
   app.get(SANDBOX_PATH, (c) => {
@@ -41,11 +43,16 @@ export function appRoutes(sessions: SessionDirectory) {
     }
     const request = AppRequest.safeParse(body).data;
     if (!request) return c.json({ detail: 'This is not a request that an app can make.' }, 400);
-    try {
+    const respond = async () => {
       const answer = await sessions.answerApp(session, request, c.req.raw.signal);
-      if (request.type !== 'get_page') return c.json(answer);
+      if (request.type !== 'get_page') return streamedJson(c, [JSON.stringify(answer)]);
       const page = AppPage.parse(answer);
-      return c.json({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) });
+      return streamedJson(c, [
+        JSON.stringify({ ...page, domains: checkDomains(page.domains, ownAddresses(c)) }),
+      ]);
+    };
+    try {
+      return await (DOWNLOADS.includes(request.type) ? downloads.inTurn(c, session.id, respond) : respond());
     } catch (error) {
       if (!(error instanceof CompereError) || error.retryable) throw error;
       return c.json({ detail: error.message }, error.code === 'usage' ? 400 : 409);

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import { facePath, type StoredFile } from '../faces/library.ts';
 import { CONSENT_FILE, FACE_FILES } from '../protocol/face-files.ts';
 import type { Folders } from '../store/folders.ts';
+import { type Downloads, streamOf } from './downloads.ts';
 import type { Env } from './site.ts';
 
 const MEDIA_TYPES: Record<StoredFile, string> = {
@@ -18,12 +18,15 @@ const MEDIA_TYPES: Record<StoredFile, string> = {
 };
 
 /** Serves `/c/:token/face/FILE`. A link opens the files of its own conversation's face, and of no other. */
-export function faceRoutes(folders: Folders) {
+export function faceRoutes(folders: Folders, downloads: Downloads) {
   const app = new Hono<Env>();
   for (const file of Object.values(FACE_FILES)) {
     app.get(`/c/:token/face/${file}`, async (c) => {
-      const face = c.var.session?.info.avatar.id;
-      return (face && (await faceResponse(c, folders, face, file))) || c.notFound();
+      const { session } = c.var;
+      if (!session) return c.notFound();
+      const answer = async () =>
+        (await faceResponse(c, folders, session.info.avatar.id, file)) ?? c.notFound();
+      return downloads.inTurn(c, session.id, answer);
     });
   }
   return app;
@@ -36,10 +39,14 @@ export async function faceResponse(c: Context, folders: Folders, face: string, f
 
   const headers = { ETag: `"${found.size}-${found.mtimeMs}"`, 'Cache-Control': 'private, no-cache' };
   if (c.req.header('if-none-match') === headers.ETag) return c.body(null, 304, headers);
-  const body = c.req.method === 'HEAD' ? null : Readable.toWeb(createReadStream(path));
-  return c.newResponse(body as ReadableStream | null, 200, {
+  return c.body(streamOf(contentsOf(path)), 200, {
     ...headers,
     'Content-Type': MEDIA_TYPES[file],
     'Content-Length': String(found.size),
   });
+}
+
+/** The file is opened only once it is read, so an answer that is never sent holds nothing. */
+async function* contentsOf(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path);
 }

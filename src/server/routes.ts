@@ -11,6 +11,9 @@ import { sessionRoutes } from './session-routes.ts';
 import type { Env, Site } from './site.ts';
 import { visitorRoutes } from './visitor-routes.ts';
 
+/** A load balancer must be answered even when it forwards a flood. */
+const PROBES = ['/healthz', '/readyz'];
+
 /** The operator's side of a server. Routes that need the operator's token need no other guard. */
 export interface Admin {
   first: Hono<Env>;
@@ -18,7 +21,7 @@ export interface Admin {
 }
 
 export function routes(site: Site, admin?: Admin) {
-  const { node, knownNames } = site;
+  const { node, knownNames, downloads, rates } = site;
   const { runtime, published, sessions, peers } = node;
   const app = new Hono<Env>();
 
@@ -44,11 +47,13 @@ export function routes(site: Site, admin?: Admin) {
     const { headers } = c.env.incoming;
     const sites = await sitesFor(c);
     const refused = refusal(headers, knownNames, sites);
-    if (refused) return problem(c, 403, refused);
+    if (refused) return rates.refusal(c, 'wrong') ?? problem(c, 403, refused);
     c.header('Vary', 'Origin');
     if (headers.origin && sites.includes(headers.origin))
       c.header('Access-Control-Allow-Origin', headers.origin);
-    return next();
+    if (c.var.session || PROBES.includes(c.req.path)) return next();
+    const isWrongLink = /^\/[ac]\//.test(c.req.path) && !c.var.published;
+    return rates.refusal(c, isWrongLink ? 'wrong' : 'open') ?? next();
   });
 
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
@@ -61,9 +66,9 @@ export function routes(site: Site, admin?: Admin) {
 
   app.get('/assets/*', builtFiles('public, max-age=31536000, immutable'));
   app.route('/', visitorRoutes(site));
-  app.route('/', sessionRoutes(node));
-  app.route('/', appRoutes(sessions));
-  app.route('/', faceRoutes(runtime.store.folders));
+  app.route('/', sessionRoutes(site));
+  app.route('/', appRoutes(site));
+  app.route('/', faceRoutes(runtime.store.folders, downloads));
   if (admin) app.route('/', admin.guarded);
 
   app.notFound((c) => problem(c, 404, 'Nothing is here. Run `compere interactive start` to get a link.'));

@@ -10,6 +10,8 @@ import type { Role } from '../protocol/events.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { trustIn } from './client-address.ts';
 import { serveControl } from './control/listen.ts';
+import { Downloads, dropStalledClients } from './downloads.ts';
+import { RateLimits } from './rate-limits.ts';
 import { type Admin, routes } from './routes.ts';
 import type { Site } from './site.ts';
 import { sockets } from './socket.ts';
@@ -55,7 +57,10 @@ export async function startServer(runtime: Runtime, options: ServerOptions): Pro
   const { sessions, agents, published, peers } = node;
 
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE });
+  const life = new AbortController();
+  dropStalledClients(http, runtime.clock, life.signal);
   const giveUp = async (error: unknown): Promise<never> => {
+    life.abort();
     http.close().closeAllConnections();
     await node.close();
     throw error;
@@ -63,7 +68,14 @@ export async function startServer(runtime: Runtime, options: ServerOptions): Pro
   const port = await listen(http, hostname, options.port).catch(giveUp);
   const reachable = ['0.0.0.0', '::'].includes(hostname) ? 'localhost' : hostname;
   const url = publicUrl?.origin ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
-  const site = { node, url, knownNames, trust };
+  const site = {
+    node,
+    url,
+    knownNames,
+    trust,
+    downloads: new Downloads(),
+    rates: new RateLimits(runtime.clock, trust),
+  };
   const websockets = sockets(site);
   const app = routes(site, options.admin?.(site));
   http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -96,6 +108,7 @@ export async function startServer(runtime: Runtime, options: ServerOptions): Pro
       return `${url}/a/${encodeURIComponent(agent.name)}`;
     },
     async close() {
+      life.abort();
       http.close();
       await control.close();
       await node.close();

@@ -1,12 +1,11 @@
 import { Hono } from 'hono';
-import type { ClusterNode } from '../cluster/node.ts';
 import { BLOB_PATH } from '../protocol/display.ts';
 import { blobResponse } from './blobs.ts';
 import { pageResponse } from './page.ts';
-import type { Env } from './site.ts';
+import type { Env, Site } from './site.ts';
 
 /** What a session's link opens. Any node can answer these, since they only read the database. */
-export function sessionRoutes({ runtime, published }: ClusterNode) {
+export function sessionRoutes({ node: { runtime, published }, downloads }: Site) {
   const app = new Hono<Env>();
 
   app.get('/c/:token', (c) => {
@@ -20,9 +19,9 @@ export function sessionRoutes({ runtime, published }: ClusterNode) {
   );
 
   app.get(`/c/:token/${BLOB_PATH}:id`, async (c) => {
-    const blob =
-      c.var.session && (await runtime.store.conversations.blob(c.var.session.id, c.req.param('id')));
-    return blob ? blobResponse(c, blob) : c.notFound();
+    const { session } = c.var;
+    const blob = session && (await runtime.store.conversations.openBlob(session.id, c.req.param('id')));
+    return blob ? downloads.inTurn(c, session.id, async () => blobResponse(c, blob)) : c.notFound();
   });
   return app;
 }

@@ -22,7 +22,7 @@ const PING_INTERVAL = 20_000;
 const CODES = { ...CLOSE, moved: 1012 };
 
 /** Carries conversations over WebSockets. */
-export function sockets({ node, knownNames }: Site) {
+export function sockets({ node, knownNames, rates }: Site) {
   const server = new WebSocketServer({
     noServer: true,
     maxPayload: LARGEST_MESSAGE,
@@ -32,8 +32,8 @@ export function sockets({ node, knownNames }: Site) {
   /** The session on this node, or the HTTP status to refuse with. */
   async function reach(request: IncomingMessage, token: string): Promise<LiveSession | number> {
     const session = await node.sessions.byToken(token);
-    if (refusal(request.headers, knownNames, session?.sites ?? [])) return 403;
-    if (!session) return 404;
+    const isRefused = refusal(request.headers, knownNames, session?.sites ?? []);
+    if (isRefused || !session) return rates.count(request, 'wrong') > 0 ? 429 : isRefused ? 403 : 404;
     if (!request.headers['sec-websocket-protocol']?.split(/\s*,\s*/).includes(PROTOCOL)) return 400;
     const live = await node.moves.join(session.id);
     if (!live) return 404;

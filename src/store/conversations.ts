@@ -7,6 +7,8 @@ import { compiledOnce, type Db, persistently, type Run } from './database.ts';
 
 /** Entries read in one query. */
 const PAGE = 500;
+/** SQLite reads a whole blob for any part of it, so the parts are not small. */
+const BLOB_PART = 2 ** 20;
 /** Of a title, and of a tool's name, which a model can make up and PostgreSQL must be able to index. */
 const LONGEST_LABEL = 200;
 
@@ -42,6 +44,13 @@ export interface Blob {
   id: string;
   mediaType: string;
   data: Uint8Array;
+}
+
+/** A blob that is read a part at a time. */
+export interface StoredBlob {
+  mediaType: string;
+  size: number;
+  read(start: number, end: number): Flow<Uint8Array>;
 }
 
 /** Each conversation's log, and the blobs that belong to it. */
@@ -145,6 +154,22 @@ export class Conversations {
       .where('conversation', '=', id)
       .where('id', '=', asText(blobId))
       .executeTakeFirst();
+  }
+
+  async openBlob(id: string, blobId: string): Promise<StoredBlob | undefined> {
+    const row = this.#db.selectFrom('blobs').where('conversation', '=', id).where('id', '=', asText(blobId));
+    async function* read(start: number, end: number) {
+      for (let at = start; at < end; at += BLOB_PART) {
+        const part = sql<Uint8Array>`substr(data, ${at + 1}, ${Math.min(BLOB_PART, end - at)})`;
+        const found = await row.select(part.as('part')).executeTakeFirst();
+        // It has been erased meanwhile.
+        if (!found) return;
+        yield found.part;
+      }
+    }
+    const size = sql<number>`length(data)`.as('size');
+    const found = await row.select(['media_type as mediaType', size]).executeTakeFirst();
+    return found && { ...found, read };
   }
 
   async *blobs(id: string): Flow<Blob> {

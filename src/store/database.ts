@@ -19,7 +19,7 @@ export interface Database {
   listen(node: string, onRing: () => void): () => Promise<void>;
   /** Runs `work` while nobody else with this database holds the lock on `name`. */
   locked<T>(name: string, work: () => Promise<T>): Promise<T>;
-  /** Clears what was erased out of the database's side files, where we can. */
+  /** Clears what was erased out of the database's side files: now, or as soon as no reader is in the way. */
   scrub(): Promise<void>;
 }
 

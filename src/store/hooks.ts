@@ -57,11 +57,18 @@ export class Hooks {
     }
   }
 
-  /** Takes the oldest deliveries that are due. They fall due again at `until`, in case this node dies. */
-  async takeDue(now: Ms, until: Ms, most: number): Promise<Delivery[]> {
+  /** The ids of the hooks that have a delivery due. */
+  async withDue(now: Ms): Promise<string[]> {
+    const due = this.#db.selectFrom('deliveries').select('hook').distinct().where('due_at', '<=', now);
+    return (await due.execute()).map(({ hook }) => hook);
+  }
+
+  /** Takes a hook's oldest deliveries that are due. They fall due again at `until`, in case this node dies. */
+  async takeDue(hook: string, now: Ms, until: Ms, most: number): Promise<Delivery[]> {
     const due = this.#db
       .selectFrom('deliveries')
       .select(['hook', 'id'])
+      .where('hook', '=', hook)
       .where('due_at', '<=', now)
       .orderBy('due_at')
       .limit(most);

@@ -27,6 +27,14 @@ export class Nodes {
       .execute();
   }
 
+  aheadOf(time: Ms): Promise<{ id: string; seen_at: Ms }[]> {
+    return this.#database.db
+      .selectFrom('nodes')
+      .select(['id', 'seen_at'])
+      .where('seen_at', '>', time)
+      .execute();
+  }
+
   async leave(id: string): Promise<void> {
     const { db } = this.#database;
     await db.deleteFrom('nodes').where('id', '=', id).execute();

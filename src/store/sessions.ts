@@ -116,6 +116,16 @@ export class SessionRows {
       .execute();
   }
 
+  /** Starts the wait for a visitor afresh wherever it seems to have begun after `limit`. */
+  async restartWaitsAfter(limit: Ms, node: string, now: Ms): Promise<void> {
+    await this.#db
+      .updateTable('sessions')
+      .set({ alone_since: now, leaves_at: sql<Ms>`leaves_at - alone_since + ${now}` })
+      .where('alone_since', '>', limit)
+      .where(({ or, eb }) => or([eb('node', 'is', null), eb('node', '=', node)]))
+      .execute();
+  }
+
   /** Only the holder can close a session, so its end is announced once. `forget` erases the log too. */
   close(id: string, node: string, ended: WebhookEvent, forget: boolean): Promise<void> {
     return persistently(() =>

@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { Kysely, type SqliteDatabase, SqliteDialect, sql } from 'kysely';
+import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
 import { CompereError, messageOf } from '../base/errors.ts';
 import type { Database } from './database.ts';
 import { diskFolders } from './folders.ts';
 import { migrate } from './migrations/index.ts';
+import { scrubber } from './scrubber.ts';
 import type { Tables } from './tables.ts';
 
 export const DATABASE_FILE = 'compere.db';
@@ -35,6 +36,9 @@ export async function openSqlite(home: string): Promise<Database> {
     sqlite.pragma('secure_delete = ON');
     const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(sqlite) }) });
     await migrate(db, 'blob');
+    const scrub = scrubber(sqlite, db);
+    // The last process may have ended while it was still waiting to do this.
+    await scrub();
     return {
       db,
       isShared: false,
@@ -43,8 +47,7 @@ export async function openSqlite(home: string): Promise<Database> {
       ring: async () => {},
       listen: () => async () => {},
       locked: (name, work) => underFileLock(join(home, 'locks'), name, work),
-      // It goes through the queue of queries, since it would fail inside another's transaction.
-      scrub: async () => void (await Promise.allSettled([sql`pragma wal_checkpoint(truncate)`.execute(db)])),
+      scrub,
     };
   } catch (cause) {
     if (cause instanceof CompereError) throw cause;

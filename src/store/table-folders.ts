@@ -29,6 +29,8 @@ export function tableFolders(db: Db, mirror: Folders): Folders {
       return rows.map(({ id }) => id);
     },
 
+    removeDrafts: mirror.removeDrafts,
+
     add: (kind, id, files) => db.transaction().execute((trx) => insertFolder(trx, kind, id, files)),
 
     async locate(kind, id) {

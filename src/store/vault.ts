@@ -3,14 +3,13 @@ import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CompereError, usageError } from '../base/errors.ts';
-import type { Secrets } from './secrets.ts';
+import { KEY_CHECK, type Secrets } from './secrets.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 const SHORTEST_KEY = 32;
 export const KEY_FILE = 'secret.key';
-const KEY_CHECK = 'key check';
 const SAME_KEY = 'Give every node the same COMPERE_SECRET_KEY';
 
 /** Keeps JSON values encrypted. Each is bound to its name, so rows cannot be swapped. */
@@ -75,19 +74,41 @@ export class Vault {
     return Buffer.from(digest).toString('base64url');
   }
 
+  /** Whether the key opens what has been sealed, if anything has. No key is made for this. */
+  async fits(): Promise<boolean> {
+    const samples = await this.#secrets.samples();
+    if (samples.length === 0 || !this.#hasKey) return samples.length === 0;
+    await this.#loadKey();
+    const tries = await Promise.allSettled(samples.map(({ name, sealed }) => this.unseal(name, sealed)));
+    return tries.some(({ status }) => status === 'fulfilled');
+  }
+
+  /** Refuses a home whose key is missing or wrong, which would look ready and fail at each use of a secret. */
+  async checkKey(): Promise<void> {
+    if (await this.fits()) return;
+    const file = join(this.#home, KEY_FILE);
+    const cause = this.#hasKey
+      ? `${this.#givenKey ? 'COMPERE_SECRET_KEY' : file} does not open them`
+      : `${file} is missing`;
+    throw usageError(
+      `The database holds secrets that were sealed with a key, and ${cause}.`,
+      `Restore ${KEY_FILE} from the same backup, or set COMPERE_SECRET_KEY to the key that was used. If that is lost for good, run \`compere db reset-key\`.`,
+    );
+  }
+
   /** For a database that nodes share, where a key made on first use would be a different one on each. */
   async checkSharedKey(): Promise<void> {
-    if (!this.#givenKey && !existsSync(join(this.#home, KEY_FILE))) {
+    if (!this.#hasKey) {
       throw usageError(
         'PostgreSQL needs a secret key.',
         `${SAME_KEY}, such as \`openssl rand -base64 32\` prints.`,
       );
     }
-    await this.vouchForKey();
+    await this.#vouchForKey();
   }
 
   /** Records that this is the database's key, or refuses it if another was recorded first. */
-  async vouchForKey(): Promise<void> {
+  async #vouchForKey(): Promise<void> {
     await this.#loadKey();
     await this.locked(KEY_CHECK, async () => {
       const sealed = await this.#secrets.get(KEY_CHECK);
@@ -99,6 +120,10 @@ export class Vault {
         );
       });
     });
+  }
+
+  get #hasKey(): boolean {
+    return this.#givenKey !== undefined || existsSync(join(this.#home, KEY_FILE));
   }
 
   async #loadKey(): Promise<Buffer> {

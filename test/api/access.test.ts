@@ -33,6 +33,9 @@ const BY_SESSION = {
   'GET /c/:token/face/model.glb': [200, 404],
   'GET /c/:token/face/photo.jpg': [404, 404],
   'GET /c/:token/face/landmarks.json': [404, 404],
+  'GET /c/:token/face/film.json': [404, 404],
+  'GET /c/:token/face/mouths.jpg': [404, 404],
+  'GET /c/:token/face/clips.ivf': [404, 404],
 };
 
 const SECRETS = ['the-hidden-instruction', 'the-tool-token', 'the-model-key', API_TOKEN];

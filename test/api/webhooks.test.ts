@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { deliverDue } from '../../src/sessions/webhooks/sender.ts';
+import { EventSender } from '../../src/sessions/webhooks/sender.ts';
 import { eventually } from '../support/eventually.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { serveWebhook } from '../support/webhook.ts';
@@ -56,9 +56,10 @@ test('an event outlasts its node, is never redirected, and is given up after a d
   const hook = await ok('POST /v1/webhooks', { url: receiver.url });
   await ok(START, {});
   await close();
-  const { signal } = new AbortController();
+  const sender = new EventSender(host, new AbortController().signal);
+  const deliverDue = () => sender.startDue().then(() => sender.settled());
 
-  const first = deliverDue(host, signal);
+  const first = deliverDue();
   await eventually(() => expect(times).toHaveLength(2));
   await clock.advance(5000);
   await first;
@@ -69,7 +70,7 @@ test('an event outlasts its node, is never redirected, and is given up after a d
       [1, 2],
     ] as const) {
       await clock.advance(step);
-      await deliverDue(host, signal);
+      await deliverDue();
       expect(times).toHaveLength(attempts + more);
     }
   }
@@ -77,4 +78,20 @@ test('an event outlasts its node, is never redirected, and is given up after a d
   expect(warnings.at(-1)).toContain('It is given up.');
   expect(await host.store.hooks.list()).toMatchObject([{ id: hook.id, waiting: 0 }]);
   expect(elsewhere.requests).toEqual([]);
+});
+
+test('a webhook that hangs delays no other', async () => {
+  const clock = new FakeClock();
+  const { ok } = await testApi({ clock });
+  const [hanging, prompt] = [await serveWebhook(() => {}), await serveWebhook((response) => response.end())];
+  for (const { url } of [hanging, prompt]) await ok('POST /v1/webhooks', { url });
+  for (let sessions = 0; sessions < 25; sessions++) await ok(START, {});
+  await clock.advance(1000);
+  await eventually(() => expect([hanging.requests.length, prompt.requests.length]).toEqual([20, 25]));
+  await eventually(async () =>
+    expect((await ok('GET /v1/webhooks')).map(({ waiting }: any) => waiting).sort()).toEqual([0, 25]),
+  );
+  await ok(START, {});
+  await clock.advance(1000);
+  await eventually(() => expect(prompt.requests).toHaveLength(26));
 });

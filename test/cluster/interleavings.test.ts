@@ -40,7 +40,7 @@ test.each(SEEDS)('two nodes keep their promises through random steps, seed %i', 
   const databaseUrl = await postgres.database();
   const query = (text: string) => postgres.query(databaseUrl, text);
   // Events then stay in their table, to be counted.
-  vi.spyOn(Hooks.prototype, 'takeDue').mockResolvedValue([]);
+  vi.spyOn(Hooks.prototype, 'withDue').mockResolvedValue([]);
   const start = () =>
     testNode({ databaseUrl, profiles, model: model(), server: { maxVisitorsPerAddress: 20 } });
   const nodes = [await start(), await start()];

@@ -106,7 +106,7 @@ describe('access', () => {
 
   test('the control socket is in a folder that only its owner can enter', async () => {
     const folder = join((await testServer(NO_TOOLS)).host.home, 'servers');
-    const path = readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8');
+    const path = readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8').split('\n')[0]!;
     expect(statSync(path).isSocket()).toBe(true);
     expect(statSync(dirname(path)).mode & 0o077).toBe(0);
   });

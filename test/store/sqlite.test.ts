@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openStore } from '../../src/store/store.ts';
+import { eventually } from '../support/eventually.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 test('what is erased is gone from the disk while the database is still open', async () => {
@@ -17,6 +18,27 @@ test('what is erased is gone from the disk while the database is still open', as
   await conversations.erase('c');
   await scrub();
   expect(isOnDisk()).toBe(false);
+});
+
+test('erasing does not wait for a backup, and is scrubbed when that ends', async () => {
+  const home = scratchFolder();
+  const { conversations, scrub, close } = await openStore(home);
+  onTestFinished(close);
+  const lease = await conversations.create({ id: 'c', agent: 'a', role: 'visitor', startedAt: 0 });
+  await conversations.append(lease, [{ seq: 1, at: 0, version: 1, fact: 'a private matter' }]);
+  const backup = new Database(join(home, 'compere.db'));
+  backup.exec('begin; select * from entries');
+  const waits = vi.spyOn(Database.prototype, 'pragma');
+  await conversations.erase('c');
+  await scrub();
+  expect(waits.mock.calls.flatMap(([text]) => /busy_timeout = (\d+)/.exec(text)?.[1] ?? [])).toEqual([
+    '0',
+    '5000',
+  ]);
+  const isOnDisk = () => readdirSync(home).some((file) => readFileSync(join(home, file)).includes('private'));
+  expect(isOnDisk()).toBe(true);
+  backup.close();
+  await eventually(() => expect(isOnDisk()).toBe(false));
 });
 
 test('the disk can be scrubbed at any moment of a write', async () => {

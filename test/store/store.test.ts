@@ -190,10 +190,19 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     for (const agent of [null, 'guide', 'shop'])
       await hooks.add({ id: `${agent}`, agent, created_at: 0, sealed: Buffer.of(1) });
     await sessions.open(sessionRow('s'), { role: 'visitor' }, news());
-    const taken = (await Promise.all([hooks, rival.hooks].map((node) => node.takeDue(1, 20, 9)))).flat();
+    const taken = (
+      await Promise.all(
+        (
+          await hooks.withDue(1)
+        ).flatMap((hook) => [hooks, rival.hooks].map((node) => node.takeDue(hook, 1, 20, 9))),
+      )
+    ).flat();
     expect(taken.map(({ hook }) => hook).sort()).toEqual(['guide', 'null']);
     await hooks.drop(taken[0]!);
-    expect(await hooks.takeDue(20, 40, 9)).toMatchObject([{ hook: taken[1]!.hook, attempts: 2 }]);
+    expect(await hooks.withDue(20)).toEqual([taken[1]!.hook]);
+    expect(await hooks.takeDue(taken[1]!.hook, 20, 40, 9)).toMatchObject([
+      { hook: taken[1]!.hook, attempts: 2 },
+    ]);
   });
 
   test('a folder is added once, read anywhere, and can be replaced only by way of removing it', async () => {

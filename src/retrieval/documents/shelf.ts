@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { AssetContext } from '../../assets/types.ts';
 import { CompereError, messageOf, usageError } from '../../base/errors.ts';
 import { readAtMost } from '../../base/files.ts';
@@ -44,7 +45,10 @@ export async function openShelf(
   }));
   const progress = assets.task('Reading documents');
   const { texts, passages } = await readAll(files, assets).finally(() => progress.end());
-  const index = await indexOf(passages.map(entryOf));
+  const sources = new Map(files.map(({ name, path }) => [name, resolve(path)]));
+  const index = await indexOf(
+    passages.map((passage) => ({ ...entryOf(passage), source: sources.get(passage.document) })),
+  );
   return {
     texts,
     names: namesOf(passages),

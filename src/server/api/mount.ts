@@ -30,6 +30,8 @@ export function mount(endpoints: readonly Endpoint[], site: Site, givenToken: st
       c.header('Cache-Control', 'no-store');
       const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
       if (token && (await isOperator(site.node.runtime.store.settings, givenToken, token))) return next();
+      const tooMany = site.rates.refusal(c, 'wrong');
+      if (tooMany) return tooMany;
       c.header('WWW-Authenticate', 'Bearer');
       return problem(
         c,

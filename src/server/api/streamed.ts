@@ -1,15 +1,16 @@
-import { Readable } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Context } from 'hono';
 import type { Flow } from '../../base/flow.ts';
+import { streamOf } from '../downloads.ts';
 
 /** A multiple of three, so that pieces of base64 can be joined. */
 const AT_ONCE = 48 * 1024;
 
+type Pieces = Flow<string> | string[];
+
 /** JSON that is too long to be made in one go while live conversations wait. */
-export function streamedJson(c: Context, pieces: Flow<string>, headers = {}): Response {
-  const bytes = Readable.from(inBatches(pieces), { objectMode: false });
-  return c.body(Readable.toWeb(bytes) as ReadableStream, 200, {
+export function streamedJson(c: Context, pieces: Pieces, headers = {}): Response {
+  return c.body(streamOf(inBatches(pieces)), 200, {
     'Content-Type': 'application/json',
     ...headers,
   });
@@ -23,14 +24,14 @@ export function* withFile(fields: object, key: string, file: Uint8Array, prefix 
   yield '"}';
 }
 
-async function* inBatches(pieces: Flow<string>): Flow<string> {
+async function* inBatches(pieces: Pieces): Flow<Uint8Array> {
   let batch = '';
   for await (const piece of pieces) {
     batch += piece;
     if (batch.length < AT_ONCE) continue;
-    yield batch;
+    yield Buffer.from(batch);
     batch = '';
     await breathe();
   }
-  yield batch;
+  yield Buffer.from(batch);
 }

@@ -6,7 +6,13 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { CompereError } from '../../base/errors.ts';
 import { VERSION } from '../../base/package.ts';
-import { type Control, type ControlRequest, type ControlResponse, serversFolder } from './protocol.ts';
+import {
+  type Control,
+  type ControlRequest,
+  type ControlResponse,
+  identityOf,
+  serversFolder,
+} from './protocol.ts';
 
 /** The servers that this user is running on this home. Traces of dead ones are cleared away. */
 export async function runningServers(home: string): Promise<Control[]> {
@@ -14,7 +20,7 @@ export async function runningServers(home: string): Promise<Control[]> {
   const pids = existsSync(folder) ? (await readdir(folder)).filter((name) => /^\d+$/.test(name)) : [];
   const servers: Control[] = [];
   for (const pid of pids) {
-    const path = await livePath(join(folder, pid), Number(pid));
+    const path = await livePath(home, pid);
     if (path)
       servers.push({ start: remote(path, 'start'), list: remote(path, 'list'), stop: remote(path, 'stop') });
     else await rm(join(folder, pid), { force: true });
@@ -23,10 +29,12 @@ export async function runningServers(home: string): Promise<Control[]> {
 }
 
 /** Once a server has died, someone else could listen at its old path and be handed our keys. */
-async function livePath(notice: string, pid: number): Promise<string | undefined> {
+async function livePath(home: string, pid: string): Promise<string | undefined> {
   try {
-    process.kill(pid, 0);
-    const path = await readFile(notice, 'utf8');
+    process.kill(Number(pid), 0);
+    const [path = '', identity] = (await readFile(join(serversFolder(home), pid), 'utf8')).split('\n');
+    // A copy of a live home has the notice of the original's server.
+    if (identity && identity !== (await identityOf(home))) return undefined;
     if (process.getuid && (await lstat(dirname(path))).uid !== process.getuid()) return undefined;
     const socket = createConnection(path);
     await once(socket, 'connect');

@@ -6,7 +6,13 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CompereError, explain } from '../../base/errors.ts';
 import { VERSION } from '../../base/package.ts';
-import { type Control, type ControlRequest, type ControlResponse, serversFolder } from './protocol.ts';
+import {
+  type Control,
+  type ControlRequest,
+  type ControlResponse,
+  identityOf,
+  serversFolder,
+} from './protocol.ts';
 
 export async function serveControl(home: string, control: Control): Promise<{ close(): Promise<void> }> {
   // The folder is made owner-only. The home would do, but a socket's path may be only about 100 bytes.
@@ -26,7 +32,7 @@ export async function serveControl(home: string, control: Control): Promise<{ cl
   try {
     await once(server.listen(path), 'listening');
     await mkdir(serversFolder(home), { recursive: true, mode: 0o700 });
-    await writeFile(`${notice}.new`, path, { mode: 0o600 });
+    await writeFile(`${notice}.new`, `${path}\n${await identityOf(home)}`, { mode: 0o600 });
     await rename(`${notice}.new`, notice);
   } catch (error) {
     await stopListening();

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ErrorCode } from '../../base/errors.ts';
 import type { Agent } from '../../config/agent.ts';
@@ -22,7 +23,13 @@ export interface ControlRequest {
 
 export type ControlResponse = { result: unknown } | { error: { code: ErrorCode; message: string } };
 
-/** Each running server leaves a file here, named for its process id and holding its socket's path. */
+/** Each running server leaves a file here, named for its process id. It holds its socket's path, and then its home's identity. */
 export function serversFolder(home: string): string {
   return join(home, 'servers');
+}
+
+/** It stays the same when a home is renamed or reached by a link, and differs in a copy. */
+export async function identityOf(home: string): Promise<string> {
+  const { dev, ino } = await stat(serversFolder(home), { bigint: true });
+  return `${dev}:${ino}`;
 }

@@ -1,4 +1,4 @@
-import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { type Logger, pino, stdTimeFunctions } from 'pino';
 import type { ClusterNode } from '../../cluster/node.ts';
 import type { Session } from '../../sessions/session.ts';
 import type { Served } from './requests.ts';
@@ -6,13 +6,20 @@ import type { Served } from './requests.ts';
 /** What pollers and pages ask for all day. */
 const ROUTINE = /^\/(healthz|readyz|metrics|assets|c\/|\w+\.js)/;
 
-/** A stalled reader must not stall conversations, so past `maxLength` lines are dropped. Exit flushes. */
-const BUFFERED = { dest: 2, sync: false, minLength: 4096, periodicFlush: 200, maxLength: 8e6 };
+/** A stalled reader must not stall conversations, so past this much that is unwritten, lines are dropped. */
+const MOST_UNWRITTEN = 8e6;
+
+/** pino's own destination tries for ever, at exit, to write to a reader that has gone. */
+const STDERR = {
+  write(line: string): void {
+    if (process.stderr.writable && process.stderr.writableLength < MOST_UNWRITTEN) process.stderr.write(line);
+  },
+};
 
 /** One JSON object a line, on stderr. */
 export function createLogger(level: string): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, formatters, base: null, timestamp: stdTimeFunctions.isoTime }, destination(BUFFERED));
+  return pino({ level, formatters, base: null, timestamp: stdTimeFunctions.isoTime }, STDERR);
 }
 
 /** Logs what happens, and never what was said, a token or a client's address. Returns the way to log a request. */

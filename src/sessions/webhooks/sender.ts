@@ -7,17 +7,46 @@ import type { Delivery } from '../../store/hooks.ts';
 import { type Target, targetOf } from './targets.ts';
 
 const PATIENCE: Ms = 5000;
+/** To one webhook. */
 const AT_ONCE = 20;
 /** Seconds after each failed attempt. They come to about a day. */
 const RETRIES = [2, 10, 60, 300, 1800, 7200, 21_600, 54_000];
 
-/** Sends the events that are due, each at least once. */
-export async function deliverDue(runtime: Runtime, signal: AbortSignal): Promise<void> {
-  const { store, clock } = runtime;
-  for (let taken = AT_ONCE; taken === AT_ONCE && !signal.aborted; ) {
-    const due = await store.hooks.takeDue(clock.now(), clock.now() + 4 * PATIENCE, AT_ONCE);
-    await Promise.all(due.map((delivery) => attempt(runtime, delivery, signal)));
-    taken = due.length;
+/** Sends events, each at least once. Every webhook goes at its own pace, so one that hangs delays no other. */
+export class EventSender {
+  readonly #runtime: Runtime;
+  readonly #signal: AbortSignal;
+  readonly #sending = new Map<string, Promise<void>>();
+
+  constructor(runtime: Runtime, signal: AbortSignal) {
+    this.#runtime = runtime;
+    this.#signal = signal;
+  }
+
+  /** Starts on what is due to each webhook that is not busy, and waits for none of them. */
+  async startDue(): Promise<void> {
+    const { store, clock, warn } = this.#runtime;
+    for (const hook of await store.hooks.withDue(clock.now())) {
+      if (this.#sending.has(hook)) continue;
+      const sending = this.#send(hook).catch((error) => warn(explain(error)));
+      this.#sending.set(
+        hook,
+        sending.finally(() => this.#sending.delete(hook)),
+      );
+    }
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#sending.values());
+  }
+
+  async #send(hook: string): Promise<void> {
+    const { store, clock } = this.#runtime;
+    for (let taken = AT_ONCE; taken === AT_ONCE && !this.#signal.aborted; ) {
+      const due = await store.hooks.takeDue(hook, clock.now(), clock.now() + 4 * PATIENCE, AT_ONCE);
+      await Promise.all(due.map((delivery) => attempt(this.#runtime, delivery, this.#signal)));
+      taken = due.length;
+    }
   }
 }
 
