@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { CompereClient } from './client/client.ts';
-import { Page } from './stage/page.tsx';
+import { Conversation } from './stage/conversation.tsx';
 import { Visit } from './stage/visit.tsx';
 import { Bridge } from './widget/bridge.ts';
 import './stage/styles/base.css';
@@ -9,17 +9,19 @@ import './stage/styles/presenter.css';
 import './stage/styles/cards.css';
 import './stage/styles/reading.css';
 import './stage/styles/question.css';
+import './stage/styles/terms.css';
 import './stage/styles/transcript.css';
 
 const [, area, agent = ''] = location.pathname.split('/');
 const query = new URLSearchParams(location.search);
+const bridge = new Bridge(query);
 if (area === 'a') {
-  render(<Visit agent={decodeURIComponent(agent)} query={query} />, document.body);
+  render(<Visit agent={decodeURIComponent(agent)} query={query} bridge={bridge} />, document.body);
 } else {
-  const client = new CompereClient(location.href);
+  const client = new CompereClient(location.href, bridge.clientOptions);
   if (query.has('push-to-talk')) client.setTalk('released');
   client.offerSound();
   // Only the site's own server can start the next session, so starting over just ends this one.
-  new Bridge(() => client.end()).serve(client);
-  render(<Page client={client} />, document.body);
+  bridge.serve(client, { startOver: () => client.end() });
+  render(<Conversation client={client} onClose={bridge.close} />, document.body);
 }

@@ -1,6 +1,6 @@
 import type { Ms } from '../base/clock.ts';
 import { explain } from '../base/errors.ts';
-import type { SessionRow } from '../store/sessions.ts';
+import { GIVEN_UP, type SessionRow } from '../store/sessions.ts';
 import type { MoveParts } from './moves.ts';
 
 /** More than the clocks of two nodes may differ by. */
@@ -24,12 +24,14 @@ export async function sweep({ runtime, peers, live, sessions }: MoveParts): Prom
 
   const isOursToEnd = ({ id, node, leaves_at }: SessionRow) =>
     (node === null || node === peers.id) &&
-    !live.get(id)?.isAttended &&
+    (leaves_at === GIVEN_UP || !live.get(id)?.isAttended) &&
     leaves_at !== null &&
     leaves_at <= clock.now();
   for (const row of await store.sessions.overdue(clock.now())) {
     if (!isOursToEnd(row) || live.isChanging(row.id)) continue;
     // One whose servers are slow to close must not hold up the heartbeat.
-    sessions.end(row.id, 'left', isOursToEnd).catch((error) => warn(explain(error)));
+    sessions
+      .end(row.id, live.get(row.id)?.isAttended ? 'idle' : 'left', isOursToEnd)
+      .catch((error) => warn(explain(error)));
   }
 }

@@ -59,6 +59,11 @@ export interface Agent {
   voice: VoiceChoice;
   servers: ServerEntry[];
   webhooks: WebhookEntry[];
+  pageTools?: PageToolEntry[];
+  /** Whether the presenter may end the conversation. */
+  canEnd?: boolean;
+  /** Markdown that a visitor must accept first. */
+  terms?: string;
 }
 
 /** -1 is no cap. */
@@ -177,7 +182,10 @@ export interface OAuthSettings {
   scope?: string;
 }
 
-export interface WebhookEntry extends ToolPolicy, Endpoint {
+export interface WebhookEntry extends PageToolEntry, Endpoint {}
+
+/** A tool that the operator declares, and that the site's own page runs. */
+export interface PageToolEntry extends ToolPolicy {
   name: string;
   description: string;
   /** JSON Schema of the arguments. */

@@ -87,6 +87,9 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     voice,
     servers: first('servers') ?? [],
     webhooks: first('webhooks') ?? [],
+    pageTools: first('pageTools'),
+    canEnd: first('canEnd'),
+    terms: first('terms'),
   };
   const fault = forModels.needs?.model !== false && engineFault(agent);
   if (fault) throw fault;

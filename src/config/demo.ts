@@ -6,7 +6,9 @@ import { DEFAULT_TIMEOUT } from './tool-entry.ts';
 
 /** Adds the demo tools when no layer names a source of tools. */
 export function withDemo(layers: Layer[]): Layer[] {
-  return layers.some((layer) => layer.servers || layer.webhooks) ? layers : [...layers, demoLayer()];
+  return layers.some((layer) => layer.servers || layer.webhooks || layer.pageTools)
+    ? layers
+    : [...layers, demoLayer()];
 }
 
 function demoLayer(): Layer {

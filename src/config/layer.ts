@@ -12,6 +12,9 @@ export interface Layer
     Pick<Agent, 'isPrivate' | 'isKiosk' | 'pageSay' | 'variables' | 'timeZone'>,
     Look {
   engine?: Agent['engine'];
+  pageTools?: Agent['pageTools'];
+  canEnd?: boolean;
+  terms?: string;
   mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;
   voice?: Field<string>;

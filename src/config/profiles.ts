@@ -24,7 +24,7 @@ import {
 } from './values.ts';
 import { readVariables, variables } from './visitor.ts';
 
-import { readWebhooks, Webhook } from './webhooks.ts';
+import { PageTool, readPageTools, readWebhooks, Webhook } from './webhooks.ts';
 import { pronunciations, vocabulary } from './word-lists.ts';
 
 export const DEFAULT_PROFILE = 'default';
@@ -77,6 +77,9 @@ export const Profile = keys(
     tts_model: text.describe('elevenlabs/MODEL, openai/MODEL, groq/MODEL, or a model of tts_base_url.'),
     tools: nested(z.array(Server.schema).describe('MCP servers.')),
     webhooks: nested(z.array(Webhook.schema).describe('Tools that are one HTTP POST.')),
+    page_tools: nested(z.array(PageTool.schema).describe("Tools that the site's own page runs.")),
+    can_end: yesOrNo.describe('Lets the presenter end the conversation when the visitor says goodbye.'),
+    terms: text.describe('Markdown that a visitor accepts before anything is sent or stored.'),
   },
   { aliases: { colors: 'colours' }, ignored: ['model', 'use_beta'] },
 );
@@ -171,6 +174,9 @@ export async function readProfile(field: Field): Promise<Layer> {
     },
     servers: values.tools && withDistinctNames(await readServers(values.tools)),
     webhooks: values.webhooks && readWebhooks(values.webhooks),
+    pageTools: values.page_tools && readPageTools(values.page_tools),
+    canEnd: values.can_end,
+    terms: values.terms,
   };
 }
 

@@ -11,12 +11,8 @@ import { expand } from './variables.ts';
 export const DEFAULT_TIMEOUT = 30;
 const LONGEST_TIMEOUT = 86_400;
 
-/** The keys that MCP servers and webhooks have in common. */
-export const TOOL_KEYS = {
-  url: webUrl.describe('Where it is reached.'),
-  authToken: text.describe('Sent as a bearer token.'),
-  api_key: text.describe('Sent as X-API-KEY.'),
-  headers: textsByName.describe('Sent with every request.'),
+/** The keys that every kind of tool has. */
+export const POLICY_KEYS = {
   allowed_tools: texts.describe('Only these tools can be seen or called. [] allows none.'),
   require_approval: oneOf('never', 'sometimes', 'always').describe(
     'When to ask before a call. The default, sometimes, asks until the tool is granted.',
@@ -25,18 +21,29 @@ export const TOOL_KEYS = {
     `a number of seconds above 0 and up to ${LONGEST_TIMEOUT}`,
     (seconds) => seconds > 0 && seconds <= LONGEST_TIMEOUT,
   ).describe(`Seconds that a call may go without a result or progress. Default ${DEFAULT_TIMEOUT}.`),
+  disabled: yesOrNo.describe('Leaves this entry out.'),
+};
+
+/** The keys that MCP servers and webhooks have in common. */
+export const TOOL_KEYS = {
+  url: webUrl.describe('Where it is reached.'),
+  authToken: text.describe('Sent as a bearer token.'),
+  api_key: text.describe('Sent as X-API-KEY.'),
+  headers: textsByName.describe('Sent with every request.'),
+  ...POLICY_KEYS,
   fixed_arguments: nested(
     z.record(z.string(), z.unknown()).describe('Arguments that you set, and that the model never sees.'),
   ),
   show_data: yesOrNo.describe('Lays structured results out on the screen. Default: for the operator only.'),
-  disabled: yesOrNo.describe('Leaves this entry out.'),
 };
 
 export const TOOL_ALIASES = { auth_token: 'authToken', authtoken: 'authToken' } as const;
 
 type ToolValues = Values<typeof TOOL_KEYS>;
 
-export function readPolicy(values: ToolValues): ToolPolicy {
+export function readPolicy(
+  values: Values<typeof POLICY_KEYS> & Pick<ToolValues, 'fixed_arguments' | 'show_data'>,
+): ToolPolicy {
   const allowed = values.at('allowed_tools');
   // A list whose items were all commented out must not turn into "allow everything".
   if (!values.allowed_tools && allowed.value !== undefined) {

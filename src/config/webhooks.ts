@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../base/json.ts';
-import type { WebhookEntry } from './agent.ts';
+import type { PageToolEntry, WebhookEntry } from './agent.ts';
 import type { Field } from './field.ts';
-import { keys, nested } from './keys.ts';
+import { keys, nested, type Values } from './keys.ts';
 import {
   isEnabled,
+  POLICY_KEYS,
   readEndpoint,
   readPolicy,
   TOOL_ALIASES,
@@ -27,35 +28,52 @@ const Parameter = keys(
   { strict: true },
 );
 
+const DECLARATION = {
+  description: text.describe('What it does. The model chooses by this.'),
+  parameters: nested(
+    z
+      .union([z.array(Parameter.schema), z.looseObject({})])
+      .describe('A list, or the JSON Schema of an object.'),
+  ),
+};
+
 export const Webhook = keys(
-  {
-    name: text.describe('The tool appears as webhook/NAME.'),
-    description: text.describe('What it does. The model chooses by this.'),
-    parameters: nested(
-      z
-        .union([z.array(Parameter.schema), z.looseObject({})])
-        .describe('A list, or the JSON Schema of an object.'),
-    ),
-    ...TOOL_KEYS,
-  },
+  { name: text.describe('The tool appears as webhook/NAME.'), ...DECLARATION, ...TOOL_KEYS },
   { strict: true, aliases: { ...TOOL_ALIASES, apiKey: 'api_key' } },
 );
 
+const PAGE_TOOL_KEYS = {
+  name: text.describe('The tool appears as page/NAME.'),
+  ...DECLARATION,
+  ...POLICY_KEYS,
+};
+export const PageTool = keys(PAGE_TOOL_KEYS, { strict: true });
+
 export function readWebhooks(list: Field): WebhookEntry[] {
-  const entries = list.items().filter(isEnabled);
-  return withDistinctNames(entries.map((entry) => entry.holding(readWebhook(entry))));
+  return readEach(list, (entry) => {
+    const values = Webhook.read(entry);
+    const declared = readDeclaration(entry, values);
+    if (!values.url) throw entry.error('has no "url".', 'Add the URL to post its calls to.');
+    return { ...declared, ...readEndpoint(values.url, values) };
+  });
 }
 
-function readWebhook(entry: Field): WebhookEntry {
-  const values = Webhook.read(entry);
+export function readPageTools(list: Field): PageToolEntry[] {
+  return readEach(list, (entry) => readDeclaration(entry, PageTool.read(entry)));
+}
+
+function readEach<Entry extends PageToolEntry>(list: Field, read: (entry: Field) => Entry): Entry[] {
+  const entries = list.items().filter(isEnabled);
+  return withDistinctNames(entries.map((entry) => entry.holding(read(entry))));
+}
+
+function readDeclaration(entry: Field, values: Values<typeof PAGE_TOOL_KEYS>): PageToolEntry {
   if (!values.name) throw entry.error('has no "name".', 'Add the name of the tool, such as book_room.');
-  if (!values.url) throw entry.error('has no "url".', 'Add the URL to post its calls to.');
   if (!values.description) entry.warn('has no "description", so the model must guess when to use it.');
   return {
     name: values.name,
     description: values.description ?? '',
     ...readPolicy(values),
-    ...readEndpoint(values.url, values),
     parameters: readParameters(values.parameters ?? entry.holding([])),
   };
 }

@@ -11,7 +11,7 @@ const MASK = '***';
 const MASKED_URL = /[=/?&#]\*\*\*/;
 const ADDRESS = /(url|endpoint)$/i;
 /** A webhook's arguments, variables and the words to respell may have any names, such as "Turkey". */
-const ANY_NAMES = new Set(['parameters', 'variables', 'pronunciations']);
+const ANY_NAMES = new Set(['parameters', 'pagetools', 'variables', 'pronunciations']);
 /** Behind one address there may be many sites, and these headers choose among them. */
 const ROUTING_HEADER = /^headers\.(.*host|forwarded)$/;
 

@@ -9,6 +9,7 @@ import type { Playout } from '../speech/playout.ts';
 import type { Gate } from '../tools/gate.ts';
 import type { Client, ClientSlot } from './client-slot.ts';
 import type { Greeting } from './greeting.ts';
+import type { HostPage } from './host-page.ts';
 import type { IdleWatch } from './idle.ts';
 import type { Meter } from './meter.ts';
 import type { QuestionDesk } from './questions/desk.ts';
@@ -26,6 +27,7 @@ export interface Controls {
   playout: Playout;
   idle: IdleWatch;
   greeting: Greeting;
+  page: HostPage;
   log: Log;
   ledger: Ledger;
   meter: Meter | undefined;
@@ -34,20 +36,38 @@ export interface Controls {
   end(): void;
 }
 
+/** Where a client has got to. */
+export interface ClientPlace {
+  /** The last sequence number that it has seen. */
+  after: number;
+  /** How far it had played a reply when it lost its last connection. */
+  played?: { reply: number; samples: number };
+}
+
+/** These store nothing of the visitor's, and so need no terms to have been accepted. */
+const BEFORE_TERMS = new Set<Command['type']>([
+  'accept_terms',
+  'ping',
+  'sound',
+  'played',
+  'keep_alive',
+  'end',
+]);
+
 /** One client's connection to a conversation. It goes dead when another client takes its place. */
 export class Connection {
   readonly #client: Client;
   readonly #controls: Controls;
   #hasGivenZone = false;
 
-  /** `after` is the last sequence number that the client has seen. */
-  constructor(client: Client, hello: LiveEvent, after: number, controls: Controls) {
+  constructor(client: Client, hello: LiveEvent, { after, played }: ClientPlace, controls: Controls) {
     const { slot, playout, turns, log } = controls;
     this.#client = client;
     this.#controls = controls;
     slot.detach('replaced');
-    this.#stopSound();
-    playout.clientJoined();
+    if (played) playout.played(played.reply, played.samples);
+    this.#letGo();
+    playout.clientJoined(played !== undefined);
     slot.attach(client, hello, log, after).catch((error) => {
       slot.report(error);
       if (slot.has(client)) slot.detach('moved');
@@ -78,26 +98,32 @@ export class Connection {
   }
 
   hear(samples: Pcm): void {
-    if (this.isLive) this.#controls.turns.hear(samples);
+    if (this.isLive && !this.#controls.setup.terms) this.#controls.turns.hear(samples);
   }
 
   leave(): void {
     if (!this.isLive) return;
     this.#controls.slot.detach();
-    this.#stopSound();
+    this.#letGo();
   }
 
-  #stopSound(): void {
+  #letGo(): void {
+    this.#controls.page.calls.setTab(undefined);
     this.#controls.playout.clientLeft();
     this.#controls.turns.microphoneLost();
   }
 
-  /** Anyone can send what a page can, so a visitor could otherwise have the presenter promise anything. */
   #refuses({ type }: Command): boolean {
     const { role, setup, slot } = this.#controls;
-    if (type !== 'say' || role === 'operator' || setup.agent.pageSay) return false;
-    slot.send({ type: 'refused', command: type, message: 'say() needs `page_say: true` in the agent.' });
-    return true;
+    const message =
+      (setup.terms && !BEFORE_TERMS.has(type) && "The visitor has not accepted the agent's `terms`.") ||
+      // Anyone can send what a page can, so a visitor could otherwise have the presenter promise anything.
+      (type === 'say' &&
+        role !== 'operator' &&
+        !setup.agent.pageSay &&
+        'say() needs `page_say: true` in the agent.');
+    if (message) slot.send({ type: 'refused', command: type, message });
+    return Boolean(message);
   }
 
   #affords(command: Command): boolean {
@@ -105,7 +131,7 @@ export class Connection {
   }
 
   #obey(command: Command): void {
-    const { turns, desk, gate, playout, idle, greeting, log, end } = this.#controls;
+    const { turns, desk, gate, playout, idle, greeting, page, setup, slot, log, end } = this.#controls;
     switch (command.type) {
       case 'text': {
         const text = command.text.trim();
@@ -138,6 +164,17 @@ export class Connection {
         return this.#chooseEngine(command.engine);
       case 'time_zone':
         return this.#setTimeZone(command.zone);
+      case 'accept_terms':
+        if (setup.terms) log.append({ type: 'terms_accepted', terms: setup.terms });
+        return;
+      case 'page_ready':
+        return page.calls.setTab(command.tab);
+      case 'page_result':
+        return page.calls.answer(command);
+      case 'page_context':
+        return page.setContext(command.texts);
+      case 'ping':
+        return slot.send({ type: 'pong' });
       case 'keep_alive':
         return idle.touch();
       case 'end':

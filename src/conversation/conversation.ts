@@ -19,12 +19,16 @@ import type { Recordings } from '../speech/recordings.ts';
 import type { Blob, Lease } from '../store/conversations.ts';
 import type { Grants } from '../store/grants.ts';
 import type { Listing } from '../tools/catalogue.ts';
+import { pageTool } from '../tools/page/source.ts';
 import { Toolkit } from '../tools/toolkit.ts';
 import { Acknowledger } from './acknowledger.ts';
 import { type Client, ClientSlot } from './client-slot.ts';
-import { Connection, type Controls } from './connection.ts';
+import { type ClientPlace, Connection, type Controls } from './connection.ts';
+import { endingTool } from './ending-tool.ts';
 import { Expectations } from './expectations.ts';
 import { Greeting } from './greeting.ts';
+import { helloFor } from './hello.ts';
+import { HostPage } from './host-page.ts';
 import { IdleWatch } from './idle.ts';
 import type { Meter } from './meter.ts';
 import { QuestionDesk } from './questions/desk.ts';
@@ -76,6 +80,7 @@ export class Conversation {
   readonly #controls: Controls;
   readonly #reasoner: Reasoner | undefined;
   readonly #resumed: ResumedReply;
+  readonly #endingTool: Listing;
 
   /** Goes on from whatever the lease's log holds. */
   static async open(options: ConversationOptions): Promise<Conversation> {
@@ -96,7 +101,7 @@ export class Conversation {
     const book = phrasebookFor(agent.language);
     const context = this.#context;
     const ledger = new Ledger();
-    const setup = new Setup(agent);
+    const setup = new Setup(role === 'operator' ? { ...agent, terms: undefined } : agent);
     const expectations = new Expectations(agent);
     const slot = new ClientSlot(role, warn);
     const { send, sendSpeech, report } = slot;
@@ -128,10 +133,11 @@ export class Conversation {
     });
     const reasoner =
       model && new Reasoner({ setup, model, library, tools, log, context, ledger, signal, warn });
+    const resumed = new ResumedReply(log, book, say);
     const offer = async () => expectations.learn(await tools.offer());
     const turns = new TurnRunner({
       ...{ machine, playout, desk, hearing, meter, book, clock, signal, send },
-      reply: { setup, reasoner, offer, tools, log, context, ledger, role },
+      reply: { setup, reasoner, resumed, offer, tools, log, context, ledger, role },
       acknowledger: new Acknowledger(book.lines.acknowledgements, voice),
       expect: () => expectations.next(desk.asking, reasoner?.names),
       onError: report,
@@ -154,11 +160,13 @@ export class Conversation {
     this.#options = options;
     this.tools = tools;
     this.#reasoner = reasoner;
-    this.#resumed = new ResumedReply(log, book, say);
+    this.#resumed = resumed;
+    this.#endingTool = endingTool(setup, log, () => void this.end('left'));
     this.#controls = {
       ...{ role, setup, slot, turns, desk, playout, idle, log, ledger, meter, signal },
       gate: tools.gate,
       greeting: new Greeting(log),
+      page: new HostPage({ log, context, clock, signal, send }),
       end: () => void this.end('left'),
     };
   }
@@ -213,14 +221,14 @@ export class Conversation {
     );
   }
 
-  /** `after` is the last sequence number that the client has seen. */
-  connect(client: Client, after: number): Connection {
-    const { agent, face, role, clock } = this.#options;
-    const replayTo = this.#controls.log.storedSeq;
-    const { look, suggestions } = agent;
-    const hello = { type: 'hello', face, look, role, suggestions, replayTo } as const;
-    const connection = new Connection(client, hello, after, this.#controls);
-    if (this.#resumed.unfinished) clock.after(SOUND_GRACE, () => connection.isLive && this.#resumed.begin());
+  connect(client: Client, place: ClientPlace): Connection {
+    const { face, role, clock } = this.#options;
+    const { setup, log } = this.#controls;
+    const hello = { ...helloFor(setup.agent, face), role, replayTo: log.storedSeq, terms: setup.terms };
+    const connection = new Connection(client, hello, place, this.#controls);
+    const wasListening = place.played !== undefined;
+    if (this.#resumed.unfinished || wasListening)
+      clock.after(SOUND_GRACE, () => connection.isLive && this.#resumed.begin(wasListening));
     return connection;
   }
 
@@ -289,7 +297,15 @@ export class Conversation {
   }
 
   #useTools(): void {
-    this.tools.use([...this.#options.toolsOf(this.agent), ...(this.#reasoner?.update() ?? [])]);
+    const { toolsOf, hasScreen } = this.#options;
+    const calls = hasScreen ? this.#controls.page.calls : undefined;
+    const inPage = (this.agent.pageTools ?? []).map((entry) => pageTool(entry, calls));
+    this.tools.use([
+      ...toolsOf(this.agent),
+      ...inPage,
+      ...(this.#reasoner?.update() ?? []),
+      this.#endingTool,
+    ]);
   }
 
   #onLogFailure(error: unknown): void {

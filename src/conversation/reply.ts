@@ -19,6 +19,7 @@ import type { Cause } from '../turn/state.ts';
 import { failureLine } from './failure-line.ts';
 import type { Reasoner } from './reasoner.ts';
 import { ReplyMeasures, type Waste } from './reply-measures.ts';
+import type { ResumedReply } from './resumed-reply.ts';
 import type { Setup } from './setup.ts';
 import { unbackedClaims } from './unbacked-claims.ts';
 
@@ -30,6 +31,7 @@ export interface ReplyParts {
   setup: Setup;
   /** Without one, the presenter says back what it is given. */
   reasoner: Reasoner | undefined;
+  resumed: ResumedReply;
   offer(): Promise<Offer>;
   tools: Toolkit;
   playout: Playout;
@@ -107,7 +109,7 @@ export class Reply {
   }
 
   async #run(text: string | undefined): Promise<void> {
-    const { reasoner, offer, tools, context, ledger, book, playout, onError } = this.#parts;
+    const { reasoner, resumed, offer, tools, context, ledger, book, playout, onError } = this.#parts;
     const { signal } = this.#control;
     const request = {
       messages: () =>
@@ -119,7 +121,8 @@ export class Reply {
     reasoner?.compactor.beforeReply();
     let outcome: 'complete' | 'failed' = 'complete';
     try {
-      for await (const event of (reasoner?.engine() ?? textToTalk).reply(request, signal)) {
+      const engine = (text === undefined && resumed.engine) || (reasoner?.engine() ?? textToTalk);
+      for await (const event of engine.reply(request, signal)) {
         signal.throwIfAborted();
         if (event.type !== 'round_end') this.#take(event);
         else {
@@ -144,9 +147,11 @@ export class Reply {
     await playout.finish(this.#track);
     signal.throwIfAborted();
     // A reply whose end reached nobody is not complete.
-    if (this.#track.isCut && outcome === 'complete')
-      this.#end('interrupted', this.#track.heard(this.#written));
-    else this.#end(outcome);
+    if (this.#track.isCut && outcome === 'complete') {
+      const heard = this.#track.heard(this.#written);
+      this.#end('interrupted', heard);
+      resumed.noteUnheard(this.#written.slice(heard));
+    } else this.#end(outcome);
     this.#finish();
   }
 

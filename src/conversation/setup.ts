@@ -10,6 +10,7 @@ export class Setup implements Fold {
   #agent: Agent;
   #chosenEngine: EngineName | undefined;
   #browserZone: string | undefined;
+  #acceptedTerms: string | undefined;
 
   constructor(agent: Agent) {
     this.#agent = agent;
@@ -30,6 +31,11 @@ export class Setup implements Fold {
     return this.#agent.timeZone ?? this.#browserZone;
   }
 
+  /** The terms that a visitor has yet to accept, if there are any. */
+  get terms(): string | undefined {
+    return this.#agent.terms === this.#acceptedTerms ? undefined : this.#agent.terms;
+  }
+
   /** The date and time as the model is told them. */
   timeAt(now: Ms): string {
     return localTime(now, this.timeZone);
@@ -39,12 +45,23 @@ export class Setup implements Fold {
    * Takes on what the operator now lets the agent use and do. Who it is stays as it was, since a face,
    * voice or instruction that changed in mid-conversation would confuse the visitor.
    */
-  follow({ revision, servers, webhooks, documents, mode, pageSay }: Agent): void {
-    this.#agent = { ...this.#agent, revision, servers, webhooks, documents, mode, pageSay };
+  follow({ revision, servers, webhooks, pageTools, canEnd, documents, mode, pageSay }: Agent): void {
+    this.#agent = {
+      ...this.#agent,
+      revision,
+      servers,
+      webhooks,
+      pageTools,
+      canEnd,
+      documents,
+      mode,
+      pageSay,
+    };
   }
 
   apply(fact: Fact): void {
     if (fact.type === 'engine_chosen') this.#chosenEngine = fact.engine;
+    if (fact.type === 'terms_accepted') this.#acceptedTerms = fact.terms;
     if (fact.type === 'setup_changed') this.#browserZone = fact.timeZone ?? this.#browserZone;
   }
 }

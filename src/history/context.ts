@@ -1,8 +1,10 @@
+import type { PageContext } from '../protocol/page.ts';
 import { pruned } from '../reasoning/budget.ts';
 import { type Memory, memoryNote } from '../reasoning/memory.ts';
 import type { CallResult, Message, Part } from '../reasoning/model.ts';
 import { tokensOf } from '../reasoning/tokens.ts';
 import type { Fact, FactOf, Fold } from './facts.ts';
+import { pageNote } from './page-note.ts';
 
 const PENDING =
   'This call is still running and has no result yet. Do not guess the result or call the tool again; ' +
@@ -26,7 +28,7 @@ interface Round {
 /** What the model is told of the conversation. Every call has exactly one result, at all times. */
 export class Context implements Fold {
   /** From the first turn that has not been summarised. */
-  readonly #messages: Message[] = [];
+  #messages: Message[] = [];
   #summarised: { turns: number; memory: Memory; note: Message } | undefined;
   /** The rounds of the reply under way. */
   #rounds: Round[] = [];
@@ -36,6 +38,12 @@ export class Context implements Fold {
   readonly #denied = new Set<string>();
   /** By topic, until the next reply starts. */
   readonly #unread = new Map<string, string>();
+
+  /** What the host page now says. */
+  page: PageContext = {};
+  /** The note for that, and the note that is among the messages. They differ until the next reply starts. */
+  #pageNote: Message | undefined;
+  #shownPageNote: Message | undefined;
 
   get memory(): Memory | undefined {
     return this.#summarised?.memory;
@@ -52,7 +60,7 @@ export class Context implements Fold {
 
   /** The messages as they would be once the person had said this, for a draft that may not log it yet. */
   preview(said: Said | undefined): readonly Message[] {
-    return [...this.messages(), ...this.#opening(said)];
+    return [...this.messages().filter((message) => !this.#isStale(message)), ...this.#opening(said)];
   }
 
   /**
@@ -76,8 +84,15 @@ export class Context implements Fold {
     switch (fact.type) {
       case 'user_said':
       case 'news_raised':
+        if (this.#shownPageNote !== this.#pageNote)
+          this.#messages = this.#messages.filter((message) => !this.#isStale(message));
         this.#messages.push(...this.#opening('text' in fact ? fact : undefined));
+        this.#shownPageNote = this.#pageNote;
         this.#unread.clear();
+        return;
+      case 'page_described':
+        this.page = fact.texts;
+        this.#pageNote = pageNote(fact.texts);
         return;
       case 'noted':
         this.#unread.set(fact.topic, fact.text);
@@ -90,6 +105,8 @@ export class Context implements Fold {
         const { turns, summary, facts } = fact;
         const memory = { summary, facts };
         this.#messages.splice(0, this.#firstTurns(turns).length);
+        if (this.#shownPageNote && !this.#messages.includes(this.#shownPageNote))
+          this.#shownPageNote = undefined;
         this.#summarised = { turns, memory, note: { role: 'note', text: memoryNote(memory) } };
         return;
       }
@@ -131,8 +148,14 @@ export class Context implements Fold {
     );
   }
 
+  /** The page's note stays where it is until the page changes, so that what a provider has cached stays valid. */
+  #isStale(message: Message): boolean {
+    return message === this.#shownPageNote && message !== this.#pageNote;
+  }
+
   #opening(said: Said | undefined): Message[] {
     const messages = [...this.#unread.values()].map((text): Message => ({ role: 'note', text }));
+    if (this.#pageNote && this.#pageNote !== this.#shownPageNote) messages.unshift(this.#pageNote);
     if (said) messages.push({ role: 'user', text: said.text, time: said.time });
     return messages;
   }

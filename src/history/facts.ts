@@ -29,6 +29,9 @@ const Tokens = z.object({ input: z.number(), output: z.number() });
 export const Fact = z.discriminatedUnion('type', [
   /** `time` is the date and time as the model is told them. */
   fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']), time: z.optional(z.string()) }),
+  /** All that the host page now tells the model, by name. */
+  fact('page_described', { texts: z.record(z.string(), z.string()) }),
+  fact('terms_accepted', { terms: z.string() }),
   /** The presenter was given these words to say. The model is not told of them. */
   fact('announced', { text: z.string(), by: z.enum(['page', 'operator']) }),
   /** For the model, at its next reply. It replaces an unread note on the same `topic`; an `urgent` one starts that reply. */

@@ -49,6 +49,8 @@ export function toEvent({ seq, fact }: Entry, role: Role): LoggedEvent | undefin
     case 'engine_chosen':
       return { type: 'engine', seq, engine: fact.engine };
     case 'announced':
+    case 'page_described':
+    case 'terms_accepted':
     case 'setup_changed':
     case 'pruned':
     case 'summarised':

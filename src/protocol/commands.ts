@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { EngineName } from './events.ts';
+import { PageContext, PageResult } from './page.ts';
 import { Answer } from './questions.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
@@ -19,6 +20,13 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('engine'), engine: EngineName }),
   /** The browser's own, as an IANA name. It counts if neither the agent nor the session names one. */
   z.object({ type: z.literal('time_zone'), zone: z.string().check(z.maxLength(100)) }),
+  z.object({ type: z.literal('accept_terms') }),
+  /** The host page will now do what it is asked. `tab` is the same for pages that share a record of what they have done. */
+  z.object({ type: z.literal('page_ready'), tab: z.string().check(z.maxLength(100)) }),
+  z.object({ type: z.literal('page_result'), ...PageResult.shape }),
+  z.object({ type: z.literal('page_context'), texts: PageContext }),
+  /** Is answered with `pong`. A browser cannot see the socket's own pings. */
+  z.object({ type: z.literal('ping') }),
   /** The person is still there. */
   z.object({ type: z.literal('keep_alive') }),
   z.object({ type: z.literal('end') }),

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { Display } from './display.ts';
 import { Face } from './faces.ts';
 import { Look } from './look.ts';
+import { PageCall } from './page.ts';
 import { Question } from './questions.ts';
 
 /** The WebSocket subprotocol. Connect to `LINK/socket?after=SEQ` with it. */
@@ -99,6 +100,8 @@ export const LiveEvent = z.discriminatedUnion('type', [
     suggestions: z.array(z.string()),
     /** Logged events up to here are a replay: show them, but start no media for them. */
     replayTo: z.int(),
+    /** Markdown. Until the visitor accepts it, nothing that they send is taken. */
+    terms: z.optional(z.string()),
   }),
   event('state', { phase: Phase, playback: Playback }),
   /** The words recognised so far in a turn that is not over. Empty when they are withdrawn. */
@@ -117,6 +120,8 @@ export const LiveEvent = z.discriminatedUnion('type', [
   event('unanswered', { id: z.string(), message: z.string() }),
   /** The conversation will end in this many ms unless something is done. Null withdraws the warning. */
   event('idle', { endsIn: z.nullable(z.number()) }),
+  event('page_call', PageCall.shape),
+  event('pong', {}),
   /** A command was not obeyed. The message is for whoever made the page. */
   event('refused', { command: z.string(), message: z.string() }),
   event('notice', { level: z.enum(['warning', 'error']), message: z.string() }),
@@ -125,3 +130,11 @@ export type LiveEvent = z.infer<typeof LiveEvent>;
 
 export const ServerEvent = z.union([LoggedEvent, LiveEvent]);
 export type ServerEvent = z.infer<typeof ServerEvent>;
+
+/** What a page shows of a published agent before there is a conversation. */
+export const Preview = z.object({
+  hello: LiveEvent.def.options[0],
+  greeting: z.optional(z.string()),
+  kiosk: z.optional(z.boolean()),
+});
+export type Preview = z.infer<typeof Preview>;

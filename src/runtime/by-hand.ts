@@ -4,6 +4,7 @@ import { Ledger } from '../history/ledger.ts';
 import { Log } from '../history/log.ts';
 import type { Ask } from '../tools/asking.ts';
 import type { GateOptions } from '../tools/gate.ts';
+import { pageTool } from '../tools/page/source.ts';
 import { Toolkit } from '../tools/toolkit.ts';
 import { type Runtime, warnOfLeftOut } from './runtime.ts';
 
@@ -30,7 +31,8 @@ export async function withTools<T>(
       ledger: new Ledger(),
       budget: Number.POSITIVE_INFINITY,
     });
-    tools.use(runtime.toolsFor(agent, lease.conversation)(personalise(agent)));
+    const inPage = (agent.pageTools ?? []).map((entry) => pageTool(entry, undefined));
+    tools.use([...runtime.toolsFor(agent, lease.conversation)(personalise(agent)), ...inPage]);
     return use(tools, log).finally(() => Promise.all([tools.catalogue.close(), log.stored()]));
   });
 }

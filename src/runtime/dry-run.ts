@@ -42,7 +42,7 @@ export class DryRun {
           sendSpeech() {},
           close() {},
         },
-        0,
+        { after: 0 },
       );
       for (const [i, text] of turns.entries()) {
         isLastTurn = i === turns.length - 1;

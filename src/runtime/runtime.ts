@@ -113,7 +113,7 @@ export class Runtime {
     const own = personalise(agent, visitor);
     if (channel.speech) checkSpeech(own);
     if (role === 'operator') warnOfLeftOut(agent, warn);
-    const face = { ...(await findFace(store.folders, own.avatar)), colours: own.colours };
+    const face = await findFace(store.folders, own.avatar);
     // The servers start while the models load.
     const listings = toolsOf(own);
     const use = new AbortController();

@@ -28,7 +28,11 @@ const CONSOLE_POLICY = [
 ];
 
 /** The stage, which only `sites` may put in a frame. */
-export function pageResponse(c: Context, status: 200 | 404, sites: readonly string[]): Promise<Response> {
+export function pageResponse(
+  c: Context,
+  status: 200 | 404 | 503,
+  sites: readonly string[],
+): Promise<Response> {
   return htmlResponse(c, 'index.html', status, [...POLICY, `frame-ancestors ${sites.join(' ') || "'none'"}`]);
 }
 
@@ -39,7 +43,7 @@ export function consoleResponse(c: Context): Promise<Response> {
 async function htmlResponse(
   c: Context,
   file: string,
-  status: 200 | 404,
+  status: 200 | 404 | 503,
   policy: string[],
 ): Promise<Response> {
   const page = await readFile(packageFile(`dist/web/${file}`), 'utf8');

@@ -5,7 +5,7 @@ import { NoRoom } from '../sessions/admission.ts';
 import { appRoutes } from './app-routes.ts';
 import { faceRoutes } from './face-routes.ts';
 import { refusal } from './guard.ts';
-import { builtFiles } from './page.ts';
+import { builtFiles, pageResponse } from './page.ts';
 import { problem, publicProblem } from './problem.ts';
 import { sessionRoutes } from './session-routes.ts';
 import type { Env, Site } from './site.ts';
@@ -21,7 +21,7 @@ export interface Admin {
 }
 
 export function routes(site: Site, admin?: Admin) {
-  const { node, knownNames, downloads, rates } = site;
+  const { node, knownNames, rates } = site;
   const { runtime, published, sessions, peers } = node;
   const app = new Hono<Env>();
 
@@ -68,7 +68,7 @@ export function routes(site: Site, admin?: Admin) {
   app.route('/', visitorRoutes(site));
   app.route('/', sessionRoutes(site));
   app.route('/', appRoutes(site));
-  app.route('/', faceRoutes(runtime.store.folders, downloads));
+  app.route('/', faceRoutes(site));
   if (admin) app.route('/', admin.guarded);
 
   app.notFound((c) => problem(c, 404, 'Nothing is here. Run `compere interactive start` to get a link.'));
@@ -76,7 +76,9 @@ export function routes(site: Site, admin?: Admin) {
     const response = publicProblem(c, error);
     // The heartbeat reports an outage, once.
     if (!(error instanceof NoRoom) && response.status !== 503) runtime.warn(explain(error));
-    return response;
+    // A person who has followed a link gets the page, which says in their words that it cannot start.
+    const isPage = c.req.method === 'GET' && /^\/[ac]\/[^/]+$/.test(c.req.path);
+    return isPage ? pageResponse(c, 503, published.sites()) : response;
   });
   return app;
 }

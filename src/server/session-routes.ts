@@ -4,8 +4,8 @@ import { blobResponse } from './blobs.ts';
 import { pageResponse } from './page.ts';
 import type { Env, Site } from './site.ts';
 
-/** What a session's link opens. Any node can answer these, since they only read the database. */
-export function sessionRoutes({ node: { runtime, published }, downloads }: Site) {
+/** What a session's link opens. Any node can answer these. */
+export function sessionRoutes({ node: { runtime, published, sessions }, downloads }: Site) {
   const app = new Hono<Env>();
 
   app.get('/c/:token', (c) => {
@@ -17,6 +17,12 @@ export function sessionRoutes({ node: { runtime, published }, downloads }: Site)
   app.get('/c/:token/status', (c) =>
     c.body(null, c.var.session ? 204 : 404, { 'Cache-Control': 'no-store' }),
   );
+
+  // A page that has no socket open, as when its bubble is closed, must still be able to end the conversation.
+  app.post('/c/:token/end', async (c) => {
+    if (c.var.session) await sessions.end(c.var.session.id, 'left');
+    return c.body(null, c.var.session ? 204 : 404);
+  });
 
   app.get(`/c/:token/${BLOB_PATH}:id`, async (c) => {
     const { session } = c.var;

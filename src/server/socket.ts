@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { CompereError, explain } from '../base/errors.ts';
 import { hasMoreValuesThan, parseJson } from '../base/json.ts';
+import type { ClientPlace } from '../conversation/connection.ts';
 import { encodeSpeech, toSamples } from '../protocol/audio.ts';
 import { Command } from '../protocol/commands.ts';
 import { CLOSE, PROTOCOL } from '../protocol/events.ts';
@@ -11,6 +12,7 @@ import type { LiveSession } from '../sessions/live-session.ts';
 import { refusal } from './guard.ts';
 import type { Site } from './site.ts';
 
+const SOCKET_PATH = /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9})(?:&played=(\d{1,9})-(\d{1,12}))?)?$/;
 const LARGEST_MESSAGE = 256 * 1024;
 const MOST_VALUES = 2000;
 /** A connection may replay a whole log, so it counts as this many bytes sent. */
@@ -43,15 +45,18 @@ export function sockets({ node, knownNames, rates }: Site) {
   return {
     async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
       socket.on('error', () => {});
-      const [, token = '', after = '0'] =
-        /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9}))?$/.exec(request.url ?? '') ?? [];
+      const [, token = '', after = '0', reply, samples] = SOCKET_PATH.exec(request.url ?? '') ?? [];
+      const place = {
+        after: +after,
+        played: reply && samples ? { reply: +reply, samples: +samples } : undefined,
+      };
       const live = await reach(request, token).catch((error) => {
         const isExpected = error instanceof CompereError && (error.retryable || error.code === 'refused');
         if (!isExpected) node.runtime.warn(explain(error));
         return 503;
       });
       if (typeof live !== 'number') {
-        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, live, +after));
+        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, live, place));
       }
       const answer = `HTTP/1.1 ${live} ${STATUS_CODES[live]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
       socket.end(answer, () => socket.destroy());
@@ -62,7 +67,7 @@ export function sockets({ node, knownNames, rates }: Site) {
   };
 }
 
-function attach(socket: WebSocket, wire: Duplex, live: LiveSession, after: number): void {
+function attach(socket: WebSocket, wire: Duplex, live: LiveSession, place: ClientPlace): void {
   socket.on('error', () => {});
   // It ended or moved just now. The client's next try finds out which.
   if (live.conversation.isOver) return socket.close(CODES.moved);
@@ -88,7 +93,7 @@ function attach(socket: WebSocket, wire: Duplex, live: LiveSession, after: numbe
         wire.uncork();
       },
     },
-    after,
+    place,
   );
 
   const isTooFast = (data: Buffer) => {

@@ -10,6 +10,9 @@ import { overCap } from './usage-meter.ts';
 
 /** A visitor who has been gone this long is not reloading, and gives way to one who would be refused. */
 const GONE: Ms = 15_000;
+/** So does one who is there, but has not said a word for this long, or nothing more for this long. */
+const NEVER_SPOKE: Ms = 30_000;
+const SILENT: Ms = 120_000;
 /** A newcomer is let in only if there is something left to do. */
 const A_LITTLE = { sessions: 1, minutes: 1e-6, turns: 1, tokens: 1 };
 
@@ -83,9 +86,10 @@ export class Admission {
       );
     return async (places, trx) => {
       const now = clock.now();
+      const since = { gone: now - GONE, neverSpoke: now - NEVER_SPOKE, silent: now - SILENT };
       for (const [limit, crowd, most] of crowds) {
         const isFull = (await places.taken(crowd)) >= most;
-        if (isFull && !(await places.free(crowd, now - GONE))) throw new NoRoom(limit);
+        if (isFull && !(await places.free(crowd, since))) throw new NoRoom(limit);
       }
       const whose = overCap(caps, await store.usage.add(account, now, NOTHING, trx), A_LITTLE);
       if (whose) throw new NoRoom(`daily_${whose}`, untilTomorrow(now));

@@ -3,7 +3,7 @@ import { explain } from '../base/errors.ts';
 import type { Agent } from '../config/agent.ts';
 import { personalise } from '../config/personalise.ts';
 import type { Client } from '../conversation/client-slot.ts';
-import type { Connection } from '../conversation/connection.ts';
+import type { ClientPlace, Connection } from '../conversation/connection.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import type { Fact } from '../history/facts.ts';
 import type { AppRequest } from '../protocol/apps.ts';
@@ -83,8 +83,8 @@ export class LiveSession {
     return this.session.role === 'operator' || this.#traffic.take(1 + bytes / 1024);
   }
 
-  connect(client: Client, after: number): Pick<Connection, 'command' | 'deliver' | 'hear' | 'leave'> {
-    const connection = this.conversation.connect(client, after);
+  connect(client: Client, place: ClientPlace): Pick<Connection, 'command' | 'deliver' | 'hear' | 'leave'> {
+    const connection = this.conversation.connect(client, place);
     this.#clients.add(client);
     this.#notePresence();
     return {

@@ -6,7 +6,9 @@ import { type ConversationSpec, PAGE } from '../runtime/runtime.ts';
 import type { Account } from '../store/usage.ts';
 import type { Vault } from '../store/vault.ts';
 
-const PUBLIC_WAIT = { arrival: 30_000, absence: 300_000 };
+const PUBLIC_ARRIVAL: Ms = 30_000;
+/** For a stranger who has gone from an agent that never times out. */
+const LONGEST_ABSENCE: Ms = 86_400_000;
 
 /** All that any node needs to know in order to run a session. It is stored when the session starts. */
 export interface SessionSpec extends ConversationSpec {
@@ -62,9 +64,9 @@ async function accountFor({ source, startedBy, client, visitor }: SessionRequest
 }
 
 function waitFor({ idleMinutes, isKiosk }: Agent, startedBy: SessionSpec['startedBy']): SessionSpec['wait'] {
-  if (startedBy === 'visitor')
-    return isKiosk ? { ...PUBLIC_WAIT, absence: PUBLIC_WAIT.arrival } : PUBLIC_WAIT;
   const idle = idleMinutes === null ? undefined : idleMinutes * 60_000;
+  if (startedBy === 'visitor')
+    return { arrival: PUBLIC_ARRIVAL, absence: isKiosk ? PUBLIC_ARRIVAL : (idle ?? LONGEST_ABSENCE) };
   // The others start on this node, and may spend longer than that in downloading their models.
   return { arrival: startedBy === 'api' ? idle : undefined, absence: idle };
 }

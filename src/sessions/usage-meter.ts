@@ -76,13 +76,16 @@ export class UsageMeter implements Meter {
     return true;
   }
 
-  /** Charges for what comes by no command: a spoken turn, and what an app has had stored. */
+  /** Charges for what comes by no command: a spoken turn, and what an app or the page has had stored. */
   countFact(fact: Fact): void {
     if (fact.type === 'user_said' && fact.via === 'speech') this.takeTurn();
-    if (fact.type === 'noted' || (fact.type === 'tool_requested' && fact.app)) {
-      this.#charge('tokens', tokensIn(fact.type === 'noted' ? fact.text : JSON.stringify(fact.arguments)));
-      this.#affords('tokens', 1);
-    }
+    const text =
+      (fact.type === 'noted' && fact.text) ||
+      (fact.type === 'page_described' && JSON.stringify(fact.texts)) ||
+      (fact.type === 'tool_requested' && fact.app && JSON.stringify(fact.arguments));
+    if (!text) return;
+    this.#charge('tokens', tokensIn(text));
+    this.#affords('tokens', 1);
   }
 
   countSound(length: Ms): void {

@@ -45,6 +45,7 @@ export class Playout {
   #sound = false;
   /** Whether a client with sound has gone, and none has come since. */
   #isAway = false;
+  #postponed = new Set<Track>();
   #hasReported = false;
   #playback: Playback = 'normal';
   #audible = false;
@@ -116,8 +117,10 @@ export class Playout {
     this.setSound(false);
   }
 
-  clientJoined(): void {
+  /** A client that `wasListening` is not given the rest of a cut reply to read, since it will be said again. */
+  clientJoined(wasListening = false): void {
     this.#isAway = false;
+    this.#postponed = new Set(wasListening ? [...this.#tracks.values()].filter(({ isCut }) => isCut) : []);
   }
 
   setPlayback(playback: Playback): void {
@@ -139,6 +142,7 @@ export class Playout {
     const announce = async (voiced: boolean) => {
       await until(track.released, signal);
       signal.throwIfAborted();
+      if (this.#postponed.has(track)) return undefined;
       if (number === undefined) {
         for (const other of this.#tracks.values()) if (other !== track) other.giveWay?.();
         number = track.addPhrase(phrase, !this.#isAway);
@@ -152,10 +156,12 @@ export class Playout {
     while (this.#ahead() > LEAD) await until((this.#progress ??= deferred()).promise, signal);
     signal.throwIfAborted();
     try {
-      for await (const chunk of voice && this.#sound ? voice.speak(phrase.text, signal) : []) {
+      for await (const chunk of voice && this.#sound && !this.#postponed.has(track)
+        ? voice.speak(phrase.text, signal)
+        : []) {
         onSpeech?.((1000 * chunk.samples.length) / chunk.sampleRate);
         const phraseNumber = await announce(true);
-        if (!this.#sound || signal.aborted) break;
+        if (!this.#sound || phraseNumber === undefined || signal.aborted) break;
         if (!this.#audible) this.#sounding(phrase);
         sendSpeech({ ...chunk, reply, phrase: phraseNumber, offset: track.addChunk(chunk) });
         this.#moved();

@@ -9,6 +9,9 @@ import type { Tables } from './tables.ts';
 /** A conversation that can be reached by a link. With no `node` it is parked, and any node may take it. */
 export type SessionRow = Selectable<Tables['sessions']>;
 
+/** As a session's `leaves_at`, this says that it must end even if its visitor is connected. */
+export const GIVEN_UP: Ms = 0;
+
 /** The sessions that count against one limit. With an `agent`, only those that visitors started. */
 export interface Crowd {
   agent?: string;
@@ -20,8 +23,8 @@ export type AdmissionCheck = (places: Places, trx: Db) => Promise<void>;
 
 export interface Places {
   taken(crowd: Crowd): Promise<number>;
-  /** Gives up the place of whoever has been gone longest, if that is since before `time`. */
-  free(crowd: Crowd, time: Ms): Promise<boolean>;
+  /** Gives up the place of whoever has been gone longest, or else of whoever has been silent longest. */
+  free(crowd: Crowd, since: { gone: Ms; neverSpoke: Ms; silent: Ms }): Promise<boolean>;
 }
 
 export class SessionRows {
@@ -99,7 +102,14 @@ export class SessionRows {
   /** Records that the visitor is connected, or with a time, since when they are not. */
   async setAlone(id: string, node: string, since: Ms | null): Promise<void> {
     const leavesAt = since === null ? null : sql<Ms>`patience + ${since}`;
-    await persistently(() => this.#held(id, node).set({ alone_since: since, leaves_at: leavesAt }).execute());
+    await persistently(() =>
+      this.#held(id, node)
+        .set({
+          alone_since: since,
+          leaves_at: sql`case when leaves_at = ${GIVEN_UP} then leaves_at else ${leavesAt} end`,
+        })
+        .execute(),
+    );
   }
 
   async park(id: string, node: string, now: Ms): Promise<void> {
@@ -169,17 +179,28 @@ function places(db: Db, now: Ms): Places {
       const query = among(crowd).select(sql<number>`count(*)`.as('count'));
       return (await query.executeTakeFirstOrThrow()).count;
     },
-    async free(crowd, time) {
-      const longestGone = among(crowd)
+    async free(crowd, { gone, neverSpoke, silent }) {
+      const activeAt = sql<Ms>`(select active_at from conversations where id = sessions.id)`;
+      const turns = sql<number>`(select turns from conversations where id = sessions.id)`;
+      const idlest = among(crowd)
         .select('id')
         .where('address', 'is not', null)
-        .where('alone_since', '<=', time)
-        .orderBy('alone_since')
+        .where(({ or, and, eb }) =>
+          or([
+            eb('alone_since', '<=', gone),
+            eb(activeAt, '<=', silent),
+            and([eb(turns, '=', 0), eb(activeAt, '<=', neverSpoke)]),
+          ]),
+        )
+        // One who has said nothing loses nothing, and one who has gone loses less than one who is there.
+        .orderBy(sql`case when ${turns} = 0 then 0 else 1 end`)
+        .orderBy(sql`case when alone_since is null then 1 else 0 end`)
+        .orderBy(activeAt)
         .limit(1);
       const { numUpdatedRows } = await db
         .updateTable('sessions')
-        .set({ leaves_at: now })
-        .where('id', 'in', longestGone)
+        .set({ leaves_at: GIVEN_UP })
+        .where('id', 'in', idlest)
         .executeTakeFirstOrThrow();
       return numUpdatedRows > 0;
     },

@@ -14,6 +14,9 @@ export class ServerFault extends CompereError {
   }
 }
 
+/** A call may or may not have taken effect, and the message holds nothing of the operator's. */
+export class UnknownOutcome extends Error {}
+
 /** Quotes what a program last wrote to stderr, in a form that `faultForModel` can take out again. */
 export function lastOutput(words: string): string {
   return words && ` Its last output: ${JSON.stringify(words)}`;

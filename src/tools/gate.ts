@@ -11,7 +11,7 @@ import { presentToApp, presentWithApp } from './apps/showing.ts';
 import type { Ask } from './asking.ts';
 import type { Catalogue, Tool } from './catalogue.ts';
 import { Deadline } from './deadline.ts';
-import { describeFailure, ServerFault, UNKNOWN_OUTCOME } from './failures.ts';
+import { describeFailure, ServerFault, UNKNOWN_OUTCOME, UnknownOutcome } from './failures.ts';
 import { withoutFixed } from './fixed-arguments.ts';
 import { toQuestion } from './forms.ts';
 import { roundingProblem, withLongNumbers, withNearestNumbers } from './long-numbers.ts';
@@ -232,5 +232,9 @@ function causeOf(error: unknown, { control: { signal }, sentAt }: Job): unknown 
 function kindOf(error: unknown, { control: { signal }, sentAt }: Job): Outcome['failure'] {
   if (sentAt === undefined)
     return error instanceof CompereError && error.code === 'refused' ? 'denied' : undefined;
-  return signal.aborted || (error instanceof ServerFault && error.mayHaveRun) ? 'unknown' : undefined;
+  return signal.aborted ||
+    error instanceof UnknownOutcome ||
+    (error instanceof ServerFault && error.mayHaveRun)
+    ? 'unknown'
+    : undefined;
 }

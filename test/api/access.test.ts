@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { PROTOCOL } from '../../src/protocol/events.ts';
+import { FACE_FILES } from '../../src/protocol/face-files.ts';
 import { admin } from '../../src/server/admin.ts';
 import { routes } from '../../src/server/routes.ts';
 import { makeModel } from '../faces/support.ts';
@@ -23,13 +24,20 @@ const OPEN = {
   'GET /apps/sandbox': 200,
 };
 /** These need a share link or a published name in their path. */
-const BY_AGENT = { 'GET /a/:agent': 200, 'POST /a/:agent/sessions': 201 };
+const BY_AGENT = {
+  'GET /a/:agent': 200,
+  'GET /a/:agent/preview': 200,
+  'GET /a/:agent/picture': 302,
+  ...Object.fromEntries(Object.values(FACE_FILES).map((file) => [`GET /a/:agent/face/${file}`, 404])),
+  'POST /a/:agent/sessions': 201,
+};
 /** These need a session's token there. The statuses are Ann's, and Bob's when he asks for what is hers. */
 const BY_SESSION = {
   'GET /c/:token': [200, 200],
   'GET /c/:token/status': [204, 204],
   'GET /c/:token/blobs/:id': [200, 404],
   'POST /c/:token/apps': [400, 400],
+  'GET /c/:token/picture': [404, 302],
   'GET /c/:token/face/model.glb': [200, 404],
   'GET /c/:token/face/photo.jpg': [404, 404],
   'GET /c/:token/face/landmarks.json': [404, 404],
@@ -37,6 +45,8 @@ const BY_SESSION = {
   'GET /c/:token/face/mouths.jpg': [404, 404],
   'GET /c/:token/face/clips.ivf': [404, 404],
 };
+/** So does this, which is tried with a real token only at the end. */
+const ENDING = { 'POST /c/:token/end': 204 };
 
 const SECRETS = ['the-hidden-instruction', 'the-tool-token', 'the-model-key', API_TOKEN];
 const PICTURE = { type: 'image', mimeType: 'image/png', data: base64("Ann's picture") };
@@ -66,7 +76,7 @@ test('no route gives a visitor more than one conversation', async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`),
   );
   expect(new Set(served.map(({ method, path }) => `${method} ${path}`))).toEqual(
-    new Set([...described, ...Object.keys({ ...OPEN, ...BY_AGENT, ...BY_SESSION })]),
+    new Set([...described, ...Object.keys({ ...OPEN, ...BY_AGENT, ...BY_SESSION, ...ENDING })]),
   );
 
   const seen = new Map([undefined, ann.token, bob.token, link.id].map((token) => [token, '']));
@@ -96,10 +106,10 @@ test('no route gives a visitor more than one conversation', async () => {
     for (const [route, expected] of Object.entries(OPEN)) {
       expect(await status(route, token, {})).toEqual([route, expected]);
     }
-    // Neither an id nor a token of another kind opens a door or a session.
-    for (const route of Object.keys({ ...BY_AGENT, ...BY_SESSION })) {
+    // Neither an id nor a token of another kind opens an agent or a session.
+    for (const route of Object.keys({ ...BY_AGENT, ...BY_SESSION, ...ENDING })) {
       const fill = {
-        door: token === link.id ? guide.id : (token ?? 'default'),
+        agent: token === link.id ? guide.id : (token ?? 'default'),
         token: token === link.id ? token : ann.id,
         id: blob,
       };
@@ -146,4 +156,7 @@ test('no route gives a visitor more than one conversation', async () => {
     expect([...SECRETS, mock.url, ...others].filter((secret) => text.includes(secret))).toEqual([]);
   }
   expect(seen.get(ann.token)).toContain("Ann's picture");
+  await status('POST /c/:token/end', bob.token, { token: bob.token });
+  const statuses = [bob, ann].map(async ({ url }) => (await fetch(`${url}/status`)).status);
+  expect(await Promise.all(statuses)).toEqual([404, 204]);
 });

@@ -91,7 +91,7 @@ export async function withConversation(
     await conversation.warmUp();
     let current: Exchange | undefined;
     const send = (event: ServerEvent) => void (current && record(current, event));
-    const connection = conversation.connect({ send, sendSpeech() {}, close() {} }, 0);
+    const connection = conversation.connect({ send, sendSpeech() {}, close() {} }, { after: 0 });
     await use(async (say) => {
       const began = Date.now();
       current = { say, reply: '', calls: [], sources: [], errors: [], began, seconds: 0 };

@@ -64,7 +64,9 @@ describe('serve', () => {
   test('publishes the example, within the limit given', async () => {
     const example = readFileSync(packageFile('examples/embedding/config.yml'), 'utf8');
     // Speaking alone needs no language model.
-    const config = configOf(`${example}    mode: ttt\n`);
+    const config = configOf(
+      `${example.replace('catalogue.js', packageFile('examples/embedding/catalogue.js'))}    mode: ttt\n`,
+    );
     const cli = startCli(['serve', '--json', '--port', '0', '--max-visitors', '1', ...config]);
     const { url, agents } = await cli.next(undefined, 100_000);
     expect(agents).toEqual([{ name: 'guide', url: `${url}/a/guide` }]);

@@ -116,7 +116,7 @@ describe('limits', () => {
 });
 
 describe('a session', () => {
-  test('ends when its visitor never came, or has long gone', async () => {
+  test('ends when its visitor never came, or has been gone for its idle time-out', async () => {
     const { clock, server, enter, isLive, sessionOf } = await published();
     const [unused, used] = [await enter(), await enter()];
     const held = async (link: string) => server.node.live.get((await sessionOf(link)).id)!;
@@ -126,10 +126,10 @@ describe('a session', () => {
     expect(await never.conversation.ended).toBe('left');
     socket.close();
     await vi.waitUntil(() => !left.isAttended, 20_000);
-    await clock.advance(200_000);
+    await clock.advance(800_000);
     expect(await isLive(used)).toBe(true);
     await clock.advance(102_000);
-    expect(await left.conversation.ended).toBe('left');
+    expect(await left.conversation.ended).toBe('idle');
   });
 
   test('at a kiosk is idle after two minutes, and is then erased', async () => {

@@ -10,9 +10,11 @@ function chromiumOnPath(): string | undefined {
 }
 
 /** Launches $COMPERE_CHROMIUM, else the Chromium on PATH, else Playwright's own. The caller closes it. */
-export function launchBrowser(args: string[] = []): Promise<Browser> {
+export function launchBrowser(args: string[] = [], { backForwardCache = false } = {}): Promise<Browser> {
   return chromium.launch({
     executablePath: process.env.COMPERE_CHROMIUM || chromiumOnPath(),
+    // Playwright turns off the cache that visitors' browsers have.
+    ignoreDefaultArgs: backForwardCache ? ['--disable-back-forward-cache'] : [],
     // Without the second, Chromium spends whole cores on emulating a GPU where there is none.
     args: ['--disable-background-networking', '--disable-gpu', ...args],
   });

@@ -72,7 +72,7 @@ export async function talk(script: any, options: any = {}) {
   const conversation = await Conversation.open({
     face: { id: 'maya', name: 'Maya', kind: 'illustrated' },
     agent: settings,
-    hasScreen: false,
+    hasScreen: options.hasScreen ?? false,
     resumes: false,
     role,
     lease,
@@ -158,7 +158,7 @@ export function connectPlayer(conversation: Conversation, clock: FakeClock, afte
       },
       close: (reason) => void closed.push(reason),
     },
-    after,
+    { after },
   );
   connection.command({ type: 'sound', on: sound });
   /** Returns the samples that were played. */

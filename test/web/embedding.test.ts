@@ -1,46 +1,16 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { collect } from '../../src/base/flow.ts';
-import { packageFile } from '../../src/base/package.ts';
 import { eventually } from '../support/eventually.ts';
-import { scriptedHearing } from '../support/scripted.ts';
 import { expectAccessible, newPage } from './open-page.ts';
-import { DARK_PHONE, otherSite, returning, sharedBrowser, withoutTools, withTools } from './support.ts';
+import { published } from './site.ts';
+import { DARK_PHONE, returning, sharedBrowser, withTools } from './support.ts';
 
 const browser = sharedBrowser(['--autoplay-policy=no-user-gesture-required']);
-
-/** An agent published for one site, and a second site that it does not list. Both serve the examples. */
-async function published(rounds: any[], { serve = withoutTools, agent = {}, ...options }: any = {}) {
-  const [site, stranger] = [await otherSite(), await otherSite()];
-  const { server, host, conversation, ...rest } = await serve(rounds, options);
-  await conversation.end('stopped');
-  const link = await server.publish({
-    ...rest.agent,
-    name: 'guide',
-    greeting: 'Welcome.',
-    origins: [site.origin],
-    ...agent,
-  });
-  for (const { files } of [site, stranger]) {
-    for (const name of ['index.html', 'client.html']) {
-      files[`/${name}`] = readFileSync(packageFile(`examples/embedding/${name}`), 'utf8').replaceAll(
-        'http://127.0.0.1:4747',
-        server.url,
-      );
-    }
-    files['/inline.html'] =
-      `<script src="${server.url}/embed.js"></script><div style="height: 200vh"></div><compere-avatar agent="guide"></compere-avatar>`;
-  }
-  const ids = () => server.node.live.all().map(({ session }) => session.id);
-  const logOf = (id: string) => collect(host.store.conversations.read(id, 0));
-  return { site, stranger, link, ids, logOf, server };
-}
 
 describe('the widget', () => {
   it('as a bubble, starts when opened, runs the site’s operations once, and resumes on a reload', async () => {
     const basket = returning({ operation: 'add_to_basket', item: 'Day ticket' });
     const { site, ids } = await published([basket, 'It is in your basket.'], { serve: withTools });
-    const { page, button, shows } = await newPage(browser());
+    const { page, button } = await newPage(browser());
     const frame = page.frameLocator('iframe');
     await page.goto(`${site.origin}/index.html`);
     await button('Ask Maya').waitFor();
@@ -50,8 +20,7 @@ describe('the widget', () => {
       `window.heard = []; for (const type of ['ready', 'user', 'text']) addEventListener('compere:' + type, ({ detail }) => heard.push(detail.text ?? type))`,
     );
 
-    await button('Ask for a video').click();
-    await shows('Day ticket');
+    await page.evaluate(`avatar.send('Can you show me a fun video?')`);
     await eventually(async () =>
       expect(await page.evaluate('heard.filter((text) => text !== "Welcome.")')).toEqual([
         'ready',
@@ -65,7 +34,7 @@ describe('the widget', () => {
     const before = ids();
     await page.reload();
     await frame.getByRole('group', { name: 'Caption' }).getByText('It is in your basket.').waitFor();
-    expect([ids(), await page.locator('#basket').innerText()]).toEqual([before, 'empty']);
+    expect([ids(), await page.evaluate('basket()')]).toEqual([before, ['Day ticket']]);
 
     // Closing the bubble closes the microphone.
     await frame.getByRole('button', { name: 'Talk', exact: true }).click();
@@ -112,13 +81,10 @@ describe('the widget', () => {
     expect(await page.evaluate('errors')).toEqual([expect.stringContaining('page_say')]);
     await signIn('Ada');
     expect(await frame.locator('body').innerText()).not.toMatch(/Sam|Tokyo|refund/);
-    expect([
-      (await fetch(`${server.url}/a/guide`)).status,
-      await page.evaluate('sessionStorage.length'),
-    ]).toEqual([404, 0]);
+    expect((await fetch(`${server.url}/a/guide`)).status).toBe(404);
   });
 
-  it('inline, starts when it is seen, greets aloud, and obeys its methods', async () => {
+  it('inline, loads when it is seen, and obeys its methods', async () => {
     const { site, ids } = await published([], { agent: { pageSay: true } });
     const { page } = await newPage(browser(), DARK_PHONE);
     const frame = page.frameLocator('iframe');
@@ -142,7 +108,8 @@ describe('the widget', () => {
 
     const [first] = ids();
     await avatar.evaluate((element: any) => element.startOver());
-    await eventually(() => expect(ids().map((id) => id === first)).toEqual([false]));
+    await eventually(() => expect(ids()).not.toContain(first));
+    await frame.getByText('Welcome.').first().waitFor();
   });
 
   it('is refused on a site that is not listed, and says why', async () => {
@@ -161,14 +128,6 @@ describe('the widget', () => {
     expect(ids()).toEqual([]);
     await page.context().close();
   });
-});
-
-it('the client holds a spoken conversation from another site, as a plain module', async () => {
-  const { site } = await published(['I heard you.'], { hearing: scriptedHearing(() => 'Can you hear me?') });
-  const { page, button, shows } = await newPage(browser());
-  await page.goto(`${site.origin}/client.html`);
-  await button('Talk').click();
-  await shows('I heard you.');
 });
 
 describe('an agent’s own page', () => {

@@ -29,7 +29,7 @@ export function warble(seconds: number, isOn = (_: number) => true) {
 }
 
 /** One browser for a file's tests. Its microphone says something for 1.5 s soon after it opens. */
-export function sharedBrowser(args: string[] = []): () => Browser {
+export function sharedBrowser(args: string[] = [], options = {}): () => Browser {
   let browser: Browser;
   let folder: string;
   vi.setConfig({ testTimeout: 90_000 });
@@ -40,7 +40,7 @@ export function sharedBrowser(args: string[] = []): () => Browser {
       wav,
       warble(3, (second) => second > 0.5 && second < 2),
     );
-    browser = await launchBrowser([...fakeMicrophone(wav), ...args]);
+    browser = await launchBrowser([...fakeMicrophone(wav), ...args], options);
   });
   afterAll(async () => {
     await browser?.close();
@@ -68,7 +68,13 @@ export const returning = (value: unknown) => call('shop/echo', { message: JSON.s
 /** Another origin on loopback. It serves `files`, by path, which may be filled in later. */
 export async function otherSite() {
   const files: Record<string, string | Uint8Array> = {};
-  const types = { js: 'text/javascript', wav: 'audio/wav', json: 'application/json' };
+  const types = {
+    js: 'text/javascript',
+    wav: 'audio/wav',
+    json: 'application/json',
+    css: 'text/css',
+    svg: 'image/svg+xml',
+  };
   const server = createHttpServer(({ url = '' }, response) => {
     const file = files[url.split('?')[0]!];
     response

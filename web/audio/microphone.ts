@@ -1,4 +1,5 @@
 import { MICROPHONE_RATE } from '../../src/protocol/audio.ts';
+import { setAudioSession } from './audio-session.ts';
 import workletUrl from './capture.worklet.ts?worker&url';
 
 const FAULTS: Record<string, string> = {
@@ -20,6 +21,9 @@ export async function openMicrophone(context: AudioContext, listener: Listener, 
     throw new Error('Browsers allow the microphone only over HTTPS or on localhost. You can still type.');
   }
   const release = (close: () => void) => (signal.aborted ? close() : signal.addEventListener('abort', close));
+
+  setAudioSession('play-and-record');
+  release(() => setAudioSession('playback'));
 
   const openDevice = async () => {
     const stream = await navigator.mediaDevices.getUserMedia({

@@ -42,6 +42,11 @@ interface Slot extends Clip {
   done: boolean;
 }
 
+/** Firefox asks its audio process each time that `outputLatency` is read, which can hang the page for good. */
+const IS_FIREFOX = globalThis.navigator?.userAgent.includes('Firefox/');
+/** Seconds. */
+const USUAL_LATENCY = 0.04;
+
 /** Plays the frames of all replies in the order they came, back to back. */
 export class Player {
   readonly #context: BaseAudioContext & { outputLatency?: number };
@@ -124,7 +129,7 @@ export class Player {
   }
 
   #heardTime(): number {
-    return this.#context.currentTime - (this.#context.outputLatency ?? 0);
+    return this.#context.currentTime - (IS_FIREFOX ? USUAL_LATENCY : (this.#context.outputLatency ?? 0));
   }
 
   /** The first whole sample at which a change is sure to take effect. */

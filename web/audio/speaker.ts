@@ -1,3 +1,4 @@
+import { setAudioSession } from './audio-session.ts';
 import { Player, type Position } from './player.ts';
 
 /** How long a browser may take to start its audio before it counts as refused. */
@@ -11,6 +12,7 @@ export class Speaker {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(onPosition: (position: Position) => void, onAudible: (audible: boolean) => void) {
+    setAudioSession('playback');
     this.player = new Player(this.#context, onPosition);
     this.#onAudible = onAudible;
     this.#context.onstatechange = () => this.#check();

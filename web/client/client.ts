@@ -1,26 +1,57 @@
-import { type Command, MAX_SAID_LENGTH, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
-import type { ServerEvent } from '../../src/protocol/events.ts';
+import * as z from 'zod/mini';
+import type { SpeechFrame } from '../../src/protocol/audio.ts';
+import { Command, MAX_SAID_LENGTH, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
+import type { Preview, ServerEvent } from '../../src/protocol/events.ts';
 import type { Answer } from '../../src/protocol/questions.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
 import { openMicrophone } from '../audio/microphone.ts';
 import { Speaker } from '../audio/speaker.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
-import { Events, type OperationHandler } from './events.ts';
+import { Events } from './events.ts';
+import { Outbox } from './outbox.ts';
+import { type Journal, type OperationHandler, PageActions, type ToolHandler } from './page-actions.ts';
+import { withContext } from './page-context.ts';
+import { PageLink } from './page-link.ts';
+import { type Memory, pageMemory, tabMemory } from './tab-memory.ts';
 import { EMPTY_VIEW, fold, type Happening, isClosed, isListening, type View } from './view.ts';
 
 /** People let go of a button a moment before their last sound has ended. */
 const RELEASE_MS = 200;
+const RETRY_MS = 5000;
+
+/** What lasts through a reload or a change of page. */
+const Kept = z.partial(
+  z.object({ muted: z.boolean(), draft: z.string(), unsent: z.array(z.tuple([z.string(), Command])) }),
+);
+
+export interface ClientOptions {
+  /** Whether the agent is a kiosk's, whose conversations are not to be remembered. */
+  isKiosk?: boolean;
+  /** Where the draft, unsent turns and mute are kept. By default, in this tab. */
+  memory?: Memory<unknown>;
+  /** Whether the host page is another document, which speaks for itself through `page`. */
+  isFramed?: boolean;
+  /** For a conversation that is started only when it is first needed. `begin` gives its link. */
+  later?: { preview: Preview; begin(): Promise<string> };
+}
 
 /**
  * One conversation, with its sound and microphone but no user interface. Call `send`, `answer`,
  * `startMicrophone` and `setMuted` straight from a click or key press: that is what lets a browser play sound.
  */
 export class CompereClient {
-  /** The conversation's link, without a query or a closing slash. */
-  readonly link: string;
-  /** Whether `start` was told that the agent is a kiosk's, whose conversations are not to be remembered. */
   readonly isKiosk: boolean;
+  readonly page = new PageLink((command) => this.#connection.send(command));
+  readonly #firstLink: string;
   readonly #connection: Connection;
+  readonly #outbox: Outbox;
+  readonly #memory: Memory<unknown>;
+  readonly #actions: PageActions;
+  /** Set until a conversation that starts late has been asked for. */
+  #begin: (() => Promise<string>) | undefined;
+  #acceptedTerms: string | undefined;
+  /** Where the reply that is sounding has got to. */
+  #played: { reply: number; samples: number } | undefined;
   readonly #listeners = new Set<(view: View) => void>();
   readonly #events = new Events();
   readonly #closed = new AbortController();
@@ -32,21 +63,39 @@ export class CompereClient {
   /** What the server was last told on this connection. */
   #soundOn = false;
 
-  constructor(link: string, { isKiosk = false } = {}) {
-    this.isKiosk = isKiosk;
+  constructor(link: string, { isKiosk = false, isFramed = false, memory, later }: ClientOptions = {}) {
     const { origin, pathname } = new URL(link);
-    this.link = origin + pathname.replace(/\/$/, '');
-    this.#connection = new Connection(this.link, {
-      status: (status) => this.#connectionChanged(status),
-      speech: (frame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
-      event: (event) => {
-        if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
-        if (event.type === 'refused') console.error(`Compere: ${event.message}`);
-        this.#apply(event);
-        this.#events.emit(event);
-      },
-    });
+    this.isKiosk = isKiosk;
+    this.#firstLink = origin + pathname.replace(/\/$/, '');
+    this.#begin = later?.begin;
+    this.#memory = memory ?? tabMemory(`kept:${this.#firstLink}`);
+    const { muted = false, draft = '', unsent = [] } = Kept.safeParse(this.#memory.get()).data ?? {};
+    this.#view = { ...EMPTY_VIEW, muted, draft };
+    this.#outbox = new Outbox(unsent, () => this.#showWaiting());
+    const listener = {
+      status: (status: ConnectionStatus) => this.#connectionChanged(status),
+      speech: (frame: SpeechFrame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
+      event: (event: ServerEvent) => this.#receive(event),
+      isBusy: () => this.#view.phase !== 'idle' || isListening(this.#view),
+      played: () => this.#played,
+    };
+    this.#connection = new Connection(later ? undefined : this.#firstLink, listener, this.#outbox);
+
+    const journal = isKiosk ? pageMemory<Journal>() : tabMemory<Journal>(`journal:${origin}`);
+    this.#actions = new PageActions(() => journal);
+    if (!isFramed) {
+      this.page.setTab(this.#actions.tab);
+      this.on('page_call', (call) => void this.#actions.run(call).then((result) => this.page.answer(result)));
+    }
+    if (later) this.#showPreview(later.preview);
+    this.#showWaiting();
     this.#connection.open();
+    if (unsent.length > 0) this.#beginIfNeeded();
+  }
+
+  /** The conversation's link, without a query or a closing slash. Until one has been started, the agent's. */
+  get link(): string {
+    return this.#connection.link ?? this.#firstLink;
   }
 
   /** Aborts on `close`. */
@@ -74,7 +123,30 @@ export class CompereClient {
 
   /** Handles a display operation of your own, when a tool returns `{"operation": name, ...data}`. */
   register(name: string, handler: OperationHandler): () => void {
-    return this.#events.register(name, handler);
+    return this.#actions.add('operation', name, handler);
+  }
+
+  /** Runs one of the agent's `page_tools` here. Its result, or its error, goes to the model. */
+  handle(name: string, handler: ToolHandler): () => void {
+    return this.#actions.add('tool', name, (args) => handler(args));
+  }
+
+  /** Tells the model something about this page, with no turn. It replaces the text of that name, or with none, removes it. */
+  setContext(name: string, text?: string | null): void {
+    this.page.setTexts(withContext(this.page.texts, name, text));
+  }
+
+  /** The visitor agrees to `view.session.terms`. Until then nothing is sent. */
+  acceptTerms(): void {
+    this.#acceptedTerms = this.#view.session?.terms;
+    this.#apply({ type: 'terms_accepted' });
+    this.#unlock();
+    this.#connection.acceptTerms();
+    this.#beginIfNeeded();
+  }
+
+  setDraft(text: string): void {
+    this.#apply({ type: 'draft', text });
   }
 
   /** The mouth shapes around this instant, for a face to read on each of its frames. */
@@ -120,17 +192,22 @@ export class CompereClient {
 
   /** Ends the conversation for good. */
   end(): void {
-    this.#connection.deliver({ type: 'end' });
+    for (const [receipt] of this.#outbox.all) this.#outbox.remove(receipt);
+    this.setDraft('');
+    this.#actions.forget();
+    // This arrives even if the socket is down, or the page is closing.
+    if (this.#connection.link)
+      void fetch(`${this.link}/end`, { method: 'POST', keepalive: true }).catch(() => {});
   }
 
   /** Listens until `stopMicrophone`. A fault becomes a notice. */
   async startMicrophone(): Promise<void> {
-    if (this.#microphone || isClosed(this.#view)) return;
+    if (this.#microphone || isClosed(this.#view) || this.#view.session?.terms) return;
     const { signal } = (this.#microphone = new AbortController());
     const fail = (message: string) => {
       if (signal.aborted) return;
       this.#closeMicrophone(true);
-      this.#warn(message);
+      this.warn(message);
     };
     const listener = {
       frame: (samples: Int16Array<ArrayBuffer>) =>
@@ -138,6 +215,7 @@ export class CompereClient {
       lost: () => fail('The microphone was disconnected.'),
     };
     this.#apply({ type: 'microphone', state: 'opening' });
+    this.#beginIfNeeded();
     await openMicrophone(this.#unlock(), listener, signal).then(
       () => this.#apply({ type: 'microphone', state: 'on' }),
       (error: Error) => fail(error.message),
@@ -222,6 +300,57 @@ export class CompereClient {
     this.#closed.abort();
   }
 
+  #showPreview({ hello, greeting }: Preview): void {
+    this.#apply(hello);
+    this.#apply({ type: 'connection', status: 'open' });
+    if (greeting) this.#apply({ type: 'phrase', reply: 0, phrase: 0, text: greeting, voiced: false });
+  }
+
+  #beginIfNeeded(): void {
+    const begin = this.#begin;
+    if (!begin || this.#view.session?.terms || this.closed.aborted) return;
+    this.#begin = undefined;
+    this.#apply({ type: 'connection', status: 'connecting' });
+    begin().then(
+      (link) => {
+        this.#connection.link = link;
+        if (this.closed.aborted) return this.end();
+        for (const { message } of this.#view.notices) this.dismissNotice(message);
+        this.#connection.open();
+      },
+      ({ message }: Error) => {
+        this.warn(message);
+        this.#begin = begin;
+        setTimeout(() => this.#beginIfNeeded(), RETRY_MS);
+      },
+    );
+  }
+
+  #receive(event: ServerEvent): void {
+    if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
+    if (event.type === 'refused') console.error(`Compere: ${event.message}`);
+    if (event.type === 'hello' || (event.type === 'state' && event.phase !== 'speaking'))
+      this.#played = undefined;
+    // What the visitor says next may be about what the page has only just shown.
+    if (event.type === 'state' && event.phase === 'listening') this.page.flush();
+    const isAccepted =
+      event.type === 'hello' && event.terms !== undefined && event.terms === this.#acceptedTerms;
+    this.#apply(isAccepted ? { ...event, terms: undefined } : event);
+    if (isAccepted) this.#connection.acceptTerms();
+    this.#events.emit(event);
+  }
+
+  #showWaiting(): void {
+    const texts = this.#outbox.all.flatMap(([, command]) => (command.type === 'text' ? command.text : []));
+    this.#apply({ type: 'waiting', texts });
+  }
+
+  #keep(): void {
+    const { muted, draft } = this.#view;
+    const unsent = this.#outbox.all.filter(([, { type }]) => type === 'text');
+    this.#memory.set(muted || draft || unsent.length > 0 ? { muted, draft, unsent } : undefined);
+  }
+
   #unlock(): AudioContext {
     return this.#openSpeaker().unlock();
   }
@@ -229,6 +358,7 @@ export class CompereClient {
   #openSpeaker(): Speaker {
     this.#speaker ??= new Speaker(
       (position) => {
+        this.#played = position;
         this.#connection.send({ type: 'played', reply: position.reply, samples: position.samples });
         this.#apply({ type: 'position', ...position });
       },
@@ -252,15 +382,17 @@ export class CompereClient {
   }
 
   #fits(text: string, limit: number): boolean {
-    if (text.length > limit) this.#warn(`A message can have up to ${limit.toLocaleString('en')} characters.`);
+    if (text.length > limit) this.warn(`A message can have up to ${limit.toLocaleString('en')} characters.`);
     return text.length > 0 && text.length <= limit;
   }
 
   #deliver(command: Command): boolean {
     if (isClosed(this.#view)) return false;
     this.#unlock();
+    this.page.flush();
     const taken = this.#connection.deliver(command);
-    if (!taken) this.#warn('Too many messages are waiting. Try again when the connection is back.');
+    this.#beginIfNeeded();
+    if (!taken) this.warn('Too many messages are waiting. Try again when the connection is back.');
     return taken;
   }
 
@@ -270,9 +402,16 @@ export class CompereClient {
     if (isClosed(this.#view)) this.stopMicrophone();
     this.#soundOn = false;
     this.#tellSound();
+    if (status !== 'open') return;
+    this.#connection.send({
+      type: 'time_zone',
+      zone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? '',
+    });
+    this.page.introduce();
   }
 
-  #warn(message: string): void {
+  /** Shows the visitor a notice. */
+  warn(message: string): void {
     this.#apply({ type: 'notice', level: 'warning', message });
   }
 
@@ -283,7 +422,9 @@ export class CompereClient {
     const [before, now] = [listening(this.#view), listening(view)];
     if (before && before !== now) this.#connection.send({ type: 'microphone_off', cut: cuts || undefined });
     if (now === 'held' && before !== now) this.#connection.send({ type: 'microphone_held' });
+    const mustKeep = (['muted', 'draft', 'waiting'] as const).some((key) => view[key] !== this.#view[key]);
     this.#view = view;
+    if (mustKeep) this.#keep();
     this.#speaker?.player.adjust(view.playback);
     for (const listener of this.#listeners) listener(view);
   }

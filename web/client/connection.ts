@@ -2,6 +2,7 @@ import { decodeSpeech, type SpeechFrame } from '../../src/protocol/audio.ts';
 import type { Command } from '../../src/protocol/commands.ts';
 import { CLOSE, PROTOCOL, ServerEvent } from '../../src/protocol/events.ts';
 import { Receipt } from '../../src/protocol/receipts.ts';
+import { Outbox } from './outbox.ts';
 
 /**
  * `blocked`: the server answers over HTTP, but its socket will not open; the client keeps trying.
@@ -18,10 +19,11 @@ const FINAL_STATUS = new Map<number, ConnectionStatus>([
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
 const PATIENCE_MS = 10_000;
-/** A socket that says nothing for this long after a delivery is taken for dead. */
-const RECEIPT_MS = 3000;
+/** While something is under way, a socket that has been quiet this long is asked for a sign of life. */
+const QUIET_MS = 1500;
+/** One that has been asked, or sent a command, and still says nothing for this long is taken for dead. */
+const ANSWER_MS = 3000;
 const FAILURES_UNTIL_BLOCKED = 3;
-const MAX_OUTBOX = 32;
 /** Four seconds of sound. Past that it would be heard too late to be of use. */
 const MAX_UNSENT_BYTES = 128_000;
 
@@ -29,30 +31,40 @@ interface Listener {
   event(event: ServerEvent): void;
   speech(frame: SpeechFrame): void;
   status(status: ConnectionStatus): void;
+  /** Whether the server is expected to be saying something. */
+  isBusy?(): boolean;
+  /** How far a reply had been played, if one was sounding when the connection was lost. */
+  played?(): { reply: number; samples: number } | undefined;
 }
 
 /** A conversation's socket, which comes back after a fault and resumes from the last event that it saw. */
 export class Connection {
-  readonly #link: string;
+  /** It is undefined until a conversation has been started. */
+  link: string | undefined;
   readonly #listener: Listener;
-  /** By receipt, what the server has not yet said that it has. */
-  readonly #outbox = new Map<string, Command>();
-  #receiptTimer: ReturnType<typeof setTimeout> | undefined;
+  readonly #outbox: Outbox;
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
+  /** Whether the server is taking commands. It takes none until its terms are accepted. */
+  #isTaking = false;
   /** Aborting it ends one attempt: its socket, its status check and its wait. */
   #attempt = new AbortController();
   #greeted: WebSocket | undefined;
   #seq = 0;
   #failures = 0;
 
-  constructor(link: string, listener: Listener) {
-    this.#link = link;
+  constructor(link: string | undefined, listener: Listener, outbox = new Outbox([], () => {})) {
+    this.link = link;
     this.#listener = listener;
+    this.#outbox = outbox;
   }
 
   open(): void {
+    if (!this.link) return;
     this.close();
     const { signal } = (this.#attempt = new AbortController());
-    const socket = new WebSocket(`${this.#link.replace(/^http/, 'ws')}/socket?after=${this.#seq}`, PROTOCOL);
+    const played = this.#listener.played?.();
+    const place = `after=${this.#seq}${played ? `&played=${played.reply}-${played.samples}` : ''}`;
+    const socket = new WebSocket(`${this.link.replace(/^http/, 'ws')}/socket?${place}`, PROTOCOL);
     socket.binaryType = 'arraybuffer';
     socket.addEventListener('message', ({ data }) => this.#receive(socket, data), { signal });
     socket.addEventListener('close', ({ code }) => this.#recover(code, signal), { signal });
@@ -62,48 +74,71 @@ export class Connection {
 
   close(): void {
     this.#attempt.abort();
-    clearTimeout(this.#receiptTimer);
+    clearTimeout(this.#watchdog);
     this.#greeted = undefined;
   }
 
   /** Sends on every connection until the server has it. False if too much is waiting already. */
   deliver(command: Command): boolean {
-    if (this.#outbox.size >= MAX_OUTBOX) return false;
-    const receipt = crypto.getRandomValues(new Uint32Array(2)).join('-');
-    this.#outbox.set(receipt, command);
-    this.#greeted?.send(JSON.stringify({ ...command, receipt }));
-    if (this.#outbox.size === 1) this.#awaitReceipts();
+    const receipt = this.#outbox.add(command);
+    if (receipt === undefined) return false;
+    this.send({ ...command, receipt });
+    if (this.#outbox.all.length === 1) this.#watch();
     return true;
   }
 
   /** Sends now or never: for what would be wrong if it came late. */
-  send(command: Command): void {
-    this.#greeted?.send(JSON.stringify(command));
+  send(command: Command & { receipt?: string }): void {
+    if (this.#isTaking) this.#greeted?.send(JSON.stringify(command));
+  }
+
+  acceptTerms(): void {
+    if (!this.#greeted || this.#isTaking) return;
+    this.#greeted.send(JSON.stringify({ type: 'accept_terms' } satisfies Command));
+    this.#begin();
   }
 
   sendSound(samples: Int16Array<ArrayBuffer>): void {
-    if (this.#greeted && this.#greeted.bufferedAmount < MAX_UNSENT_BYTES) this.#greeted.send(samples);
+    if (this.#isTaking && this.#greeted && this.#greeted.bufferedAmount < MAX_UNSENT_BYTES)
+      this.#greeted.send(samples);
   }
 
-  #awaitReceipts(): void {
-    clearTimeout(this.#receiptTimer);
-    if (!this.#greeted || this.#outbox.size === 0) return;
-    this.#receiptTimer = setTimeout(() => {
-      this.#listener.status('reconnecting');
-      this.open();
-    }, RECEIPT_MS);
+  /** A network that has gone silent closes no socket, so it is found by asking. */
+  #watch(): void {
+    clearTimeout(this.#watchdog);
+    if (!this.#greeted || !this.#isTaking) return;
+    const awaitAnswer = () => {
+      this.#watchdog = setTimeout(() => {
+        this.#listener.status('reconnecting');
+        this.open();
+      }, ANSWER_MS);
+    };
+    if (this.#outbox.all.length > 0) return awaitAnswer();
+    this.#watchdog = setTimeout(() => {
+      if (!this.#listener.isBusy?.()) return this.#watch();
+      this.send({ type: 'ping' });
+      awaitAnswer();
+    }, QUIET_MS);
+  }
+
+  /** What the listener sends when it hears that the connection is open goes before any turn that is waiting. */
+  #begin(): void {
+    this.#isTaking = true;
+    this.#listener.status('open');
+    for (const [receipt, command] of this.#outbox.all) this.send({ ...command, receipt });
+    this.#watch();
   }
 
   #receive(socket: WebSocket, data: string | ArrayBuffer): void {
     if (typeof data === 'string') this.#read(socket, JSON.parse(data));
     else this.#listener.speech(decodeSpeech(new Uint8Array(data)));
     // On a slow line a receipt may be queued behind sound, so anything at all is a sign of life.
-    this.#awaitReceipts();
+    this.#watch();
   }
 
   #read(socket: WebSocket, message: unknown): void {
     const receipt = Receipt.safeParse(message).data?.receipt;
-    if (receipt) this.#outbox.delete(receipt);
+    if (receipt) this.#outbox.remove(receipt);
     // A newer server may send events that this client does not know.
     const { data: event } = ServerEvent.safeParse(message);
     if (!event) return;
@@ -111,21 +146,19 @@ export class Connection {
       if (event.seq <= this.#seq) return;
       this.#seq = event.seq;
     }
-    this.#listener.event(event);
     if (event.type === 'hello') {
       this.#greeted = socket;
+      this.#isTaking = false;
       this.#failures = 0;
-      // It goes before any turn that is waiting, so that "tomorrow" is the visitor's.
-      this.send({ type: 'time_zone', zone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? '' });
-      this.#listener.status('open');
-      for (const [receipt, command] of this.#outbox) socket.send(JSON.stringify({ ...command, receipt }));
     }
+    this.#listener.event(event);
+    if (event.type === 'hello' && !event.terms) this.#begin();
   }
 
   async #recover(code: number, signal: AbortSignal): Promise<void> {
     const wasOpen = this.#greeted !== undefined;
     this.#greeted = undefined;
-    clearTimeout(this.#receiptTimer);
+    clearTimeout(this.#watchdog);
     const status = FINAL_STATUS.get(code) ?? (wasOpen ? 'reconnecting' : await this.#diagnose());
     if (signal.aborted) return;
     this.#listener.status(status);
@@ -138,7 +171,7 @@ export class Connection {
   /** A browser hides why a socket failed to open, so ask over HTTP. */
   async #diagnose(): Promise<ConnectionStatus> {
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    const response = await fetch(`${this.#link}/status`, { cache: 'no-store', signal }).catch(() => {});
+    const response = await fetch(`${this.link}/status`, { cache: 'no-store', signal }).catch(() => {});
     if (response?.status === 404) return 'ended';
     return response?.ok && this.#failures >= FAILURES_UNTIL_BLOCKED ? 'blocked' : 'reconnecting';
   }

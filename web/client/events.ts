@@ -1,11 +1,5 @@
 import type { ServerEvent } from '../../src/protocol/events.ts';
 
-/** `data` is the rest of what the tool returned beside `operation`. Treat it as you would any outside input. */
-export type OperationHandler = (
-  data: Record<string, unknown>,
-  source: { tool: string; call: string },
-) => void;
-
 /** Tells listeners what is new. What was logged before this client came is history, and is only in the view. */
 export class Events {
   /** It keeps one listener's exception from the others, and from us. */
@@ -16,16 +10,6 @@ export class Events {
     const relay = (event: Event) => listener((event as CustomEvent<ServerEvent>).detail);
     this.#target.addEventListener(type, relay);
     return () => this.#target.removeEventListener(type, relay);
-  }
-
-  register(name: string, handler: OperationHandler): () => void {
-    return this.on('tool_result', (event) => {
-      if (event.type !== 'tool_result') return;
-      for (const display of event.displays) {
-        if (display.operation === 'custom' && display.name === name)
-          handler(display.data, { tool: event.tool, call: event.call });
-      }
-    });
   }
 
   emit(event: ServerEvent): void {

@@ -1,15 +1,16 @@
 import * as z from 'zod/mini';
-import { CompereClient } from './client.ts';
-import { tabMemory } from './tab-memory.ts';
+import { Preview } from '../../src/protocol/events.ts';
+import { type ClientOptions, CompereClient } from './client.ts';
+import { pageMemory, tabMemory } from './tab-memory.ts';
 
 const PATIENCE_MS = 20_000;
+const CANNOT_START = 'The conversation could not be started. Please try again.';
+const WAS_ENDED = 'Your last conversation had ended, so this is a new one.';
 
-const Answer = z.union([
-  z.object({ link: z.string(), kiosk: z.optional(z.boolean()) }),
-  z.object({ detail: z.string() }),
-]);
+const Started = z.object({ link: z.string(), kiosk: z.optional(z.boolean()) });
+const Answer = z.union([Started, Preview, z.object({ detail: z.string() })]);
 
-export interface StartOptions {
+export interface StartOptions extends Pick<ClientOptions, 'memory' | 'isFramed'> {
   /** The Compere server's address. */
   server: string;
   /** The name of a published agent. */
@@ -18,6 +19,8 @@ export interface StartOptions {
   resume?: boolean | string;
   /** Refuses to start unless the agent is a kiosk's. A kiosk's conversation is never remembered here. */
   kiosk?: boolean;
+  /** Takes no place on the server, and stores nothing there, until the visitor's first word. */
+  lazy?: boolean;
 }
 
 /** Joins this tab's conversation with an agent, or starts one. It rejects in words meant for the visitor. */
@@ -26,21 +29,43 @@ export async function start({
   agent,
   resume = true,
   kiosk = false,
+  lazy = false,
+  ...given
 }: StartOptions): Promise<CompereClient> {
-  const page = new URL(`/a/${encodeURIComponent(agent)}`, server);
-  const memory = tabMemory(page.href);
-  const earlier = !kiosk && (resume === true ? memory.get() : resume);
+  const page = new URL(`/a/${encodeURIComponent(agent)}`, server).href;
+  const lastLink = tabMemory<string>(page);
+  const options = (isKiosk = false) => ({
+    ...given,
+    isKiosk,
+    memory: isKiosk ? pageMemory<never>() : (given.memory ?? tabMemory(`kept:${page}`)),
+  });
+  const earlier = !kiosk && (resume === true ? lastLink.get() : resume);
   if (earlier && (await request(`${earlier}/status`, 'GET')).status !== 404)
-    return new CompereClient(earlier);
+    return new CompereClient(earlier, options());
 
-  const response = await request(`${page}/sessions${kiosk ? '?kiosk' : ''}`, 'POST');
+  const sessions = `${page}/sessions?${kiosk ? 'kiosk&' : ''}`;
+  const linkIn = (answer: z.infer<typeof Started>) => {
+    const link = new URL(answer.link, page).href;
+    if (!answer.kiosk) lastLink.set(link);
+    return link;
+  };
+  // An agent that has terms answers with its preview too, and starts nothing.
+  const answer = await (lazy && !kiosk ? ask(`${page}/preview`, 'GET') : ask(sessions, 'POST'));
+  const begin = async () => linkIn(Started.parse(await ask(`${sessions}accepted`, 'POST')));
+  const client =
+    'link' in answer
+      ? new CompereClient(linkIn(answer), options(answer.kiosk))
+      : new CompereClient(page, { ...options(answer.kiosk), later: { preview: answer, begin } });
+  if (earlier) client.warn(WAS_ENDED);
+  return client;
+}
+
+async function ask(url: string, method: string) {
+  const response = await request(url, method);
   const answer = Answer.safeParse(await response.json().catch(() => {})).data;
-  if (!answer || response.status >= 500)
-    throw new Error('The conversation could not be started. Please try again.');
+  if (!answer || response.status >= 500) throw new Error(CANNOT_START);
   if ('detail' in answer) throw new Error(answer.detail);
-  const link = new URL(answer.link, page).href;
-  if (!answer.kiosk) memory.set(link);
-  return new CompereClient(link, { isKiosk: answer.kiosk });
+  return answer;
 }
 
 function request(url: string, method: string): Promise<Response> {

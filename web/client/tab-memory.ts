@@ -1,16 +1,34 @@
-/** Kept until the tab closes. A browser may deny storage, above all in a frame; nothing is then remembered. */
-export function tabMemory(name: string) {
+/** A value that outlasts the page. */
+export interface Memory<Value> {
+  get(): Value | undefined;
+  set(value: Value | undefined): void;
+}
+
+/** Kept until the tab closes. A browser may deny storage, above all in a frame; it then lasts as long as the page. */
+export function tabMemory<Value>(name: string): Memory<Value> {
   const key = `compere:${name}`;
-  const attempt = <T>(use: () => T) => {
-    try {
-      return use();
-    } catch {
-      return undefined;
-    }
-  };
+  const fallback = pageMemory<Value>();
   return {
-    get: () => attempt(() => sessionStorage.getItem(key)),
-    set: (value: string) => attempt(() => sessionStorage.setItem(key, value)),
-    clear: () => attempt(() => sessionStorage.removeItem(key)),
+    get() {
+      try {
+        return fallback.get() ?? JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    set(value) {
+      try {
+        if (value === undefined) sessionStorage.removeItem(key);
+        else sessionStorage.setItem(key, JSON.stringify(value));
+        fallback.set(undefined);
+      } catch {
+        fallback.set(value);
+      }
+    },
   };
+}
+
+/** For a kiosk, which must leave nothing in the browser. */
+export function pageMemory<Value>(value?: Value): Memory<Value> {
+  return { get: () => value, set: (next) => void (value = next) };
 }

@@ -1,6 +1,4 @@
-import type { Phase, Playback, Role, ServerEvent } from '../../src/protocol/events.ts';
-import type { Face } from '../../src/protocol/faces.ts';
-import type { Look } from '../../src/protocol/look.ts';
+import type { Phase, Playback, ServerEvent } from '../../src/protocol/events.ts';
 import type { Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
@@ -28,7 +26,7 @@ export interface View {
   connection: ConnectionStatus;
   endReason?: Extract<ServerEvent, { type: 'ended' }>['reason'];
   /** Absent until the server has said hello. */
-  session?: { face: Face; look?: Look; role: Role; suggestions: string[]; replayTo: number };
+  session?: Omit<Extract<ServerEvent, { type: 'hello' }>, 'type'>;
   phase: Phase;
   playback: Playback;
   microphone: 'off' | 'opening' | 'on';
@@ -48,6 +46,10 @@ export interface View {
   shownIsOld: boolean;
   /** The first is the one being asked. */
   questions: OpenQuestion[];
+  /** What has been typed and not yet sent. */
+  draft: string;
+  /** Typed turns that have not reached the server. */
+  waiting: string[];
   /** The words of a turn that is not over. */
   hearing: string;
   caption?: Caption;
@@ -60,7 +62,9 @@ export type Happening =
   | ServerEvent
   | { type: 'connection'; status: ConnectionStatus }
   | ({ type: 'position' } & Position)
-  | { type: 'silenced' }
+  | { type: 'silenced' | 'terms_accepted' }
+  | { type: 'draft'; text: string }
+  | { type: 'waiting'; texts: string[] }
   | { type: 'typed'; text: string }
   | { type: 'microphone'; state: View['microphone'] }
   | { type: 'talk'; talk: View['talk'] }
@@ -84,6 +88,8 @@ export const EMPTY_VIEW: View = {
   shown: [],
   shownIsOld: false,
   questions: [],
+  draft: '',
+  waiting: [],
   hearing: '',
   phrases: [],
   notices: [],
@@ -143,6 +149,12 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
     case 'mute':
       return { muted: event.muted };
 
+    case 'terms_accepted':
+      return view.session && { session: { ...view.session, terms: undefined } };
+    case 'draft':
+      return { draft: event.text };
+    case 'waiting':
+      return event.texts.length + view.waiting.length > 0 ? { waiting: event.texts } : undefined;
     case 'hearing':
       return { hearing: event.text };
     case 'typed':

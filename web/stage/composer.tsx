@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Props } from './hooks.ts';
 import { Icon } from './icon.tsx';
 import type { MediaFloor } from './media-floor.ts';
@@ -6,7 +6,7 @@ import { TalkButton } from './talk-button.tsx';
 
 export function Composer({ client, view, floor }: Props & { floor: MediaFloor }) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState('');
+  const text = client.view.draft;
   const replying = view.phase === 'thinking' || view.phase === 'speaking';
   const empty = text.trim() === '';
 
@@ -19,7 +19,7 @@ export function Composer({ client, view, floor }: Props & { floor: MediaFloor })
 
   const submit = (event: Event) => {
     event.preventDefault();
-    if (client.send(box.current?.value ?? '')) setText('');
+    if (client.send(box.current?.value ?? '')) client.setDraft('');
   };
 
   return (
@@ -37,7 +37,7 @@ export function Composer({ client, view, floor }: Props & { floor: MediaFloor })
           value={text}
           onInput={(event) => {
             client.enableSound();
-            setText(event.currentTarget.value);
+            client.setDraft(event.currentTarget.value);
           }}
           onKeyDown={(event) =>
             event.key === 'Enter' && !event.shiftKey && !event.isComposing && submit(event)

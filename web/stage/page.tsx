@@ -19,9 +19,11 @@ interface PageProps {
   client: CompereClient;
   /** Given for a published agent, which can be asked for a new conversation. */
   onStartOver?(): void;
+  /** Given inside a bubble. */
+  onClose?(): void;
 }
 
-export function Page({ client, onStartOver }: PageProps) {
+export function Page({ client, onStartOver, onClose }: PageProps) {
   const view = useView(client);
   const [floor] = useState(() => new MediaFloor(client));
   const [drawer, setDrawer] = useState(false);
@@ -43,7 +45,8 @@ export function Page({ client, onStartOver }: PageProps) {
   useWindowEvent('keydown', ({ key }) => {
     if (key !== 'Escape') return;
     if (document.activeElement?.closest('.drawer')) closeDrawer();
-    else client.interrupt();
+    else if (view.phase === 'speaking' || view.phase === 'thinking' || !onClose) client.interrupt();
+    else onClose();
   });
   // Sound must be unlocked inside the gesture itself. Any gesture also shows that someone is there.
   const onGesture = () => {
@@ -99,6 +102,7 @@ export function Page({ client, onStartOver }: PageProps) {
           pressed={view.muted}
           onClick={() => client.setMuted(!view.muted)}
         />
+        {onClose && <IconButton icon="close" label="Close" onClick={onClose} />}
       </header>
       <main data-layout={layout} data-drawer={drawer}>
         <div class="host">

@@ -1,69 +1,90 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CompereClient } from '../client/client.ts';
 import { start } from '../client/start.ts';
-import { Bridge } from '../widget/bridge.ts';
+import type { Bridge } from '../widget/bridge.ts';
+import { Conversation } from './conversation.tsx';
 import { Icon } from './icon.tsx';
 import { tendKiosk } from './kiosk.ts';
-import { Page } from './page.tsx';
 
-const KIOSK_RETRY_MS = 5000;
+const RETRY_MS = 5000;
+
+interface VisitProps {
+  agent: string;
+  query: URLSearchParams;
+  bridge: Bridge;
+}
 
 /** A published agent's page, which starts conversations of its own. */
-export function Visit({ agent, query }: { agent: string; query: URLSearchParams }) {
+export function Visit({ agent, query, bridge }: VisitProps) {
   const [state, setState] = useState<CompereClient | Error>();
-  const [bridge] = useState(() => new Bridge(() => startOver()));
   const current = useRef<CompereClient>(undefined);
+  const retry = useRef<{ timer: ReturnType<typeof setTimeout>; now(): void }>(undefined);
   const kiosk = query.has('kiosk');
 
   const begin = async (resume: boolean | string) => {
-    setState(undefined);
+    clearTimeout(retry.current?.timer);
+    retry.current = undefined;
     try {
+      const lazy = query.get('widget') === 'inline';
       const client = await start({
+        ...bridge.clientOptions,
         server: location.origin,
         agent,
         resume,
         kiosk,
+        lazy,
       });
       if (query.has('push-to-talk')) client.setTalk('released');
       // A kiosk greets whoever touches it, and not an empty room.
       if (client.isKiosk) tendKiosk(client, startOver);
       else client.offerSound();
-      bridge.serve(client);
+      // What was typed just as the conversation timed out goes to a new one.
+      client.subscribe(({ connection, endReason = 'idle', waiting }) => {
+        if (connection === 'ended' && endReason === 'idle' && waiting.length > 0) queueMicrotask(goOn);
+      });
       setState((current.current = client));
+      bridge.serve(client, { startOver, goOn });
     } catch (error) {
       setState(error as Error);
       bridge.fail((error as Error).message);
-      if (kiosk) setTimeout(begin, KIOSK_RETRY_MS, resume);
+      const now = () => void begin(resume);
+      retry.current = { timer: setTimeout(now, RETRY_MS), now };
     }
   };
-  const startOver = () => {
-    if (!current.current) return;
-    current.current.end();
+  /** Leaves the present conversation for a new one. */
+  const goOn = () => {
+    if (!current.current) return retry.current?.now();
     current.current.close();
     current.current = undefined;
-    bridge.serve(undefined);
+    bridge.serve(undefined, { startOver, goOn });
+    setState(undefined);
     void begin(false);
   };
-  useLayoutEffect(() => void begin(earlierConversation()), []);
+  const startOver = () => {
+    current.current?.end();
+    goOn();
+  };
+  useLayoutEffect(() => {
+    bridge.serve(undefined, { startOver, goOn });
+    void begin(bridge.earlierLink ?? true);
+  }, []);
 
   if (state && !(state instanceof Error))
-    return <Page key={state.link} client={state} onStartOver={startOver} />;
+    return <Conversation key={state} client={state} onStartOver={startOver} onClose={bridge.close} />;
   return (
     <main class="lobby" aria-live="polite">
       <Icon name={state ? 'alert' : 'spinner'} />
       <h1 class={state ? undefined : 'unseen'}>{state?.message ?? 'Connecting'}</h1>
       {state && !kiosk && (
-        <button type="button" class="button filled" onClick={() => begin(earlierConversation())}>
+        <button type="button" class="button filled" onClick={goOn}>
           Try again
+        </button>
+      )}
+      {bridge.close && (
+        <button type="button" class="button" onClick={bridge.close}>
+          Close
         </button>
       )}
     </main>
   );
-}
-
-/** A frame on another site is often denied storage, so the loader remembers for it, and puts the token here. */
-function earlierConversation(): boolean | string {
-  const [, token] = /^#resume=([\w-]*)$/.exec(location.hash) ?? [];
-  if (token === undefined) return true;
-  return token !== '' && `${location.origin}/c/${token}`;
 }

@@ -1,212 +1,257 @@
 // The script that a site adds. It defines `<compere-avatar>`, and leaves all the weight to a frame.
-import type { OperationHandler } from '../client/events.ts';
-import { tabMemory } from '../client/tab-memory.ts';
-import styles from './loader.css?inline';
-import { HANDSHAKE, type Report, type Request } from './messages.ts';
+import {
+  type Journal,
+  type OperationHandler,
+  PageActions,
+  type ToolHandler,
+} from '../client/page-actions.ts';
+import { withContext } from '../client/page-context.ts';
+import { type Memory, pageMemory, tabMemory } from '../client/tab-memory.ts';
+import { Frame } from './frame.ts';
+import type { Report } from './messages.ts';
+import { Shell } from './shell.ts';
 
 const SERVER = new URL((document.currentScript as HTMLScriptElement).src).origin;
-/** A frame that a browser has refused still loads, but never answers. */
-const ANSWER_MS = 3000;
-const MAX_WAITING = 32;
-const SVG = 'http://www.w3.org/2000/svg';
-const ICONS = {
-  open: 'M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4M9 9.5v2M12 8v5M15 9.5v2',
-  close: 'm6 9 6 6 6-6',
-};
+const SESSIONS = `${SERVER}/c/`;
+const UNAVAILABLE = 'Sorry, the conversation is not available just now. We will keep trying.';
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(styles);
+/** What lasts from page to page within a tab. */
+interface Remembered {
+  open: boolean;
+  /** The token of the conversation that `kept` and `journal` belong to. */
+  session: string;
+  kept: unknown;
+  journal: Journal;
+}
 
 class CompereAvatar extends HTMLElement {
   static readonly observedAttributes = ['session'];
-  readonly #panel = document.createElement('div');
-  readonly #fault = document.createElement('p');
-  readonly #button = document.createElement('button');
-  readonly #label = document.createElement('span');
-  readonly #icon = document.createElementNS(SVG, 'path');
-  readonly #operations = new Map<string, OperationHandler>();
-  readonly #waiting: Request[] = [];
-  /** An inline one costs no session until it is seen. */
+  readonly #shell = new Shell(this);
+  readonly #memories = new Map<string, Memory<unknown>>();
+  readonly #actions = new PageActions(() => this.#memory('journal'));
+  readonly #frame = new Frame(this.#shell.panel, {
+    address: () => (this.isConnected && (this.#isOpen || !this.#isBubble) ? this.#address() : undefined),
+    title: () => this.getAttribute('label') ?? 'Conversation',
+    onConnected: () => {
+      this.#shell.setState(true);
+      this.#frame.request({ method: 'away', away: this.#isBubble && !this.#isOpen });
+      this.#describePage();
+      if (this.shadowRoot?.activeElement) this.#frame.focus();
+    },
+    onSilent: () => {
+      const subject = this.hasAttribute('session') ? 'The session' : `"${this.#agent}"`;
+      this.#fail(
+        `${subject} did not load. Check that ${SERVER} is running, and that the agent's origins list ${location.origin}.`,
+      );
+    },
+    onReport: (report) => this.#receive(report),
+  });
+  /** An inline one is not loaded until it is seen. */
   readonly #sight = new IntersectionObserver(
-    (entries) => entries.some((entry) => entry.isIntersecting) && this.#load(),
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.#frame.load(),
   );
-  #frame: HTMLIFrameElement | undefined;
-  #port: MessagePort | undefined;
+  #life: AbortController | undefined;
+  #context: Record<string, string> = {};
   #isOpen = false;
-  #hasBegun = false;
 
   constructor() {
     super();
-    const picture = document.createElementNS(SVG, 'svg');
-    picture.setAttribute('viewBox', '0 0 24 24');
-    picture.append(this.#icon);
-    this.#button.append(picture, this.#label);
-    this.#button.part.add('button');
-    this.#button.onclick = () => (this.#isOpen ? this.close() : this.open());
-    this.#fault.role = 'alert';
-    this.#panel.className = 'panel';
-    this.#panel.part.add('panel');
-    this.#panel.append(this.#fault);
-    const root = this.attachShadow({ mode: 'open' });
-    root.adoptedStyleSheets = [sheet];
-    root.append(this.#button, this.#panel);
+    this.#shell.button.onclick = () => (this.#isOpen ? this.close() : this.open());
+    this.#shell.button.onkeydown = ({ key }) => key === 'Escape' && this.close();
   }
 
   connectedCallback(): void {
-    this.#hasBegun = true;
-    if (this.hasAttribute('bubble')) this.#setOpen(this.#isOpen || Boolean(this.#memory('open').get()));
-    else this.#sight.observe(this);
+    const life = (this.#life = new AbortController());
+    // A page in the back/forward cache would come back with the conversation as it was when it was left.
+    addEventListener('pagehide', () => this.#unload(), life);
+    addEventListener('pageshow', ({ persisted }) => persisted && this.#begin(), life);
+    if (this.#isBubble) this.#shell.float();
+    this.#begin();
   }
 
   disconnectedCallback(): void {
-    this.#sight.disconnect();
-    this.#frame?.remove();
-    this.#frame = this.#port = undefined;
+    this.#life?.abort();
+    this.#life = undefined;
+    this.#unload();
   }
 
   /** A site learns its session's link after the page has loaded, and gets another when someone else signs in. */
   attributeChangedCallback(_name: string, before: string | null, now: string | null): void {
-    if (before === now || !this.#hasBegun) return;
+    if (before === now || !this.#life) return;
     // What was waiting to be sent for one person must not go to the next one's conversation.
-    if (before) this.#waiting.length = 0;
-    this.disconnectedCallback();
-    if (this.isConnected) this.connectedCallback();
+    if (before) this.#frame.dropWaiting();
+    this.#unload();
+    this.#begin();
   }
 
   open(): void {
-    if (!this.hasAttribute('bubble')) return this.#load();
-    this.#setOpen(true);
-    this.#frame?.focus();
+    if (this.#isBubble) this.#setOpen(true);
+    this.#frame.load();
+    if (this.#isBubble) this.#frame.focus();
   }
 
   close(): void {
-    if (this.#isOpen) this.#setOpen(false);
+    if (!this.#isOpen) return;
+    const hadFocus = this.shadowRoot?.activeElement;
+    this.#setOpen(false);
+    if (hadFocus) this.#shell.button.focus();
   }
 
   send(text: string): void {
     this.open();
-    this.#request({ method: 'send', text });
+    this.#frame.request({ method: 'send', text });
   }
 
   say(text: string): void {
     this.open();
-    this.#request({ method: 'say', text });
+    this.#frame.request({ method: 'say', text });
   }
 
   interrupt(): void {
-    if (this.#frame) this.#request({ method: 'interrupt' });
+    if (this.#frame.isLoaded) this.#frame.request({ method: 'interrupt' });
   }
 
   mute(muted = true): void {
-    this.#request({ method: 'mute', muted });
+    this.#frame.request({ method: 'mute', muted });
   }
 
+  /** It does not go through the frame, which may not be loaded, or may be gone with this page in a moment. */
   startOver(): void {
-    if (this.#frame) this.#request({ method: 'startOver' });
+    const token = this.#memory('session').get();
+    if (token) void fetch(`${SESSIONS}${token}/end`, { method: 'POST', keepalive: true }).catch(() => {});
+    this.#frame.dropWaiting();
+    this.#forget();
+    if (this.#frame.isLoaded) this.#frame.request({ method: 'startOver' });
+  }
+
+  setContext(name: string, text?: string | null): void {
+    this.#context = withContext(this.#context, name, text);
+    this.#describePage();
+  }
+
+  handle(name: string, handler: ToolHandler): () => void {
+    return this.#actions.add('tool', name, (args) => handler(args));
   }
 
   register(name: string, handler: OperationHandler): () => void {
-    this.#operations.set(name, handler);
-    return () => void this.#operations.delete(name);
+    return this.#actions.add('operation', name, handler);
   }
 
   get #agent(): string {
     return this.getAttribute('agent') ?? 'default';
   }
 
-  /** The conversation, and whether the bubble is open, last from page to page. */
-  #memory(of: 'open' | 'session') {
-    return tabMemory(`${of}:${SERVER}/${this.#agent}#${this.id}`);
+  get #isBubble(): boolean {
+    return this.hasAttribute('bubble');
+  }
+
+  /** The site's own session is kept apart, so that an element that has none never takes it up. */
+  #memory<Name extends keyof Remembered>(name: Name): Memory<Remembered[Name]> {
+    const key = `${name}:${SERVER}/${this.hasAttribute('session') ? '' : this.#agent}#${this.id}`;
+    const memory = this.#memories.get(key) ?? (this.hasAttribute('kiosk') ? pageMemory() : tabMemory(key));
+    this.#memories.set(key, memory);
+    return memory as Memory<Remembered[Name]>;
+  }
+
+  #forget(): void {
+    this.#memory('session').set(undefined);
+    this.#memory('kept').set(undefined);
+    this.#actions.forget();
+  }
+
+  #begin(): void {
+    const session = this.getAttribute('session')?.trim();
+    if (session && !session.startsWith(SESSIONS)) {
+      return this.#fail(`"session" must be the url that start_session gave, which begins ${SESSIONS}.`);
+    }
+    if (session && session !== SESSIONS + this.#memory('session').get()) {
+      this.#forget();
+      this.#memory('session').set(session.slice(SESSIONS.length));
+    }
+    if (!this.#isBubble) return this.#sight.observe(this);
+    if (session !== '') this.#shell.showFace(`${this.#link()}/picture`);
+    this.#setOpen(this.#memory('open').get() ?? false);
+    this.#frame.load();
+  }
+
+  #unload(): void {
+    this.#sight.disconnect();
+    this.#frame.unload();
+    this.#shell.setState(false);
   }
 
   #setOpen(open: boolean): void {
     const changed = open !== this.#isOpen;
-    const label = this.getAttribute('label') ?? 'Talk to us';
     this.#isOpen = open;
-    this.#label.textContent = this.#button.ariaLabel = label;
-    this.#button.ariaExpanded = String(open);
-    this.#icon.setAttribute('d', open ? ICONS.close : ICONS.open);
-    this.#panel.classList.toggle('open', open);
-    if (open) this.#load();
+    this.#shell.setOpen(open, this.getAttribute('label') ?? 'Talk to us');
     if (!changed) return;
-    if (open) this.#memory('open').set('yes');
-    else this.#memory('open').clear();
-    this.#request({ method: 'away', away: !open });
+    this.#memory('open').set(open || undefined);
+    this.#frame.requestIfConnected({ method: 'away', away: !open });
     this.#emit(open ? 'open' : 'close');
   }
 
-  #load(): void {
-    const url = this.#frame || !this.isConnected ? undefined : this.#address();
-    if (!url) return;
-    for (const name of ['kiosk', 'push-to-talk']) if (this.hasAttribute(name)) url.searchParams.set(name, '');
-    const frame = (this.#frame = document.createElement('iframe'));
-    frame.title = this.getAttribute('label') ?? 'Conversation';
-    frame.allow = 'microphone; autoplay; fullscreen';
-    frame.src = url.href;
-    frame.onload = () => this.#shakeHands(frame);
-    this.#panel.prepend(frame);
+  #link(): string {
+    return this.getAttribute('session')?.trim() ?? `${SERVER}/a/${encodeURIComponent(this.#agent)}`;
   }
 
-  /** Undefined while the site has yet to give its session, or if what it gave is not one. */
+  /** Undefined while the site has yet to give its session. */
   #address(): URL | undefined {
-    const session = this.getAttribute('session')?.trim();
-    if (session === undefined) {
-      const resume = this.#memory('session').get() ?? '';
-      return new URL(`/a/${encodeURIComponent(this.#agent)}#resume=${resume}`, SERVER);
-    }
-    if (session.startsWith(`${SERVER}/c/`)) return new URL(session);
-    if (session)
-      this.#giveUp(`"session" must be the url that start_session gave, which begins ${SERVER}/c/.`);
-    return undefined;
+    if (!this.#link().startsWith(`${SERVER}/`)) return undefined;
+    const url = new URL(this.#link());
+    const theme = themeAround(this);
+    this.#shell.setTheme(theme);
+    url.search = String(new URLSearchParams({ widget: this.#isBubble ? 'bubble' : 'inline', theme }));
+    for (const name of ['kiosk', 'push-to-talk']) if (this.hasAttribute(name)) url.searchParams.set(name, '');
+    const kept = JSON.stringify(this.#memory('kept').get() ?? null);
+    url.hash = String(new URLSearchParams({ resume: this.#memory('session').get() ?? '', kept }));
+    return url;
   }
 
-  /** The port is addressed to our server's origin, so no other page can come to hold its far end. */
-  #shakeHands(frame: HTMLIFrameElement): void {
-    const { port1, port2 } = new MessageChannel();
-    const subject = this.hasAttribute('session') ? 'The session' : `"${this.#agent}"`;
-    const silence = `${subject} did not load. Check that ${SERVER} is running, and that the agent's origins list ${location.origin}.`;
-    const timer = setTimeout(() => frame === this.#frame && this.#giveUp(silence), ANSWER_MS);
-    this.#port = undefined;
-    port1.onmessage = ({ data }: MessageEvent<Report>) => {
-      if (data.type !== 'connected') return this.#receive(data);
-      clearTimeout(timer);
-      this.#fault.textContent = '';
-      frame.hidden = false;
-      this.#port = port1;
-      for (const request of this.#waiting.splice(0)) port1.postMessage(request);
-    };
-    frame.contentWindow?.postMessage(HANDSHAKE, SERVER, [port2]);
+  #describePage(): void {
+    if (this.#frame.isLoaded)
+      this.#frame.requestIfConnected({ method: 'page', tab: this.#actions.tab, texts: this.#context });
   }
 
-  #giveUp(message: string): void {
+  #fail(message: string): void {
     console.error(`compere-avatar: ${message}`);
-    this.#fault.textContent = 'Sorry, the conversation is not available just now.';
-    if (this.#frame) this.#frame.hidden = true;
+    this.#shell.setState(false, UNAVAILABLE);
     this.#emit('error', { type: 'error', message });
   }
 
-  #request(request: Request): void {
-    if (this.#port) this.#port.postMessage(request);
-    else if (this.#waiting.length < MAX_WAITING) this.#waiting.push(request);
-  }
-
   #receive(report: Report): void {
-    if (report.type === 'session') {
-      // The site's own session must not be taken up later by an element that has none.
-      if (!this.hasAttribute('session')) this.#memory('session').set(report.token);
-      return;
-    }
-    this.#emit(report.type, report);
-    if (report.type !== 'tool_result') return;
-    for (const display of report.displays) {
-      if (display.operation === 'custom')
-        this.#operations.get(display.name)?.(display.data, { tool: report.tool, call: report.call });
+    switch (report.type) {
+      case 'session':
+        if (report.token !== this.#memory('session').get()) this.#actions.forget();
+        return this.#memory('session').set(report.token);
+      case 'keep':
+        return this.#memory('kept').set(report.kept);
+      case 'close':
+        return this.close();
+      case 'page_call':
+        return void this.#actions
+          .run(report)
+          .then((result) => this.#frame.requestIfConnected({ method: 'page_result', result }));
+      default:
+        return this.#emit(report.type, report);
     }
   }
 
   #emit(type: string, detail?: Report): void {
     this.dispatchEvent(new CustomEvent(`compere:${type}`, { detail, bubbles: true }));
   }
+}
+
+/** A site with light text is dark, whatever the visitor's own preference, and whether or not it says so. */
+function themeAround(element: HTMLElement): 'light' | 'dark' {
+  const given = element.getAttribute('theme');
+  if (given === 'light' || given === 'dark') return given;
+  // A canvas turns a colour in any notation into red, green and blue.
+  const canvas = document.createElement('canvas').getContext('2d');
+  if (!canvas) return 'light';
+  canvas.fillStyle = getComputedStyle(element).color;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  return 0.3 * red + 0.6 * green + 0.1 * blue > 160 ? 'dark' : 'light';
 }
 
 if (!customElements.get('compere-avatar')) customElements.define('compere-avatar', CompereAvatar);

@@ -66,7 +66,7 @@ async function converse(conversation: Conversation, show: Show): Promise<void> {
       sendSpeech() {},
       close: () => over.abort(),
     },
-    Number.POSITIVE_INFINITY,
+    { after: Number.POSITIVE_INFINITY },
   );
   const { tools } = await conversation.ready();
   const names = tools.map(({ name }) => name).filter((name) => name.includes('/'));

@@ -45,7 +45,12 @@ export function tidied(body: JsonObject): JsonObject {
   // It refuses what is nested too deeply to walk.
   requestField(body);
   const tidy = renamed(body, (key) => key.toLowerCase().replace(/^colors$/, 'colours'));
-  const lists = { keys: Object.keys(tidy), servers: tidy.tools, 'webhook tools': tidy.webhooks };
+  const lists = {
+    keys: Object.keys(tidy),
+    servers: tidy.tools,
+    'webhook tools': tidy.webhooks,
+    'page tools': tidy.page_tools,
+  };
   for (const [items, list] of Object.entries(lists)) {
     if (Array.isArray(list) && list.length > MOST_ITEMS) {
       throw usageError(`The request has more than ${MOST_ITEMS} ${items}.`, 'Leave some out.');
