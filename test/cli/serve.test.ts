@@ -65,3 +65,8 @@ test('a copy of a live home does not reach the original', async () => {
   expect(cluster.live.size).toBe(1);
   expect((await runCli(['interactive', 'stop', id], { env })).code).toBe(0);
 });
+
+test('a token that could be guessed is refused', async () => {
+  const { code, stderr } = await runCli(['serve', '--port', '0'], { env: { COMPERE_API_TOKEN: 'hunter2' } });
+  expect([code, stderr.includes('openssl rand'), stderr.includes('hunter2')]).toEqual([2, true, false]);
+});

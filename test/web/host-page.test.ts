@@ -37,7 +37,7 @@ describe('something done in the page', () => {
     const { site, model } = await published([[answered.promise, adding], 'Added.', 'Welcome.'], {
       serve: withTools,
     });
-    const { page, run, says, basket } = await visitor(`${site.origin}/index.html`);
+    const { page, run, basket } = await visitor(`${site.origin}/index.html`);
     await run(`(window.isSamePage = true), avatar.send('Add a tent')`);
     await vi.waitUntil(() => model.prompts.length, 20_000);
     // The result comes while no page of the site is there to get it.

@@ -1,5 +1,5 @@
 import { until } from '../../base/abort.ts';
-import type { Warn } from '../../base/errors.ts';
+import { usageError, type Warn } from '../../base/errors.ts';
 import { isPublished, loadServedConfig } from '../../config/served.ts';
 import { loadContext } from '../../runtime/load-context.ts';
 import { admin } from '../../server/admin.ts';
@@ -9,7 +9,7 @@ import { type ServerOptions, startServer } from '../../server/server.ts';
 import { stopped, stopSignal, withRuntime } from '../context.ts';
 import { type OutputOptions, print, printNote, printWarning } from '../output.ts';
 
-const SHORTEST_GOOD_TOKEN = 16;
+const SHORTEST_TOKEN = 16;
 
 interface ServeOptions extends OutputOptions, Omit<ServerOptions, 'config' | 'admin'> {
   config?: string;
@@ -25,8 +25,11 @@ export async function serve({ allowAddress, databaseUrl, ...options }: ServeOpti
   const warn: Warn = logger ? (message) => logger.warn(message) : printWarning;
   const note = logger ? (message: string) => logger.info(message) : printNote;
   const given = process.env.COMPERE_API_TOKEN?.trim() || undefined;
-  if (given && given.length < SHORTEST_GOOD_TOKEN) {
-    warn('COMPERE_API_TOKEN is short enough to guess. Use what `openssl rand -hex 24` prints.');
+  if (given && given.length < SHORTEST_TOKEN) {
+    throw usageError(
+      `COMPERE_API_TOKEN has fewer than ${SHORTEST_TOKEN} characters, so it could be guessed.`,
+      'Use what `openssl rand -hex 24` prints.',
+    );
   }
 
   await withRuntime(

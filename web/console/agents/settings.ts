@@ -11,7 +11,7 @@ export const APPROVALS: Record<Approval, string> = {
   never: 'Never ask',
 };
 
-/** An MCP server, or a webhook tool. */
+/** An MCP server, a webhook tool or a page tool. */
 export interface Entry extends ToolEntry {
   api_key?: string;
   headers?: Record<string, string>;
@@ -56,15 +56,18 @@ export interface AgentSettings {
   time_zone?: string;
   kiosk?: boolean;
   page_say?: boolean;
+  can_end?: boolean;
+  terms?: string;
   limits?: Partial<Record<Cap, Partial<Record<Amount, number | string>>>>;
   tools?: Entry[];
   webhooks?: Entry[];
+  page_tools?: Entry[];
 }
 
 export type Agent = AgentView & AgentSettings;
 
-export function hasDemoTools({ tools, webhooks }: AgentSettings): boolean {
-  return !tools && !webhooks;
+export function hasDemoTools({ tools, webhooks, page_tools }: AgentSettings): boolean {
+  return !tools && !webhooks && !page_tools;
 }
 
 export function titleOf({ name, url = '' }: Entry): string {

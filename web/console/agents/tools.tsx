@@ -3,11 +3,11 @@ import { api, path } from '../api.ts';
 import { useData, useLoad } from '../load.ts';
 import { Button, Opener } from '../ui/actions.tsx';
 import { Card, Empty, Hint, Notice } from '../ui/blocks.tsx';
+import { DeclaredTools } from './declared-tools.tsx';
 import type { Draft } from './draft.ts';
 import { Server } from './server.tsx';
 import { ServerDialog } from './server-dialog.tsx';
 import { definitionOf, type Entry, hasDemoTools, identityOf, placeOf } from './settings.ts';
-import { Webhooks } from './webhooks.tsx';
 
 export function AgentTools({ draft }: { draft: Draft }) {
   const { saved, values, isFixed, edit, save } = draft;
@@ -65,7 +65,8 @@ export function AgentTools({ draft }: { draft: Draft }) {
         ))}
         {entries.length === 0 && <NoServers draft={draft} />}
       </Card>
-      <Webhooks draft={draft} />
+      <DeclaredTools draft={draft} kind="webhooks" />
+      <DeclaredTools draft={draft} kind="page_tools" />
     </>
   );
 }

@@ -16,6 +16,15 @@ export function Visitors({ draft: { values, bind, edit } }: { draft: Draft }) {
         hint="Such as `Europe/London`. It decides what “tomorrow” means."
         {...bind('time_zone')}
       />
+      <TextField
+        label="Terms"
+        rows={3}
+        hint="Markdown that a visitor accepts before anything is sent or stored."
+        {...bind('terms')}
+      />
+      <Check checked={values.can_end === true} onChange={(isOn) => edit({ can_end: isOn || undefined })}>
+        Let the presenter end the conversation when the visitor says goodbye
+      </Check>
       <Check checked={values.kiosk === true} onChange={(isOn) => edit({ kiosk: isOn || undefined })}>
         It is a kiosk: erase each conversation when it ends
       </Check>

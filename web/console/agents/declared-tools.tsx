@@ -16,41 +16,54 @@ const TYPES = {
   object: 'Object',
 };
 
-export function Webhooks({ draft: { values, isFixed, edit, save } }: { draft: Draft }) {
-  const entries = values.webhooks ?? [];
+const KINDS = {
+  webhooks: { name: 'webhook', title: 'Webhook tools', about: 'Each call is one HTTP POST.' },
+  page_tools: { name: 'page', title: 'Page tools', about: "Your site's own script runs each call." },
+};
+
+/** The tools that the operator describes, since no server lists them. */
+export function DeclaredTools({ draft, kind }: { draft: Draft; kind: keyof typeof KINDS }) {
+  const { values, isFixed, edit, save } = draft;
+  const { name, title, about } = KINDS[kind];
+  const entries = values[kind] ?? [];
   if (isFixed && entries.length === 0) return null;
   return (
     <Card
-      title="Webhook tools"
-      about="Each call is one HTTP POST."
+      title={title}
+      about={about}
       flush
       actions={
         !isFixed && (
-          <Opener label="Add a webhook tool" icon="plus">
+          <Opener label={`Add a ${name} tool`} icon="plus">
             {(close) => (
-              <WebhookDialog onSave={(entry) => save({ webhooks: [...entries, entry] })} onClose={close} />
+              <ToolDialog
+                kind={name}
+                onSave={(entry) => save({ [kind]: [...entries, entry] })}
+                onClose={close}
+              />
             )}
           </Opener>
         )
       }
     >
       {entries.map((entry, index) => (
-        <section key={entry.name} class="entry stack" aria-label={`webhook/${entry.name}`}>
+        <section key={entry.name} class="entry stack" aria-label={`${name}/${entry.name}`}>
           <div class="entry-head">
             <div>
               <div class="row wrap tight">
-                <h3>webhook/{entry.name}</h3>
+                <h3>{`${name}/${entry.name}`}</h3>
                 {entry.disabled && <Tag>Disabled</Tag>}
               </div>
-              <p class="hint text">{entry.url}</p>
+              {entry.url && <p class="hint text">{entry.url}</p>}
             </div>
             {!isFixed && (
               <>
                 <Opener label="Edit" of={entry.name} look="quiet">
                   {(close) => (
-                    <WebhookDialog
+                    <ToolDialog
+                      kind={name}
                       entry={entry}
-                      onSave={(next) => save({ webhooks: entries.with(index, next) })}
+                      onSave={(next) => save({ [kind]: entries.with(index, next) })}
                       onClose={close}
                     />
                   )}
@@ -59,7 +72,7 @@ export function Webhooks({ draft: { values, isFixed, edit, save } }: { draft: Dr
                   label="Remove"
                   of={entry.name}
                   look="quiet refuse"
-                  onClick={() => edit({ webhooks: entries.toSpliced(index, 1) })}
+                  onClick={() => edit({ [kind]: entries.toSpliced(index, 1) })}
                 />
               </>
             )}
@@ -68,7 +81,7 @@ export function Webhooks({ draft: { values, isFixed, edit, save } }: { draft: Dr
           <ApprovalField
             isFixed={isFixed}
             entry={entry}
-            onChange={(next) => edit({ webhooks: entries.with(index, next) })}
+            onChange={(next) => edit({ [kind]: entries.with(index, next) })}
           />
         </section>
       ))}
@@ -76,23 +89,33 @@ export function Webhooks({ draft: { values, isFixed, edit, save } }: { draft: Dr
   );
 }
 
-function WebhookDialog({
+function ToolDialog({
+  kind,
   entry,
   onSave,
   onClose,
-}: Closable & { entry?: Entry; onSave(entry: Entry): Promise<void> }) {
+}: Closable & { kind: string; entry?: Entry; onSave(entry: Entry): Promise<void> }) {
   const [values, bind] = useValues(entry ?? {});
+  const isPosted = kind === 'webhook';
   const { value: parameters = [], onChange } = bind('parameters');
   return (
     <Dialog
-      title={entry ? 'Edit the webhook tool' : 'Add a webhook tool'}
+      title={entry ? `Edit the ${kind} tool` : `Add a ${kind} tool`}
       submit="Save"
       onSubmit={() => onSave(values)}
       onClose={onClose}
     >
       <div class="pair">
         <TextField label="Name" required placeholder="book_room" {...bind('name')} />
-        <TextField label="URL" type="url" required placeholder="https://example.com/book" {...bind('url')} />
+        {isPosted && (
+          <TextField
+            label="URL"
+            type="url"
+            required
+            placeholder="https://example.com/book"
+            {...bind('url')}
+          />
+        )}
       </div>
       <TextField label="Description" hint="The model chooses the tool by this." {...bind('description')} />
       {Array.isArray(parameters) ? (
@@ -103,7 +126,7 @@ function WebhookDialog({
           <pre class="text sunken">{exactJson(parameters)}</pre>
         </div>
       )}
-      <Credentials bind={bind} />
+      {isPosted && <Credentials bind={bind} />}
     </Dialog>
   );
 }
