@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json.ts';
-import { BLOB_PATH, type Display } from '../protocol/display.ts';
+import { BLOB_PATH, type Card, type Display } from '../protocol/display.ts';
 import type { ServerEvent } from '../protocol/events.ts';
 import type { Question } from '../protocol/questions.ts';
 import type { Source } from '../reasoning/engine.ts';
@@ -57,13 +57,16 @@ export function toRequest(id: string, question: Question): ChatEvent {
 }
 
 /** With no server to fetch a blob from, its bytes go in the URL. */
-export async function withInlineMedia<Shown extends Display>(
+export async function withInlineMedia<Shown extends Display | Card>(
   display: Shown,
   find: (id: string) => Promise<Blob | undefined>,
 ): Promise<Shown> {
+  if ('cards' in display) {
+    return { ...display, cards: await Promise.all(display.cards.map((card) => withInlineMedia(card, find))) };
+  }
   for (const [key, url] of Object.entries(display)) {
     const blob =
-      key.endsWith('_url') && url.startsWith(BLOB_PATH) && (await find(url.slice(BLOB_PATH.length)));
+      key.endsWith('_url') && url?.startsWith(BLOB_PATH) && (await find(url.slice(BLOB_PATH.length)));
     if (blob)
       return {
         ...display,

@@ -38,6 +38,10 @@ export function describeDisplay(display: Display): string {
       return '[An app, which only the page can show]';
     case 'display_text':
       return display.message;
+    case 'show_cards':
+      return display.cards
+        .map(({ title, price }) => `[Card: ${title}${price ? `, ${price}` : ''}]`)
+        .join('\n');
     case 'show_data':
     case 'custom':
       return '';

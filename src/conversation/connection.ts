@@ -61,7 +61,7 @@ export class Connection {
   #hasGivenZone = false;
 
   constructor(client: Client, hello: LiveEvent, { after, played }: ClientPlace, controls: Controls) {
-    const { slot, playout, turns, log } = controls;
+    const { slot, playout, turns, desk, log } = controls;
     this.#client = client;
     this.#controls = controls;
     slot.detach('replaced');
@@ -73,6 +73,7 @@ export class Connection {
       if (slot.has(client)) slot.detach('moved');
     });
     slot.send(turns.stateEvent());
+    desk.showForm();
   }
 
   get isLive(): boolean {
@@ -140,6 +141,8 @@ export class Connection {
       }
       case 'answer':
         return desk.answer(command.id, command.answer);
+      case 'fill':
+        return desk.fill(command.id, command.values);
       case 'interrupt':
         return turns.send({ type: 'stop_pressed' });
       case 'say':

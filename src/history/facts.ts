@@ -95,6 +95,8 @@ export const Fact = z.discriminatedUnion('type', [
     displays: z.array(Display),
     ms: z.number(),
   }),
+  /** The app that this call showed was closed, or opened again. */
+  fact('app_toggled', { call, isOpen: z.boolean() }),
   /** Stored with what the command did, so that no node obeys it a second time. */
   fact('received', { receipt: z.string() }),
   fact('ended', { reason: EndReason }),

@@ -41,7 +41,9 @@ export function toEvent({ seq, fact }: Entry, role: Role): LoggedEvent | undefin
     case 'question_asked':
       return { type: 'question', seq, id: fact.id, call: fact.call, question: fact.question };
     case 'question_closed':
-      return { type: 'question_closed', seq, id: fact.id };
+      return { type: 'question_closed', seq, id: fact.id, answer: fact.answer };
+    case 'app_toggled':
+      return { type: 'app', seq, call: fact.call, isOpen: fact.isOpen };
     case 'ended':
       return { type: 'ended', seq, reason: fact.reason };
     case 'annotated':

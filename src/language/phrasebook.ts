@@ -15,6 +15,10 @@ export interface Phrasebook {
     /** Why a field is asked for, and why it cannot be skipped. */
     why: string;
     required: string;
+    /** Why a field's value is not taken. The first `{}` is its label, and the second the limit. */
+    atLeast: string;
+    atMost: string;
+    misfit: string;
     toolFailed: string;
     outcomeUnknown: string;
     modelFailed: string;

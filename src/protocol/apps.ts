@@ -32,6 +32,8 @@ export const AppRequest = z.discriminatedUnion('type', [
   request('get_page', {}),
   /** Whether the app completed its handshake. */
   request('started', { ok: z.boolean() }),
+  /** The app has been closed, or is about to be opened for a second time. */
+  request('toggled', { isOpen: z.boolean() }),
   request('call_tool', { name: z.string().check(z.maxLength(256)), arguments: json }),
   request('read_resource', { uri: z.string() }),
   request('update_context', { content: z.optional(z.array(json)), structuredContent: z.optional(json) }),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { EngineName } from './events.ts';
 import { PageContext, PageResult } from './page.ts';
-import { Answer } from './questions.ts';
+import { Answer, FieldValues } from './questions.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
 export const MAX_SAID_LENGTH = 2000;
@@ -11,6 +11,8 @@ export const Command = z.discriminatedUnion('type', [
   /** A typed turn, or a typed answer to the open question. */
   z.object({ type: z.literal('text'), text: z.string().check(z.maxLength(MAX_TEXT_LENGTH)) }),
   z.object({ type: z.literal('answer'), id: z.string(), answer: Answer }),
+  /** What has been entered in the open form so far, so that the rest can be given in words. */
+  z.object({ type: z.literal('fill'), id: z.string(), values: FieldValues }),
   z.object({ type: z.literal('interrupt') }),
   /** Has the presenter say these words, if the agent has `page_say`. The model is not told of them. */
   z.object({ type: z.literal('say'), text: z.string().check(z.maxLength(MAX_SAID_LENGTH)) }),

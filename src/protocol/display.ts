@@ -25,9 +25,25 @@ const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
-/** Something that a call puts on the screen. No tool's text can ask for any but an `Operation`. */
+const Card = z.object({
+  title: z.string(),
+  text: z.optional(z.string()),
+  price: z.optional(z.string()),
+  image_url: z.optional(z.string()),
+  /** A button takes a turn with the words in `say`, or opens `url`. */
+  buttons: z.array(
+    z.union([
+      z.object({ label: z.string(), say: z.string() }),
+      z.object({ label: z.string(), url: z.string() }),
+    ]),
+  ),
+});
+export type Card = z.infer<typeof Card>;
+
+/** Something that a call puts on the screen. A tool's text can ask only for an `Operation`, or for cards. */
 export const Display = z.discriminatedUnion('operation', [
   ...Operation.def.options,
+  z.object({ operation: z.literal('show_cards'), cards: z.array(Card), title }),
   /** The MCP App of the call that this belongs to. */
   z.object({ operation: z.literal('show_app'), title }),
   /** A structured result, laid out for reading. */

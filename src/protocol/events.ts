@@ -3,7 +3,7 @@ import { Display } from './display.ts';
 import { Face } from './faces.ts';
 import { Look } from './look.ts';
 import { PageCall } from './page.ts';
-import { Question } from './questions.ts';
+import { Answer, FormState, Question } from './questions.ts';
 
 /** The WebSocket subprotocol. Connect to `LINK/socket?after=SEQ` with it. */
 export const PROTOCOL = 'compere.v1';
@@ -85,7 +85,10 @@ export const LoggedEvent = z.discriminatedUnion('type', [
   }),
   /** Several may be open. The oldest is the one being asked. */
   event('question', { seq, id: z.string(), call, question: Question }),
-  event('question_closed', { seq, id: z.string() }),
+  /** Without an answer, it was withdrawn. */
+  event('question_closed', { seq, id: z.string(), answer: z.optional(Answer) }),
+  /** The app that this call showed was closed, or opened again. */
+  event('app', { seq, call, isOpen: z.boolean() }),
   event('ended', { seq, reason: EndReason }),
 ]);
 export type LoggedEvent = z.infer<typeof LoggedEvent>;
@@ -118,6 +121,8 @@ export const LiveEvent = z.discriminatedUnion('type', [
   }),
   /** The answer given was not accepted, and the question is still open. */
   event('unanswered', { id: z.string(), message: z.string() }),
+  /** The open form has changed. */
+  event('form', { id: z.string(), state: FormState }),
   /** The conversation will end in this many ms unless something is done. Null withdraws the warning. */
   event('idle', { endsIn: z.nullable(z.number()) }),
   event('page_call', PageCall.shape),

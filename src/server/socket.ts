@@ -10,9 +10,11 @@ import { CLOSE, PROTOCOL } from '../protocol/events.ts';
 import { type Receipt, Tracked } from '../protocol/receipts.ts';
 import type { LiveSession } from '../sessions/live-session.ts';
 import { refusal } from './guard.ts';
+import { batchingReplay } from './replay-batches.ts';
 import type { Site } from './site.ts';
 
-const SOCKET_PATH = /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9})(?:&played=(\d{1,9})-(\d{1,12}))?)?$/;
+const SOCKET_PATH =
+  /^\/c\/([\w-]+)\/socket(?:\?after=(\d{1,9})(?:&played=(\d{1,9})-(\d{1,12}))?(&batched)?)?$/;
 const LARGEST_MESSAGE = 256 * 1024;
 const MOST_VALUES = 2000;
 /** A connection may replay a whole log, so it counts as this many bytes sent. */
@@ -45,7 +47,7 @@ export function sockets({ node, knownNames, rates }: Site) {
   return {
     async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
       socket.on('error', () => {});
-      const [, token = '', after = '0', reply, samples] = SOCKET_PATH.exec(request.url ?? '') ?? [];
+      const [, token = '', after = '0', reply, samples, batched] = SOCKET_PATH.exec(request.url ?? '') ?? [];
       const place = {
         after: +after,
         played: reply && samples ? { reply: +reply, samples: +samples } : undefined,
@@ -56,7 +58,9 @@ export function sockets({ node, knownNames, rates }: Site) {
         return 503;
       });
       if (typeof live !== 'number') {
-        return server.handleUpgrade(request, socket, head, (opened) => attach(opened, socket, live, place));
+        return server.handleUpgrade(request, socket, head, (opened) =>
+          attach(opened, socket, live, place, batched !== undefined),
+        );
       }
       const answer = `HTTP/1.1 ${live} ${STATUS_CODES[live]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
       socket.end(answer, () => socket.destroy());
@@ -67,7 +71,13 @@ export function sockets({ node, knownNames, rates }: Site) {
   };
 }
 
-function attach(socket: WebSocket, wire: Duplex, live: LiveSession, place: ClientPlace): void {
+function attach(
+  socket: WebSocket,
+  wire: Duplex,
+  live: LiveSession,
+  place: ClientPlace,
+  isBatched: boolean,
+): void {
   socket.on('error', () => {});
   // It ended or moved just now. The client's next try finds out which.
   if (live.conversation.isOver) return socket.close(CODES.moved);
@@ -83,7 +93,7 @@ function attach(socket: WebSocket, wire: Duplex, live: LiveSession, place: Clien
   };
   const connection = live.connect(
     {
-      send: (event) => send(JSON.stringify(event)),
+      send: isBatched ? batchingReplay(send) : (event) => send(JSON.stringify(event)),
       sendSpeech: (frame) => send(encodeSpeech(frame)),
       // An empty write is called back once all before it has gone, or the socket has.
       drained: () => (wire.writableNeedDrain ? new Promise((resolve) => wire.write('', resolve)) : undefined),

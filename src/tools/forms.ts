@@ -8,6 +8,7 @@ import type { InputRequest } from './source.ts';
 /** A keyword of the wrong type is left out, so that it cannot spoil the rest of the form. */
 const loose = <T extends z.ZodMiniType>(type: T) => z.catch(z.optional(type), undefined);
 
+const limit = loose(z.number());
 const titled = loose(z.array(z.object({ const: z.string(), title: loose(z.string()) })));
 const Choices = z.object({
   enum: loose(z.array(z.string())),
@@ -22,6 +23,8 @@ const Property = z.extend(Choices, {
   format: loose(z.string()),
   default: loose(FieldValue),
   items: loose(Choices),
+  ...{ minimum: limit, exclusiveMinimum: limit, minLength: limit, minItems: limit },
+  ...{ maximum: limit, exclusiveMaximum: limit, maxLength: limit, maxItems: limit },
 });
 
 /** A tool's request for input as a question, or undefined if it points at something other than a web page. */
@@ -37,17 +40,32 @@ function fieldsOf({ properties, required }: JsonObject): Field[] {
   return Object.entries(isObject(properties) ? properties : {}).map(([name, value]) => {
     const property = Property.safeParse(value).data ?? {};
     const options = optionsOf(property.items ?? property);
+    const type = typeOf(property.type, options !== undefined);
     return {
       name,
       label: property.title ?? inWords(name),
       description: property.description,
-      type: typeOf(property.type, options !== undefined),
+      type,
       required: Array.isArray(required) && required.includes(name),
       options,
       format: property.format,
       default: property.default,
+      ...limitsIn(property, type),
     };
   });
+}
+
+function limitsIn(property: z.infer<typeof Property>, type: Field['type']): Pick<Field, 'min' | 'max'> {
+  if (type === 'text') return { min: property.minLength || undefined, max: property.maxLength };
+  if (type === 'choices') return { min: property.minItems || undefined, max: property.maxItems };
+  const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below } = property;
+  if (type !== 'integer') return { min: minimum, max: maximum };
+  // Some libraries give every whole number the widest limits that JavaScript has.
+  const real = (limit?: number) => (limit && Math.abs(limit) >= Number.MAX_SAFE_INTEGER ? undefined : limit);
+  return {
+    min: real(above === undefined ? minimum : Math.floor(above) + 1),
+    max: real(below === undefined ? maximum : Math.ceil(below) - 1),
+  };
 }
 
 function optionsOf(choices: z.infer<typeof Choices>): Field['options'] {

@@ -20,14 +20,22 @@ const Part = z.union([
   ),
 ]);
 
-const Known = z.union([Operation, Part]);
+/** Each card is read by itself later, so that a faulty one does not cost the rest. */
+const Cards = z.object({
+  operation: z.literal('show_cards'),
+  cards: z.array(z.unknown()),
+  title: z.catch(z.optional(z.string()), undefined),
+});
+
+const Known = z.union([Operation, Cards, Part]);
+export type Known = z.infer<typeof Known>;
 
 const OUR_NAMES = new Set<string>(Display.def.options.flatMap(({ shape }) => shape.operation.def.values));
 const CUSTOM_NAME = /^[a-z][\w.:-]{0,63}$/i;
 const MAX_CUSTOM_LENGTH = 16_000;
 
 export interface Operations {
-  displays: Operation[];
+  displays: Known[];
   /** Other data that stood in the same list. */
   rest: unknown[];
 }

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { isWebUrl } from '../base/http.ts';
 import { isObject, parseJson } from '../base/json.ts';
-import { BLOB_PATH, type Display, type Operation } from '../protocol/display.ts';
+import { BLOB_PATH, type Display } from '../protocol/display.ts';
 import type { Blob } from '../store/conversations.ts';
+import { readCards } from './cards.ts';
 import { clip } from './clip.ts';
 import { dataDisplay } from './data-display.ts';
 import {
   customOperationsIn,
+  type Known,
   looksLikeJson,
   type Operations,
   operationsIn,
@@ -117,7 +119,7 @@ class Screen {
     return (rest.length > 0 ? [...lines, JSON.stringify(rest)] : lines).join('\n');
   }
 
-  #operation(display: Operation): string {
+  #operation(display: Known): string {
     const { title } = display;
     switch (display.operation) {
       case 'show_video':
@@ -128,6 +130,8 @@ class Screen {
         return this.#media('audio', display.audio_url, title);
       case 'show_link':
         return isShowable(display.url) ? this.#show(display, title, 'A link is now shown') : refusal('link');
+      case 'show_cards':
+        return this.#cards(display.cards, title);
       case 'display_text': {
         const { message } = display;
         this.#show({ ...display, message: clip(message, MAX_SHOWN_TEXT) }, title, '');
@@ -138,18 +142,37 @@ class Screen {
 
   #media(kind: MediaKind, url: string, title?: string): string {
     if (isShowable(url)) return this.#show(MEDIA[kind].show(url), title, MEDIA[kind].note);
-    const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(url) ?? [];
-    if (!header || !mediaType || kindOf(mediaType) !== kind) return refusal(kind);
-    return this.#inline(mediaType, Buffer.from(url.slice(header.length), 'base64'), title);
+    const inline = readDataUrl(url, kind);
+    return inline ? this.#inline(inline.mediaType, inline.data, title) : refusal(kind);
+  }
+
+  #cards(given: unknown[], title?: string): string {
+    const link = (url: string) => (isShowable(url) ? url : undefined);
+    const picture = (url: string) => {
+      const inline = readDataUrl(url, 'image');
+      return inline ? this.#keep(inline.mediaType, inline.data) : link(url);
+    };
+    const { cards, told } = readCards(given, { picture, link });
+    if (cards.length === 0)
+      return `[No cards are shown: ${given.length > 0 ? 'none has a title' : 'there are none'}.]`;
+    const count = cards.length < given.length ? `Only these ${cards.length} of ${given.length}` : 'These';
+    const note = this.#show({ operation: 'show_cards', cards }, title, `${count} cards are now shown`);
+    return `${note} ${JSON.stringify(told)}`;
   }
 
   #inline(mediaType: string, data: Uint8Array, title?: string): string {
     const kind = kindOf(mediaType);
     if (!kind)
       return `[The tool returned ${data.length} bytes of ${mediaType}, which cannot be shown or read.]`;
+    return this.#show(MEDIA[kind].show(this.#keep(mediaType, data)), title, MEDIA[kind].note);
+  }
+
+  /** Returns the address at which the page finds it. */
+  #keep(mediaType: string, data: Uint8Array): string {
     const blob = toBlob(mediaType, data);
-    if (this.displays.length < MAX_DISPLAYS) this.blobs.push(blob);
-    return this.#show(MEDIA[kind].show(BLOB_PATH + blob.id), title, MEDIA[kind].note);
+    const isNew = !this.blobs.some(({ id }) => id === blob.id);
+    if (isNew && this.displays.length < MAX_DISPLAYS) this.blobs.push(blob);
+    return BLOB_PATH + blob.id;
   }
 
   #show(display: Display, fullTitle: string | undefined, note: string): string {
@@ -171,6 +194,12 @@ function unshown(item: Content): string {
 /** The pattern is strict because the type is later sent as a header. */
 function kindOf(mediaType: string): MediaKind | undefined {
   return /^(video|image|audio)\/[\w.+-]+(;[\w =.,"+-]+)*$/.exec(mediaType)?.[1] as MediaKind | undefined;
+}
+
+function readDataUrl(url: string, kind: MediaKind): { mediaType: string; data: Uint8Array } | undefined {
+  const [header, mediaType] = /^data:([^;,]+)[^,]*;base64,/.exec(url) ?? [];
+  if (!header || !mediaType || kindOf(mediaType) !== kind) return undefined;
+  return { mediaType, data: Buffer.from(url.slice(header.length), 'base64') };
 }
 
 function isShowable(url: string): boolean {

@@ -7,7 +7,7 @@ import { packageFile } from '../../src/base/package.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
-import { commandEntry, officialServer } from '../support/mcp.ts';
+import { commandEntry, MODERN, officialServer } from '../support/mcp.ts';
 import { call, scriptedModel } from '../support/scripted.ts';
 import { openPage } from '../web/open-page.ts';
 
@@ -31,12 +31,12 @@ const own = (csp = {}, settings = {}) =>
   });
 
 /** The model makes the call that the user types as JSON, and otherwise says "Done.". */
-async function serve(entry: any) {
+async function serve(...servers: any[]) {
   const model = scriptedModel(({ messages }) => {
     const { role, text } = messages.at(-1);
     return role === 'user' && text.startsWith('[') ? call(...(JSON.parse(text) as [string])) : 'Done.';
   });
-  const served = await testServer({ model, agent: { servers: [entry], webhooks: [] } });
+  const served = await testServer({ model, agent: { servers, webhooks: [] } });
   await served.conversation.ready();
   const history = () => model.prompts.at(-1).messages;
   return {
@@ -149,6 +149,44 @@ it('gives an app its call, the theme and its size, takes its state, and tells it
     await type('And now?');
     expect(notes().at(-1)).toContain('torn down');
   });
+});
+
+it('keeps an app open while other results arrive, and tells the model when its work is lost', async () => {
+  const shop = commandEntry(process.execPath, [MODERN], { name: 'shop' });
+  const { url, notes } = await serve(own(), shop);
+  const { page, type, button, shows } = await openPage(browser, url, { reducedMotion: 'reduce' });
+  const told = async (words: string) => {
+    const before = notes().length;
+    await type('And now?');
+    await eventually(() => expect(notes().slice(before)).toContainEqual(expect.stringContaining(words)));
+  };
+  await button('Mute').click();
+  await type('["own/probe"]');
+  const slider = (await appIn(page)).frame.getByRole('slider');
+  await slider.fill('7');
+  const message = JSON.stringify({ operation: 'display_text', message: 'Noon to 11' });
+  await type(JSON.stringify(['shop/echo', { message }]));
+  await page.locator('.result').getByText('Noon to 11').waitFor();
+  expect([await slider.inputValue(), await page.locator('.app').isVisible()]).toEqual(['7', true]);
+
+  await page.setViewportSize({ width: 390, height: 664 });
+  await button('Back to Probe').click();
+  await page.locator('.app').waitFor();
+  expect(await slider.inputValue()).toBe('7');
+
+  await page.reload();
+  await page.locator('.app[data-state="ready"]').waitFor({ state: 'attached' });
+  await told('has been opened afresh');
+  await button('Back to Probe').click();
+  const closed = page.waitForResponse((response) =>
+    /"isOpen":false/.test(response.request().postData() ?? ''),
+  );
+  await button('Close the result').click();
+  await closed;
+  await page.reload();
+  await shows('Show again');
+  expect(page.frames()).toHaveLength(1);
+  await told('has been closed');
 });
 
 it('keeps an app from the link, the page and every address that it has not declared', async () => {

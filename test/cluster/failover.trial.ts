@@ -66,6 +66,7 @@ async function visitor(url: string, name: string) {
   const events: any[] = [];
   const connection = new Connection(url + link, {
     event: (event) => events.push(event),
+    replay: (replayed) => events.push(...replayed),
     speech() {},
     status() {},
   });

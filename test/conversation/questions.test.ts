@@ -229,6 +229,29 @@ describe('a form', () => {
     expect(t.response().content).toEqual({ size: 'large' });
   });
 
+  const party = { name: { type: 'string' }, guests: { type: 'integer', exclusiveMinimum: 0, maximum: 8 } };
+
+  test('asks in words only for what the screen lacks, and for a wrong value wherever it came from', async () => {
+    const t = await eliciting(party, ['name', 'guests']);
+    const [{ id, question }] = t.of('question');
+    expect(question.fields[1]).toMatchObject({ min: 1, max: 8 });
+    await t.command({ type: 'fill', id, values: { guests: 0, unknown: 'x' } });
+    await t.type('Sam');
+    expect(t.said().join(' ')).toMatch(/For guests, the least is 1\. What is the guests\?$/);
+    expect(t.of('form').at(-1).state).toMatchObject({ values: { name: 'Sam', guests: 0 }, asking: 'guests' });
+    await t.type('two');
+    expect(t.response().content).toEqual({ name: 'Sam', guests: 2 });
+  });
+
+  test('that is complete on the screen is sent by a yes, and can first be corrected by name', async () => {
+    const t = await eliciting(party, ['name', 'guests']);
+    await t.command({ type: 'fill', id: t.of('question')[0].id, values: { name: 'Sam', guests: 2 } });
+    await t.type('My name is Pam');
+    expect(t.said().at(-1)).toBe('Shall I send the form as it is?');
+    await t.type('Yes');
+    expect(t.response().content).toEqual({ name: 'Pam', guests: 2 });
+  });
+
   test('with a faulty schema can still be answered', async () => {
     const t = await eliciting({ code: { type: 'string', pattern: '(' } });
     await t.type('abc');

@@ -76,7 +76,7 @@ describe('a reply', () => {
     await t.type('Hi');
     await t.type('Hello?');
     expect(t.of('notice')).toMatchObject([{ level: 'error', message }]);
-    expect(t.said().join(' ')).toMatch(/^Sorry, my language model did not answer.*Back again\.$/);
+    expect(t.said().join(' ')).toMatch(/^Sorry, something went wrong on my side.*Back again\.$/);
   });
 });
 

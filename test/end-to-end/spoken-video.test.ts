@@ -55,6 +55,5 @@ test('with no config, a spoken request plays the video and moves the mouth, all 
   expect(Math.max(...openings) - Math.min(...openings)).toBeGreaterThan(15);
 
   const transcript = page.getByRole('log');
-  if (!(await transcript.isVisible())) await button('Transcript').click();
   expect(await transcript.innerText()).toMatch(/show me a fun video\W+.*get_video.*Maya\s+\w+/is);
 });

@@ -42,7 +42,7 @@ test.for(Object.entries(SERVERS))('progress, questions and list changes work ove
   const person = choosing('large');
   expect(await answerTo(source, 'ask', {}, person)).toEqual({
     action: 'accept',
-    content: { size: 'large', count: 1 },
+    content: { size: 'large' },
   });
   expect(person.ask.mock.calls).toMatchObject([
     [{ kind: 'form', message: 'Which size?', schema: { type: 'object' } }],

@@ -6,6 +6,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
 import { packageFile } from '../../src/base/package.ts';
+import { FormValues } from '../../src/conversation/questions/form-values.ts';
+import { toQuestion } from '../../src/tools/forms.ts';
 import { login } from '../../src/tools/mcp/oauth/login.ts';
 import { callContext, LOOPBACK, testPool, urlEntry } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -23,7 +25,13 @@ async function play({ scenario, url, context }: any, { connect, services }: any)
       clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
     },
   });
-  const person = callContext({ ask: async () => ({ action: 'accept', content: {} }) });
+  const person = callContext({
+    // They send each form as it first appears.
+    ask: async (request: any) => ({
+      action: 'accept',
+      content: new FormValues(toQuestion('', request) as any).content,
+    }),
+  });
   const visit = async (page: string) => void (await (await fetch(page)).text());
   for (;;) {
     const source = await connect(entry);

@@ -55,9 +55,9 @@ function createPeer(options, announce) {
       (options.announceApart ? announce : send)({ method: 'notifications/tools/list_changed' });
       return text('grown');
     },
-    async ask({ message = 'Which size?', after = 0 }, send) {
+    async ask({ message = 'Which size?', after = 0, schema = SIZE_FORM }, send) {
       await delay(after);
-      return text(JSON.stringify(await ask(send, { message, requestedSchema: SIZE_FORM })));
+      return text(JSON.stringify(await ask(send, { message, requestedSchema: schema })));
     },
     link: async ({ url }, send) =>
       text(JSON.stringify(await ask(send, { mode: 'url', message: 'Pay', url, elicitationId: '1' }))),

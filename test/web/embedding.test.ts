@@ -152,11 +152,14 @@ describe('an agent’s own page', () => {
     const { link, ids, logOf, server } = await published(['Noted.', 'Noted.'], { agent: { isKiosk: true } });
     const { page, button, type, shows } = await newPage(browser());
     await page.goto(`${link}?kiosk`);
-    const leavings = [() => button('Start over').click(), () => server.node.sessions.stop(ids())];
+    const startOver = async () => {
+      await button('Start over').click();
+      await button('End and start over').click();
+    };
+    const leavings = [startOver, () => server.node.sessions.stop(ids())];
     for (const leave of leavings) {
       await shows('Welcome.');
       const [id] = ids();
-      await button('Transcript').click();
       await type('My name is Secret');
       await page.getByRole('log').getByText('Noted.').waitFor();
       await page.getByRole('textbox').fill('Secret draft');

@@ -21,7 +21,7 @@ it('greets inside the first tap, without waiting for the microphone to be allowe
   await page.goto(url);
   await shows('Welcome to the museum.');
   await page.getByRole('list', { name: 'Suggestions' }).waitFor();
-  expect(sent).toEqual([]);
+  expect(sent.filter(({ type }) => type === 'sound')).toEqual([]);
   await button('Talk').tap();
   await eventually(() => expect(sent.at(-1)).toMatchObject({ type: 'played', samples: 4 * WORD_SAMPLES }));
 });

@@ -1,8 +1,7 @@
-// How long the page takes to open on a conversation that it must replay, and to show its transcript.
+// How long the page takes to open on a conversation that it must replay.
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { testNode } from '../support/node.ts';
-import { newPage } from './open-page.ts';
 
 test.each([10, 10_000])('%i turns', async (turns) => {
   const { api, host, cluster } = await testNode();
@@ -27,17 +26,29 @@ test.each([10, 10_000])('%i turns', async (turns) => {
 
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
-  const { page, button } = await newPage(browser, { reducedMotion: 'reduce' });
+  const page = await browser.newPage({ reducedMotion: 'reduce' });
   page.setDefaultTimeout(100_000);
-  const start = performance.now();
-  await page.goto(url);
-  await page.getByText(`Answer ${turns},`).first().waitFor({ state: 'attached' });
-  const opened = performance.now();
-  await button('Transcript').click();
-  const last = page.getByText(`Question ${turns}?`).last();
-  await last.waitFor();
-  console.log(
-    `${turns} turns: open in ${Math.round(opened - start)} ms, transcript in ${Math.round(performance.now() - opened)} ms`,
-  );
-  expect(await last.isVisible()).toBe(true);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const pageMs = async () => {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === 'TaskDuration')!.value;
+  };
+
+  // The first opening also has the server read the conversation back into memory.
+  for (const opening of ['cold', 'reload', 'reload', 'reload']) {
+    const [start, serverStart] = [performance.now(), process.cpuUsage()];
+    await (opening === 'cold' ? page.goto(url) : page.reload());
+    await page.locator('.latest', { hasText: `${turns}` }).waitFor();
+    const { user, system } = process.cpuUsage(serverStart);
+    const times = [performance.now() - start, await pageMs(), (user + system) / 1000].map(Math.round);
+    console.log(
+      `${turns} turns, ${opening}: ${times[0]} ms; CPU ${times[1]} ms in the page, ${times[2]} ms in the server`,
+    );
+  }
+  const drawn = await page.locator('.entry-user').count();
+  expect(drawn).toBe(Math.min(turns, 30));
+  if (turns === drawn) return;
+  await page.getByRole('button', { name: 'Show earlier messages' }).click();
+  await page.getByText(`Question ${turns - 100}?`).waitFor();
 });

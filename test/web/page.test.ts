@@ -27,14 +27,16 @@ describe('a conversation', () => {
       expect(await page.locator('video').evaluate((video: any) => video.currentTime)).toBeGreaterThan(0),
     );
     await eventually(() => expect(sent.at(-1)).toMatchObject({ type: 'played', samples: 7 * WORD_SAMPLES }));
-    expect(sent.slice(0, 2)).toMatchObject([{ type: 'sound', on: true }, { type: 'text' }]);
+    expect(sent.filter(({ type }) => type === 'sound' || type === 'text')).toMatchObject([
+      { type: 'sound', on: true },
+      { type: 'text' },
+    ]);
     expect(await page.evaluate('Math.max(...heights)')).toBeGreaterThan(18);
     await shows('Here is a whale who plays ball.');
 
     await button('Close the result').click();
     await page.locator('video').waitFor({ state: 'detached' });
-    await button('Transcript').click();
-    await page.getByRole('button', { name: /Show the result of video\/get_video/ }).click();
+    await page.getByRole('button', { name: /Show again/ }).click();
     await page.locator('video').waitFor();
     await expectAccessible(page);
 
@@ -62,11 +64,10 @@ describe('a conversation', () => {
 
   it('keeps only what was heard of a reply that is interrupted', async () => {
     const { url } = await withoutTools([LONG_REPLY]);
-    const { page, sent, button, type, shows } = await openPage(browser(), url);
+    const { page, sent, type, shows } = await openPage(browser(), url);
     await type('Tell me everything');
     await eventually(() => expect(sent.at(-1).samples).toBeGreaterThan(2 * WORD_SAMPLES));
     await page.keyboard.press('Escape');
-    await button('Transcript').click();
     await shows('Microphone off');
     await eventually(async () => expect(await page.getByRole('log').innerText()).not.toContain('The end'));
     expect(await page.getByRole('log').innerText()).toMatch(/Here is.*interrupted/s);
@@ -145,7 +146,7 @@ describe('the microphone', () => {
     [
       'on an insecure origin',
       `Object.defineProperty(window, 'isSecureContext', { value: false })`,
-      /only over HTTPS/,
+      /only on a secure/,
     ],
   ])('is explained when %s', async (_, script, explanation) => {
     const { page, button, shows } = await openPage(browser(), (await withoutTools([])).url);
@@ -165,6 +166,8 @@ describe('questions', () => {
     await type('Echo');
     await button('Allow once').click({ trial: true });
     await shows('Pay\\u202e 12');
+    await page.getByText('Show exact arguments').click();
+    await shows('"message": "Pay\\u202e 12"');
     await expectAccessible(page);
     await page.keyboard.press('Enter');
     await page.keyboard.type('y a 1 ');
@@ -180,10 +183,9 @@ describe('questions', () => {
       approval: 'sometimes',
       role: 'visitor',
     });
-    const { page, button, type, shows } = await openPage(browser(), url, DARK_PHONE);
+    const { page, button, type } = await openPage(browser(), url, DARK_PHONE);
     await type('Echo');
-    await page.getByText('Show exact arguments').click();
-    await shows('"message": "Hi"');
+    await page.getByRole('definition').getByText('Hi').waitFor();
     expect(await page.locator('.choices button').allInnerTexts()).toEqual([
       'Allow once',
       'For this conversation',
@@ -227,11 +229,11 @@ describe('questions', () => {
 describe('the connection', () => {
   it('takes typing before it opens and while it is down, and repeats nothing', async () => {
     const tunnel = await tunnelTo((await withoutTools(['First.', 'Second.'])).url);
-    const { page, voiced, button, type, shows } = await newPage(browser());
+    const { page, voiced, type, shows } = await newPage(browser());
     tunnel.blocked = true;
     await page.goto(tunnel.url);
     await type('One');
-    await shows(/blocking WebSockets/);
+    await shows(/connection will not open/);
     tunnel.blocked = false;
     await shows('First.');
     await shows('Microphone off');
@@ -240,9 +242,9 @@ describe('the connection', () => {
     tunnel.cut();
     await shows(/connection was lost/);
     await type('Two');
+    await shows('Waiting to be sent');
     tunnel.blocked = false;
-    await shows('Second.');
-    await button('Transcript').click();
+    await page.locator('.latest', { hasText: 'Second.' }).waitFor();
     expect(await page.getByRole('log').locator('.text').allInnerTexts()).toEqual([
       'One',
       'First.',
@@ -259,7 +261,6 @@ describe('the connection', () => {
       const tunnel = await tunnelTo(url);
       const { page, button, type, shows } = await openPage(browser(), tunnel.url);
       await button('Mute').click();
-      await button('Transcript').click();
       tunnel.deaden(way);
       await type('Important');
       await shows('Got it.');

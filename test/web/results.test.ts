@@ -47,18 +47,12 @@ describe('text', () => {
 
   it('offers the links that the voice left out, also after a reload', async () => {
     const { url } = await withoutTools(['See **[the timetable](https://example.com/times)**.']);
-    const { page, button, type, shows } = await openPage(browser(), url);
+    const { page, type } = await openPage(browser(), url);
     await type('When?');
-    const link = page
-      .getByRole('list', { name: 'Links and sources' })
-      .getByRole('link', { name: 'example.com' });
+    const link = page.getByRole('group', { name: 'Caption' }).getByRole('link', { name: 'the timetable' });
     await link.waitFor();
-    await shows('Microphone off');
     await page.reload();
     expect(await link.getAttribute('href')).toBe('https://example.com/times');
-    await page.getByRole('group', { name: 'Caption' }).getByText('See the timetable.').waitFor();
-    await button('Transcript').click();
-    await page.getByRole('log').getByRole('link', { name: 'the timetable' }).waitFor();
     await expectAccessible(page);
   });
 });
@@ -197,17 +191,16 @@ it('a running tool can be cancelled', async () => {
   await type('Wait');
   await button('Cancel shop/hang').click();
   await button('Cancel shop/hang').waitFor({ state: 'detached' });
-  await button('Transcript').click();
   await page
     .getByRole('log')
-    .getByText(/cancel/i)
+    .getByText(/was cancelled/)
     .first()
     .waitFor();
 });
 
 it('shows a reply’s sources and steps, and says when an app is the one asking', async () => {
   const { url } = await withoutTools([]);
-  const { page, button, shows } = await newPage(browser());
+  const { page, shows } = await newPage(browser());
   const step = (call: string, code: string, outcome: object) => [
     { type: 'tool_call', call, tool: 'run_code', arguments: { code } },
     { type: 'tool_result', call, tool: 'run_code', ms: 1, displays: [], ...outcome },
@@ -243,7 +236,6 @@ it('shows a reply’s sources and steps, and says when an app is the one asking'
   await page.goto(url);
   await shows(/Allow the app on the screen to use/);
   await shows('Unverified');
-  await button('hours.md').click();
   await page.getByRole('log').getByText('hours.md, Summer').click();
   await shows('Open 9 to 5.');
   await page.getByText('Working it out').click();

@@ -73,6 +73,22 @@ describe('results', () => {
     expect(call(6, 'c').reduce(fold, asked).shown).toEqual([{ call: 'c', fresh: true }]);
   });
 
+  it('leave the last three apps open, and after a reload none that was closed', () => {
+    const app = (seq: number, id: string): any[] => {
+      const [request, result] = call(seq + 1, id);
+      return [
+        { type: 'user', seq, text: 'More' },
+        request,
+        { ...result, displays: [{ operation: 'show_app' }] },
+      ];
+    };
+    const events = ['a', 'b', 'c', 'd'].flatMap((id, i) => app(1 + 3 * i, id));
+    const open = (...happenings: Happening[]) => viewAfter(...happenings).shown.map(({ call }) => call);
+    expect(open(hello(), ...events)).toEqual(['b', 'c', 'd']);
+    const closing = { type: 'app', seq: 20, call: 'c', isOpen: false };
+    expect(open(hello(20), { type: 'several', events: [...events, closing] })).toEqual(['b', 'd']);
+  });
+
   it('do not start by themselves when replayed', () => {
     expect(viewAfter(hello(2), ...call(1, 'a'), ...call(3, 'b')).shown.map(({ fresh }) => fresh)).toEqual([
       false,

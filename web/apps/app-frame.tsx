@@ -11,6 +11,8 @@ interface AppProps {
   link: string;
   call: string;
   title: string;
+  /** If not, it may have been open before, and what the model knows of it is out of date. */
+  fresh: boolean;
 }
 
 interface Status {
@@ -22,13 +24,13 @@ interface Status {
 }
 
 /** The MCP App that a call put on the stage. */
-export default function AppFrame({ link, call, title }: AppProps) {
+export default function AppFrame(props: AppProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [{ state, text, hosts }, setStatus] = useState<Status>({ state: 'loading' });
 
   useLayoutEffect(() => {
-    if (holder.current) return mount(holder.current, { link, call, title }, setStatus);
-  }, [link, call]);
+    if (holder.current) return mount(holder.current, props, setStatus);
+  }, [props.link, props.call]);
 
   return (
     <div class="app" data-state={state} aria-busy={state === 'loading'}>
@@ -42,7 +44,7 @@ export default function AppFrame({ link, call, title }: AppProps) {
       {state === 'failed' && (
         <p class="fault" role="alert">
           <Icon name="alert" />
-          The app did not load.{text && ' This is what the tool said.'}
+          The app did not load.{text && ' Here it is in words.'}
         </p>
       )}
       {text && (
@@ -56,7 +58,7 @@ export default function AppFrame({ link, call, title }: AppProps) {
 }
 
 /** Returns the way to close the app. The frame is made by hand because it must outlive the component. */
-function mount(holder: HTMLElement, { link, call, title }: AppProps, show: (status: Status) => void) {
+function mount(holder: HTMLElement, { link, call, title, fresh }: AppProps, show: (status: Status) => void) {
   const relay = relayFor(link, call);
   const loading = new AbortController();
   const frame = document.createElement('iframe');
@@ -84,6 +86,7 @@ function mount(holder: HTMLElement, { link, call, title }: AppProps, show: (stat
   };
   const fail = () => settle({ state: 'failed', text });
   const start = async () => {
+    if (!fresh) await relay({ type: 'toggled', isOpen: true }, loading.signal);
     const shown = AppCall.parse(await relay({ type: 'get_call' }, loading.signal));
     text = shown.text;
     const page = AppPage.parse(await relay({ type: 'get_page' }, loading.signal));
@@ -103,6 +106,7 @@ function mount(holder: HTMLElement, { link, call, title }: AppProps, show: (stat
   return () => {
     // Removing a frame ends it at once. Moved aside, its app has time to hear of the teardown.
     frame.hidden = true;
+    relay({ type: 'toggled', isOpen: false }).catch(() => {});
     if (frame.isConnected) document.body.moveBefore?.(frame, null);
     void close();
   };

@@ -6,8 +6,9 @@ import {
 } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { AppCall, AppPage } from '../../src/protocol/apps.ts';
 import { webUrl } from '../client/urls.ts';
+import { themeChanges } from '../stage/theme.ts';
 import { runErrands } from './errands.ts';
-import { darkScheme, hostContext, TALLEST_APP } from './host-context.ts';
+import { hostContext, TALLEST_APP } from './host-context.ts';
 import { latestOnly, type Relay } from './relay.ts';
 
 const TEARDOWN_MS = 2000;
@@ -57,7 +58,7 @@ export function hostApp(frame: HTMLIFrameElement, call: AppCall, page: AppPage, 
     bridge.oninitialized = async () => {
       if (isClosed) return;
       resizes.observe(frame);
-      darkScheme.addEventListener('change', refresh);
+      themeChanges.addEventListener('change', refresh);
       await bridge.sendToolInput({ arguments: call.arguments });
       await bridge.sendToolResult(call.result as CallToolResult);
       bridge.setNotificationHandler('notifications/tools/list_changed', offerTools);
@@ -72,7 +73,7 @@ export function hostApp(frame: HTMLIFrameElement, call: AppCall, page: AppPage, 
     async close() {
       isClosed = true;
       resizes.disconnect();
-      darkScheme.removeEventListener('change', refresh);
+      themeChanges.removeEventListener('change', refresh);
       errands?.abort();
       if (errands) await bridge.teardownResource({}, { timeout: TEARDOWN_MS }).catch(() => {});
       await bridge.close();

@@ -1,8 +1,7 @@
 import type { McpUiHostContext, McpUiStyles } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { currentTheme } from '../stage/theme.ts';
 
 export const TALLEST_APP = 2000;
-
-export const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
 /** The standard variables of an app, and the page's own that fill them. */
 const VARIABLES: Partial<McpUiStyles> = {
@@ -30,7 +29,7 @@ export function hostContext(frame: HTMLElement): McpUiHostContext {
   const style = getComputedStyle(frame);
   const variables = Object.entries(VARIABLES).map(([name, own = '']) => [name, style.getPropertyValue(own)]);
   return {
-    theme: darkScheme.matches ? 'dark' : 'light',
+    theme: currentTheme(),
     styles: { variables: Object.fromEntries(variables) },
     displayMode: 'inline',
     availableDisplayModes: ['inline'],

@@ -18,7 +18,7 @@ interface Listener {
 /** Streams the microphone until the signal aborts. Rejects with a message that is meant for the person. */
 export async function openMicrophone(context: AudioContext, listener: Listener, signal: AbortSignal) {
   if (!isSecureContext) {
-    throw new Error('Browsers allow the microphone only over HTTPS or on localhost. You can still type.');
+    throw new Error('The microphone works only on a secure (https) page. You can still type.');
   }
   const release = (close: () => void) => (signal.aborted ? close() : signal.addEventListener('abort', close));
 
@@ -37,7 +37,8 @@ export async function openMicrophone(context: AudioContext, listener: Listener, 
   };
   const [stream] = await Promise.all([openDevice(), context.audioWorklet.addModule(workletUrl)]).catch(
     (error: Error) => {
-      throw new Error(FAULTS[error.name] ?? `The microphone did not start: ${error.message}`);
+      if (!FAULTS[error.name]) console.warn('Compere:', error);
+      throw new Error(FAULTS[error.name] ?? 'The microphone did not start. You can still type.');
     },
   );
   signal.throwIfAborted();

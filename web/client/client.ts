@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { SpeechFrame } from '../../src/protocol/audio.ts';
 import { Command, MAX_SAID_LENGTH, MAX_TEXT_LENGTH } from '../../src/protocol/commands.ts';
 import type { Preview, ServerEvent } from '../../src/protocol/events.ts';
-import type { Answer } from '../../src/protocol/questions.ts';
+import { Answer, type FieldValues } from '../../src/protocol/questions.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
 import { openMicrophone } from '../audio/microphone.ts';
 import { Speaker } from '../audio/speaker.ts';
@@ -17,6 +17,9 @@ import { EMPTY_VIEW, fold, type Happening, isClosed, isListening, type View } fr
 
 /** People let go of a button a moment before their last sound has ended. */
 const RELEASE_MS = 200;
+const ANSWER_SHAPES =
+  "answer(id, answer) takes a question's id, and { choice: 'once' | 'conversation' | 'always' | 'deny' } for an approval " +
+  "or { action: 'accept' | 'decline' | 'cancel', content?: { name: value } } for a form or a link.";
 const RETRY_MS = 5000;
 
 /** What lasts through a reload or a change of page. */
@@ -76,6 +79,10 @@ export class CompereClient {
       status: (status: ConnectionStatus) => this.#connectionChanged(status),
       speech: (frame: SpeechFrame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
       event: (event: ServerEvent) => this.#receive(event),
+      replay: (events: ServerEvent[]) => {
+        this.#apply({ type: 'several', events });
+        for (const event of events) this.#events.emit(event);
+      },
       isBusy: () => this.#view.phase !== 'idle' || isListening(this.#view),
       played: () => this.#played,
     };
@@ -168,8 +175,15 @@ export class CompereClient {
     return this.#fits(text, MAX_SAID_LENGTH) && this.#deliver({ type: 'say', text });
   }
 
+  /** Throws if the answer has none of the shapes that a question takes. */
   answer(id: string, answer: Answer): void {
+    if (typeof id !== 'string' || !Answer.safeParse(answer).success) throw new TypeError(ANSWER_SHAPES);
     this.#deliver({ type: 'answer', id, answer });
+  }
+
+  /** Gives the open form some of its values, so that the rest can be given in words. */
+  fill(id: string, values: FieldValues): void {
+    this.#connection.send(Command.parse({ type: 'fill', id, values }));
   }
 
   interrupt(): void {

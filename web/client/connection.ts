@@ -1,6 +1,6 @@
 import { decodeSpeech, type SpeechFrame } from '../../src/protocol/audio.ts';
 import type { Command } from '../../src/protocol/commands.ts';
-import { CLOSE, PROTOCOL, ServerEvent } from '../../src/protocol/events.ts';
+import { CLOSE, LoggedEvent, PROTOCOL, ServerEvent } from '../../src/protocol/events.ts';
 import { Receipt } from '../../src/protocol/receipts.ts';
 import { Outbox } from './outbox.ts';
 
@@ -29,6 +29,8 @@ const MAX_UNSENT_BYTES = 128_000;
 
 interface Listener {
   event(event: ServerEvent): void;
+  /** What was logged before this connection, all at once. */
+  replay(events: LoggedEvent[]): void;
   speech(frame: SpeechFrame): void;
   status(status: ConnectionStatus): void;
   /** Whether the server is expected to be saying something. */
@@ -50,6 +52,7 @@ export class Connection {
   #attempt = new AbortController();
   #greeted: WebSocket | undefined;
   #seq = 0;
+  #replayed: LoggedEvent[] = [];
   #failures = 0;
 
   constructor(link: string | undefined, listener: Listener, outbox = new Outbox([], () => {})) {
@@ -64,7 +67,7 @@ export class Connection {
     const { signal } = (this.#attempt = new AbortController());
     const played = this.#listener.played?.();
     const place = `after=${this.#seq}${played ? `&played=${played.reply}-${played.samples}` : ''}`;
-    const socket = new WebSocket(`${this.link.replace(/^http/, 'ws')}/socket?${place}`, PROTOCOL);
+    const socket = new WebSocket(`${this.link.replace(/^http/, 'ws')}/socket?${place}&batched`, PROTOCOL);
     socket.binaryType = 'arraybuffer';
     socket.addEventListener('message', ({ data }) => this.#receive(socket, data), { signal });
     socket.addEventListener('close', ({ code }) => this.#recover(code, signal), { signal });
@@ -137,6 +140,8 @@ export class Connection {
   }
 
   #read(socket: WebSocket, message: unknown): void {
+    if (Array.isArray(message)) return this.#collect(message);
+    if (this.#replayed.length > 0) this.#listener.replay(this.#replayed.splice(0));
     const receipt = Receipt.safeParse(message).data?.receipt;
     if (receipt) this.#outbox.remove(receipt);
     // A newer server may send events that this client does not know.
@@ -153,6 +158,16 @@ export class Connection {
     }
     this.#listener.event(event);
     if (event.type === 'hello' && !event.terms) this.#begin();
+  }
+
+  /** A replay comes in batches, and is held until it is whole, so that no page draws the steps of the past. */
+  #collect(batch: unknown[]): void {
+    for (const message of batch) {
+      const { data: event } = LoggedEvent.safeParse(message);
+      if (!event || event.seq <= this.#seq) continue;
+      this.#seq = event.seq;
+      this.#replayed.push(event);
+    }
   }
 
   async #recover(code: number, signal: AbortSignal): Promise<void> {

@@ -1,27 +1,35 @@
 import type { Display } from '../../src/protocol/display.ts';
 import type { ServerEvent } from '../../src/protocol/events.ts';
+import type { Answer, Question } from '../../src/protocol/questions.ts';
 
-export interface ToolEntry {
-  kind: 'tool';
-  seq: number;
-  call: string;
-  tool: string;
-  arguments: Record<string, unknown>;
-  /** The call whose app asked, if one did. */
-  app?: string;
-  progress?: { progress: number; total?: number; message?: string };
-  /** Absent while the call runs. */
-  result?: { ok: boolean; error?: string; printed?: string; ms: number; displays: Display[] };
+type Fields<Type, Unwanted extends string = never> = Omit<
+  Extract<ServerEvent, { type: Type }>,
+  'type' | Unwanted
+>;
+
+/** A question that a call put to the person. One that is closed without an answer was withdrawn. */
+export interface Decision {
+  id: string;
+  question: Question;
+  isOpen: boolean;
+  answer?: Answer;
 }
 
-export type AnnotationEntry = { kind: 'annotation' } & Omit<
-  Extract<ServerEvent, { type: 'annotation' }>,
-  'type'
->;
+export interface ToolEntry extends Fields<'tool_call'> {
+  kind: 'tool';
+  progress?: Fields<'progress', 'call'>;
+  decisions?: Decision[];
+  /** Absent while the call runs. */
+  result?: Fields<'tool_result', 'seq' | 'call' | 'tool'>;
+}
+
+export type AnnotationEntry = { kind: 'annotation' } & Fields<'annotation'>;
 
 export type Entry =
   | { kind: 'user'; seq: number; text: string }
   | { kind: 'reply'; seq: number; reply: number; text: string; interrupted?: true }
+  /** A reply that could not be finished. */
+  | { kind: 'failure'; seq: number }
   | AnnotationEntry
   | ToolEntry;
 
@@ -32,54 +40,91 @@ export function isOnStage(display: Display): display is StageDisplay {
   return display.operation !== 'custom';
 }
 
-export function isFromApp(entries: Entry[], call: string): boolean {
-  return entries.some((entry) => entry.kind === 'tool' && entry.call === call && entry.app !== undefined);
+export function findCall(entries: Entry[], call: string): ToolEntry | undefined {
+  return entries.findLast((entry): entry is ToolEntry => entry.kind === 'tool' && entry.call === call);
 }
 
-/** Returns the same array if the event changes nothing. */
-export function foldTranscript(entries: Entry[], event: ServerEvent): Entry[] {
+export function isFromApp(entries: Entry[], call: string): boolean {
+  return findCall(entries, call)?.app !== undefined;
+}
+
+/**
+ * Adds an event to the list, and returns whether that changed it. The list is changed in place, so that a
+ * long replay copies it only once. An entry is replaced, never changed.
+ */
+export function record(entries: Entry[], event: ServerEvent): boolean {
+  const add = (entry: Entry) => entries.push(entry) > 0;
+  const update = (
+    matches: (entry: ToolEntry) => unknown,
+    change: (entry: ToolEntry) => Partial<ToolEntry>,
+  ) => {
+    const at = entries.findLastIndex((entry) => entry.kind === 'tool' && matches(entry));
+    const entry = entries[at];
+    if (entry?.kind === 'tool') entries[at] = { ...entry, ...change(entry) };
+    return at >= 0;
+  };
+  const isItsCall = ({ call }: ToolEntry) => 'call' in event && call === event.call;
+
   switch (event.type) {
     case 'user':
-      return [...entries, { kind: 'user', seq: event.seq, text: event.text }];
+      return add({ kind: 'user', seq: event.seq, text: event.text });
     case 'text':
-      return [...entries, { kind: 'reply', seq: event.seq, reply: event.reply, text: event.text }];
+      return add({ kind: 'reply', seq: event.seq, reply: event.reply, text: event.text });
     case 'reply_end':
-      return event.heard === undefined ? entries : cutReply(entries, event.reply, event.heard);
+      if (event.heard !== undefined) cutReply(entries, event.reply, event.heard);
+      return event.outcome === 'failed'
+        ? add({ kind: 'failure', seq: event.seq })
+        : event.heard !== undefined;
     case 'annotation': {
       const { type: _, ...annotation } = event;
-      return [...entries, { kind: 'annotation', ...annotation }];
+      return add({ kind: 'annotation', ...annotation });
     }
     case 'tool_call': {
       const { type: _, ...call } = event;
-      return [...entries, { kind: 'tool', ...call }];
+      return add({ kind: 'tool', ...call });
     }
     case 'progress': {
       const { progress, total, message } = event;
-      return updateCall(entries, event.call, { progress: { progress, total, message } });
+      return update(isItsCall, () => ({ progress: { progress, total, message } }));
     }
     case 'tool_result': {
-      const { ok, error, printed, ms, displays } = event;
-      return updateCall(entries, event.call, { result: { ok, error, printed, ms, displays } });
+      const { ok, error, failure, printed, ms, displays } = event;
+      return update(isItsCall, () => ({ result: { ok, error, failure, printed, ms, displays } }));
+    }
+    case 'question': {
+      const { id, question } = event;
+      return update(isItsCall, ({ decisions = [] }) => ({
+        decisions: [...decisions, { id, question, isOpen: true }],
+      }));
+    }
+    case 'question_closed': {
+      const { id, answer } = event;
+      return update(
+        ({ decisions }) => decisions?.some((asked) => asked.id === id),
+        ({ decisions = [] }) => ({
+          decisions: decisions.map((asked) =>
+            asked.id === id ? { ...asked, isOpen: false, answer } : asked,
+          ),
+        }),
+      );
     }
     default:
-      return entries;
+      return false;
   }
 }
 
-function updateCall(entries: Entry[], call: string, change: Partial<ToolEntry>): Entry[] {
-  return entries.map((entry) =>
-    entry.kind === 'tool' && entry.call === call ? { ...entry, ...change } : entry,
-  );
-}
-
 /** Keeps only what was heard of a reply, whose runs of text may lie between tool calls. */
-function cutReply(entries: Entry[], reply: number, heard: number): Entry[] {
+function cutReply(entries: Entry[], reply: number, heard: number): void {
+  const start = entries.findLastIndex((entry) => entry.kind === 'reply' && entry.reply < reply) + 1;
   let left = heard;
-  return entries.flatMap((entry): Entry | [] => {
-    if (entry.kind !== 'reply' || entry.reply !== reply) return entry;
+  for (const entry of entries.splice(start)) {
+    if (entry.kind !== 'reply' || entry.reply !== reply) {
+      entries.push(entry);
+      continue;
+    }
     const text = entry.text.slice(0, Math.max(0, left));
     left -= entry.text.length;
-    if (text === entry.text) return entry;
-    return text.trim() ? { ...entry, text: text.trimEnd(), interrupted: true } : [];
-  });
+    if (text === entry.text) entries.push(entry);
+    else if (text.trim()) entries.push({ ...entry, text: text.trimEnd(), interrupted: true });
+  }
 }

@@ -1,9 +1,10 @@
 import type { Phase, Playback, ServerEvent } from '../../src/protocol/events.ts';
-import type { Question } from '../../src/protocol/questions.ts';
+import type { FormState, Question } from '../../src/protocol/questions.ts';
 import type { Position } from '../audio/player.ts';
 import { type Caption, cutCaption, type Phrase, voicedCaption, writtenCaption } from './caption.ts';
 import type { ConnectionStatus } from './connection.ts';
-import { type Entry, foldTranscript, isFromApp, isOnStage } from './transcript.ts';
+import { type Shown, toShown, withShown } from './shown.ts';
+import { type Entry, findCall, isFromApp, isOnStage, record } from './transcript.ts';
 
 const MAX_PHRASES = 500;
 const MAX_NOTICES = 3;
@@ -14,6 +15,8 @@ export interface OpenQuestion {
   question: Question;
   /** Why the last answer was not accepted. */
   problem?: string;
+  /** A form as it stands, once anything has been entered. */
+  form?: FormState;
 }
 
 export interface Notice {
@@ -40,8 +43,10 @@ export interface View {
   /** While the idle warning stands: how many ms were left when it came. */
   idleEndsIn: number | null;
   transcript: Entry[];
-  /** The calls whose displays are on the screen. Only a `fresh` one may start playing by itself. */
-  shown: { call: string; fresh: boolean }[];
+  /** The last reply that has ended. */
+  endedReply: number;
+  /** The latest results, and any apps that are still open. */
+  shown: Shown[];
   /** The user has spoken since, so the next result replaces these, rather than joining them. */
   shownIsOld: boolean;
   /** The first is the one being asked. */
@@ -60,6 +65,7 @@ export interface View {
 /** What the server sends, and what happens on this side. */
 export type Happening =
   | ServerEvent
+  | { type: 'several'; events: ServerEvent[] }
   | { type: 'connection'; status: ConnectionStatus }
   | ({ type: 'position' } & Position)
   | { type: 'silenced' | 'terms_accepted' }
@@ -85,6 +91,7 @@ export const EMPTY_VIEW: View = {
   away: false,
   idleEndsIn: null,
   transcript: [],
+  endedReply: 0,
   shown: [],
   shownIsOld: false,
   questions: [],
@@ -99,12 +106,25 @@ const AT_REST = { phase: 'idle', playback: 'normal', hearing: '', idleEndsIn: nu
 
 /** Pure. Returns the same view if nothing has changed. */
 export function fold(view: View, happening: Happening): View {
+  if (happening.type === 'several') return foldEvents(view, happening.events);
+  if ('seq' in happening || happening.type === 'progress') return foldEvents(view, [happening]);
   const change = changeFor(view, happening);
-  const transcript =
-    'seq' in happening || happening.type === 'progress'
-      ? foldTranscript(view.transcript, happening)
-      : view.transcript;
-  return change || transcript !== view.transcript ? { ...view, ...change, transcript } : view;
+  return change ? { ...view, ...change } : view;
+}
+
+/** The view and its transcript are copied once, however many events there are. */
+function foldEvents(view: View, events: ServerEvent[]): View {
+  const next = { ...view, transcript: [...view.transcript] };
+  let isRecorded = false;
+  let isChanged = false;
+  for (const event of events) {
+    isRecorded = record(next.transcript, event) || isRecorded;
+    const change = changeFor(next, event);
+    isChanged ||= change !== undefined;
+    Object.assign(next, change);
+  }
+  if (isRecorded) return next;
+  return isChanged ? { ...next, transcript: view.transcript } : view;
 }
 
 /** Whether the client has stopped trying to connect. */
@@ -120,7 +140,7 @@ export function isListening({ microphone, talk, mediaSounding }: View): boolean 
 /** A turn is sent once it is stored, so the first phrase of its answer can arrive before it. */
 function isAheadOfLog({ caption, transcript }: View): boolean {
   if (caption?.speaker !== 'presenter') return false;
-  return !transcript.some((entry) => entry.kind === 'reply' && entry.reply === caption.reply);
+  return transcript.findLast((entry) => entry.kind === 'reply')?.reply !== caption.reply;
 }
 
 function changeFor(view: View, event: Happening): Partial<View> | undefined {
@@ -134,8 +154,16 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return { connection: event.status, ...(event.status !== 'open' && AT_REST) };
     case 'ended':
       return { connection: 'ended', endReason: event.reason, questions: [], ...AT_REST };
-    case 'state':
-      return { phase: event.phase, playback: event.playback };
+    case 'state': {
+      const { phase, playback } = event;
+      // A line that is never logged would otherwise pass for the start of the next reply.
+      const isNextTurn = phase === 'thinking' && view.phase !== 'thinking' && view.phase !== 'speaking';
+      return {
+        phase,
+        playback,
+        ...(isNextTurn && view.caption?.speaker === 'presenter' && { caption: undefined }),
+      };
+    }
     case 'microphone':
       return { microphone: event.state };
     case 'talk':
@@ -183,23 +211,29 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
     case 'hush':
       return { caption: cutCaption(view.caption, event.reply) };
     case 'reply_end': {
+      const endedReply = event.reply;
       // Phrases are never replayed, so a returning page captions the last thing written.
-      if (!isReplay) return undefined;
-      const last = foldTranscript(view.transcript, event).findLast((entry) => entry.kind === 'reply');
-      if (last?.reply !== event.reply) return undefined;
-      return {
-        caption: { ...writtenCaption([{ ...last, phrase: 0, voiced: false }], last.reply), markdown: true },
-      };
+      const last = isReplay ? view.transcript.findLast((entry) => entry.kind === 'reply') : undefined;
+      if (last?.reply !== endedReply) return { endedReply };
+      const caption = writtenCaption([{ ...last, phrase: 0, voiced: false }], endedReply);
+      return { endedReply, caption: { ...caption, markdown: true } };
     }
 
     case 'tool_result': {
       // An app shows the results of its own calls, which must not push it off the screen.
       if (!event.displays.some(isOnStage) || isFromApp(view.transcript, event.call)) return undefined;
-      const kept = view.shownIsOld ? [] : view.shown;
-      return { shown: [...kept, { call: event.call, fresh: !isReplay }], shownIsOld: false };
+      const next = toShown(event.call, event.displays, !isReplay);
+      return { shown: withShown(view.shown, next, view.shownIsOld), shownIsOld: false };
     }
-    case 'show':
-      return { shown: [{ call: event.call, fresh: false }], shownIsOld: true };
+    // The page that closed or opened the app has done so already.
+    case 'app':
+      return isReplay
+        ? changeFor(view, { type: event.isOpen ? 'show' : 'hide', call: event.call })
+        : undefined;
+    case 'show': {
+      const displays = findCall(view.transcript, event.call)?.result?.displays ?? [];
+      return { shown: withShown(view.shown, toShown(event.call, displays, false), true), shownIsOld: true };
+    }
     case 'hide':
       return { shown: view.shown.filter(({ call }) => call !== event.call) };
 
@@ -211,6 +245,12 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return {
         questions: view.questions.map((open) =>
           open.id === event.id ? { ...open, problem: event.message } : open,
+        ),
+      };
+    case 'form':
+      return {
+        questions: view.questions.map((open) =>
+          open.id === event.id ? { ...open, form: event.state, problem: undefined } : open,
         ),
       };
 

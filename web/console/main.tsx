@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { setTheme } from '../stage/theme.ts';
 import { operator } from './api.ts';
 import { Shell } from './shell.tsx';
 import { SignIn } from './sign-in.tsx';
@@ -20,4 +21,5 @@ function Console() {
   return state === 'in' ? <Shell /> : <SignIn wasRefused={state === 'refused'} />;
 }
 
+setTheme();
 render(<Console />, document.body);

@@ -1,8 +1,9 @@
 import { APPROVAL_CHOICES, type ApprovalChoice } from '../../src/protocol/questions.ts';
-import { Arguments, exactJson, inWords, revealed } from './arguments.tsx';
-import { type AskingProps, nameParts } from './asking.ts';
+import { Arguments, exactJson, revealed } from './arguments.tsx';
+import { type AskingProps, labelOf } from './asking.ts';
 import { useWindowEvent } from './hooks.ts';
 import { Icon } from './icon.tsx';
+import { QuestionBody } from './question-body.tsx';
 
 const CHOICES: Record<ApprovalChoice, { label: string; look?: string; key?: string }> = {
   once: { label: 'Allow once', look: 'filled', key: 'Y' },
@@ -14,10 +15,11 @@ const CHOICES: Record<ApprovalChoice, { label: string; look?: string; key?: stri
 export function Approval({
   question,
   name,
+  isOperator,
   fault,
   armed,
   answer,
-}: AskingProps<'approval'> & { name: string }) {
+}: AskingProps<'approval'> & { name: string; isOperator: boolean }) {
   const offered = APPROVAL_CHOICES.filter((choice) => question.choices.includes(choice));
   const choose = (choice: ApprovalChoice) => armed && answer({ choice });
 
@@ -30,23 +32,29 @@ export function Approval({
 
   return (
     <>
-      <div class="question-body">
-        <h2>
-          Allow {name} to use “<bdi>{revealed(question.title ?? inWords(nameParts(question.tool).tool))}</bdi>
-          ”?
-        </h2>
-        <p class="lede">Nothing happens until you choose.</p>
+      <h2>
+        Allow {name} to{' '}
+        {question.action ?? (
+          <>
+            use “<bdi>{question.title ? revealed(question.title) : labelOf(question)}</bdi>”
+          </>
+        )}
+        ?
+      </h2>
+      <QuestionBody>
         <Arguments values={question.arguments} />
-        <details>
-          <summary>
-            Show exact arguments
-            <Icon name="chevron" />
-          </summary>
-          <pre>{exactJson(question.arguments)}</pre>
-        </details>
-      </div>
+        {isOperator && (
+          <details>
+            <summary>
+              Show exact arguments
+              <Icon name="chevron" />
+            </summary>
+            <pre>{exactJson(question.arguments)}</pre>
+          </details>
+        )}
+      </QuestionBody>
       {fault}
-      <div class="choices">
+      <div class="choices" data-many={offered.length > 2}>
         {offered.map((choice) => {
           const { label, look = '', key } = CHOICES[choice];
           return (
@@ -63,8 +71,10 @@ export function Approval({
           );
         })}
       </div>
-      <p class="hint">
-        {offered.includes('always') ? '“Always” covers this tool only. ' : 'You can also say yes or no. '}
+      <p class="hint small-print">
+        {offered.includes('always')
+          ? '“Always” covers this tool only. '
+          : 'Nothing happens until you choose, here or aloud. '}
         <span class="keys">
           <kbd>Alt+Y</kbd> allows once, <kbd>Alt+N</kbd> denies.
         </span>

@@ -22,7 +22,7 @@ export function inWords(identifier: string): string {
 /** Every argument in full: nothing that is being approved is left out. */
 export function Arguments({ values, depth = 0 }: { values: object; depth?: number }) {
   const entries = Object.entries(values);
-  if (entries.length === 0) return <p class="hint">{depth === 0 ? 'It takes no arguments.' : 'Empty'}</p>;
+  if (entries.length === 0) return depth === 0 ? null : <p class="hint">Empty</p>;
   return (
     <dl class="arguments">
       {entries.map(([name, value]) => (

@@ -1,5 +1,7 @@
 import type { ComponentChild } from 'preact';
 import type { Answer, Question } from '../../src/protocol/questions.ts';
+import type { ToolEntry } from '../client/transcript.ts';
+import { inWords, revealed } from './arguments.tsx';
 
 /** What the body of each kind of question card is given. */
 export interface AskingProps<Kind extends Question['kind']> {
@@ -11,8 +13,8 @@ export interface AskingProps<Kind extends Question['kind']> {
   answer(answer: Answer): void;
 }
 
-/** The two halves of `server/tool`. */
-export function nameParts(name: string): { server: string; tool: string } {
-  const [server = '', ...rest] = name.split('/');
-  return { server, tool: rest.join('/') };
+/** A tool as a visitor may know it, such as "Book a table". */
+export function labelOf({ tool, decisions = [] }: Pick<ToolEntry, 'tool' | 'decisions'>): string {
+  const approval = decisions.map(({ question }) => question).find((question) => question.kind === 'approval');
+  return revealed(inWords(approval?.action ?? approval?.title ?? tool.slice(tool.indexOf('/') + 1)));
 }

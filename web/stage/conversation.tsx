@@ -1,6 +1,7 @@
 import type { CompereClient } from '../client/client.ts';
 import { brandStyle } from './brand.ts';
 import { useView } from './hooks.ts';
+import { useLook } from './look.ts';
 import { Page } from './page.tsx';
 import { Terms } from './terms.tsx';
 
@@ -14,6 +15,7 @@ interface ConversationProps {
 export function Conversation(props: ConversationProps) {
   const { client, onClose } = props;
   const { session } = useView(client);
+  useLook(session);
   if (!session?.terms) return <Page {...props} />;
   return (
     <div style={brandStyle(session.face.colours)}>

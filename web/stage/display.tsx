@@ -1,7 +1,9 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Operation } from '../../src/protocol/display.ts';
+import type { CompereClient } from '../client/client.ts';
 import type { StageDisplay } from '../client/transcript.ts';
 import { mediaUrl } from '../client/urls.ts';
+import { Cards } from './cards.tsx';
 import { Data } from './data.tsx';
 import { Icon } from './icon.tsx';
 import { Markdown } from './markdown.tsx';
@@ -9,13 +11,14 @@ import type { MediaFloor } from './media-floor.ts';
 import { onDemand } from './on-demand.tsx';
 
 interface DisplayProps<Shown = StageDisplay> {
+  client: CompereClient;
   display: Shown;
-  /** The conversation's link, beneath which its blobs lie. */
-  link: string;
   call: string;
   floor: MediaFloor;
+  /** It has just arrived, and is not being shown for a second time. */
+  fresh: boolean;
   autoplay: boolean;
-  onFailed(): void;
+  isAsking: boolean;
 }
 
 type Addressed = Exclude<Operation, { operation: 'display_text' }>;
@@ -25,7 +28,16 @@ const AppFrame = onDemand(() => import('../apps/app-frame.tsx'));
 export function DisplayBody({ display, ...props }: DisplayProps) {
   switch (display.operation) {
     case 'show_app':
-      return <AppFrame link={props.link} call={props.call} title={display.title ?? 'App'} />;
+      return (
+        <AppFrame
+          link={props.client.link}
+          call={props.call}
+          title={display.title ?? 'App'}
+          fresh={props.fresh}
+        />
+      );
+    case 'show_cards':
+      return <Cards cards={display.cards} client={props.client} isAsking={props.isAsking} />;
     case 'show_data':
       return <Data {...display} />;
     case 'display_text':
@@ -35,7 +47,8 @@ export function DisplayBody({ display, ...props }: DisplayProps) {
   }
 }
 
-function FromAddress({ display, link, floor, autoplay, onFailed }: DisplayProps<Addressed>) {
+function FromAddress({ client, display, call, floor, fresh, autoplay }: DisplayProps<Addressed>) {
+  const { link } = client;
   const [failed, setFailed] = useState(false);
   const url = mediaUrl(addressOf(display), link);
   if (!url) return <Fault>This cannot be shown, because its address is not a web address.</Fault>;
@@ -57,11 +70,10 @@ function FromAddress({ display, link, floor, autoplay, onFailed }: DisplayProps<
   }
   const onError = () => {
     setFailed(true);
-    onFailed();
+    if (fresh) client.reportFailedDisplay(call);
   };
   const common = { src: url.href, onError };
-  if (display.operation === 'show_image')
-    return <img {...common} alt={display.title ?? 'The tool’s result'} />;
+  if (display.operation === 'show_image') return <img {...common} alt={display.title ?? 'A picture'} />;
   const Tag = display.operation === 'show_video' ? 'video' : 'audio';
   return <Media {...common} Tag={Tag} label={display.title} floor={floor} autoplay={autoplay} />;
 }

@@ -1,7 +1,12 @@
 import type { InputHTMLAttributes } from 'preact';
-import { useId } from 'preact/hooks';
-import type { Field, FieldValue } from '../../src/protocol/questions.ts';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { limitsOf } from '../../src/protocol/fields.ts';
+import type { Field, FieldValues, FormState } from '../../src/protocol/questions.ts';
+import { inWords } from './arguments.tsx';
 import type { AskingProps } from './asking.ts';
+import { type Input, readField, writeField } from './form-inputs.ts';
+import { Icon } from './icon.tsx';
+import { QuestionBody } from './question-body.tsx';
 
 const TEXT_FORMATS: Record<string, InputHTMLAttributes<HTMLInputElement>> = {
   email: { type: 'email' },
@@ -10,28 +15,83 @@ const TEXT_FORMATS: Record<string, InputHTMLAttributes<HTMLInputElement>> = {
   'date-time': { type: 'datetime-local' },
 };
 
-export function Form({ question, fault, answer }: AskingProps<'form'>) {
+interface FormProps extends AskingProps<'form'> {
+  /** How the server has it, once anything has been entered. */
+  state: FormState | undefined;
+  isConnected: boolean;
+  fill(values: FieldValues): void;
+}
+
+/** The server holds the form, so that it can be filled both here and in words, and it alone judges the values. */
+export function Form({ question: { message, fields }, state, isConnected, fault, fill, answer }: FormProps) {
+  const form = useRef<HTMLFormElement>(null);
+  /** The fields in which this page is ahead of the server, or level with it. */
+  const edited = useRef(new Set<Field>()).current;
+  const awaitsVerdict = useRef(false);
+  const problems = new Map(Object.entries(state?.problems ?? {}));
+
+  const inputsOf = (field: Field) => [
+    ...(form.current?.querySelectorAll<Input>(`[name="${inputName(fields.indexOf(field))}"]`) ?? []),
+  ];
+  const valuesOf = (some: Field[]) =>
+    Object.fromEntries(some.map((field) => [field.name, readField(field, inputsOf(field))]));
+
+  useLayoutEffect(() => {
+    for (const field of fields) {
+      if (state?.heard.includes(field.name)) edited.delete(field);
+      if (!edited.has(field))
+        writeField(field, inputsOf(field), state?.values[field.name] ?? field.default ?? '');
+    }
+    const wrong = fields.find(({ name }) => problems.has(name));
+    if (wrong && awaitsVerdict.current) inputsOf(wrong)[0]?.focus();
+    const next = wrong ?? fields.find(({ name }) => name === state?.asking);
+    if (next && (awaitsVerdict.current || state?.heard.length)) reveal(inputsOf(next)[0]);
+    awaitsVerdict.current = false;
+  }, [state]);
+  useLayoutEffect(() => {
+    if (isConnected && edited.size > 0) fill(valuesOf([...edited]));
+  }, [isConnected]);
+
   return (
     <form
+      ref={form}
+      noValidate
       // The next person at this browser must not be offered these answers.
       autocomplete="off"
       onSubmit={(event) => {
         event.preventDefault();
-        answer({ action: 'accept', content: contentOf(new FormData(event.currentTarget), question.fields) });
+        awaitsVerdict.current = true;
+        answer({ action: 'accept', content: valuesOf(fields) });
       }}
     >
-      <div class="question-body">
+      <QuestionBody>
         <h2 class="text" dir="auto">
-          {question.message}
+          {message}
         </h2>
-        {question.fields.map((field, index) => (
-          <FormField key={field.name} field={field} name={inputName(index)} />
-        ))}
-      </div>
-      {fault}
+        <div class="fields">
+          {fields.map((field, index) => (
+            <div
+              key={field.name}
+              class="field"
+              data-type={field.type}
+              data-asking={field.name === state?.asking}
+              onInput={() => {
+                edited.add(field);
+                fill(valuesOf([field]));
+              }}
+            >
+              <FormField field={field} name={inputName(index)} problem={problems.get(field.name)} />
+            </div>
+          ))}
+        </div>
+      </QuestionBody>
+      {problems.size === 0 && fault}
       <div class="choices">
         <button type="submit" class="button filled">
           Submit
+        </button>
+        <button type="button" class="button" onClick={() => answer({ action: 'cancel' })}>
+          Cancel
         </button>
         <button type="button" class="button refuse" onClick={() => answer({ action: 'decline' })}>
           Decline
@@ -44,105 +104,80 @@ export function Form({ question, fault, answer }: AskingProps<'form'>) {
 /** A tool's own names are not used, since an input's name hides the form's property of that name. */
 const inputName = (index: number) => `field-${index}`;
 
-function FormField({ field, name }: { field: Field; name: string }) {
+/** Not `scrollIntoView`, which would also scroll a page that embeds us. */
+function reveal(input: Input | undefined): void {
+  const field = input?.closest<HTMLElement>('.field');
+  field?.closest('.question-scroll')?.scrollTo(0, field.offsetTop - 8);
+}
+
+function FormField({ field, name, problem }: { field: Field; name: string; problem: string | undefined }) {
   const id = useId();
-  const { type, required, options = [], default: preset } = field;
+  const { type, required, options = [], min, max, description } = field;
+  const asides = [limitsOf(field), !required && type !== 'boolean' && 'optional'].filter(Boolean);
   const label = (
     <>
-      {field.label}
-      {!required && type !== 'boolean' && <span class="hint"> (optional)</span>}
+      {inWords(field.label)}
+      {asides.length > 0 && <span class="hint"> ({asides.join(', ')})</span>}
     </>
   );
-  const hint = field.description && (
-    <p class="hint" id={`${id}-hint`}>
-      {field.description}
-    </p>
+  const notes = (
+    <div id={`${id}-notes`} class="field-notes">
+      {problem && (
+        <p class="fault" role="alert">
+          <Icon name="alert" />
+          <span class="unseen">{field.label}: </span>
+          {problem}
+        </p>
+      )}
+      {description && <p class="hint">{description}</p>}
+    </div>
   );
-  const described = { 'aria-describedby': hint ? `${id}-hint` : undefined };
+  const common = { name, 'aria-describedby': `${id}-notes`, 'aria-invalid': problem !== undefined };
 
   if (type === 'boolean') {
     return (
-      <div class="field">
+      <>
         <label class="tick">
-          <input type="checkbox" name={name} defaultChecked={preset === true} {...described} />
+          <input type="checkbox" {...common} />
           {label}
         </label>
-        {hint}
-      </div>
+        {notes}
+      </>
     );
   }
   if (type === 'choices') {
     return (
-      <fieldset class="field" {...described}>
+      <fieldset>
         <legend>{label}</legend>
-        {hint}
         {options.map(({ value, label }) => (
           <label class="tick" key={value}>
-            <input
-              type="checkbox"
-              name={name}
-              value={value}
-              defaultChecked={Array.isArray(preset) && preset.includes(value)}
-            />
+            <input type="checkbox" value={value} {...common} />
             {label}
           </label>
         ))}
+        {notes}
       </fieldset>
     );
   }
-  const common = { id, name, required, ...described };
+  const single = { id, required, ...common };
   return (
-    <div class="field">
+    <>
       <label for={id}>{label}</label>
-      {hint}
       {type === 'choice' ? (
-        <select {...common}>
+        <select {...single}>
           <option value="">Choose…</option>
           {options.map(({ value, label }) => (
-            <option key={value} value={value} selected={value === preset}>
+            <option key={value} value={value}>
               {label}
             </option>
           ))}
         </select>
       ) : type === 'text' ? (
-        <input
-          {...common}
-          {...(TEXT_FORMATS[field.format ?? ''] ?? { type: 'text' })}
-          defaultValue={presetText(field)}
-        />
+        <input {...single} {...(TEXT_FORMATS[field.format ?? ''] ?? { type: 'text' })} />
       ) : (
-        <input
-          {...common}
-          type="number"
-          step={type === 'integer' ? 1 : 'any'}
-          defaultValue={presetText(field)}
-        />
+        <input {...single} {...{ min, max }} type="number" step={type === 'integer' ? 1 : 'any'} />
       )}
-    </div>
+      {notes}
+    </>
   );
-}
-
-function presetText({ default: preset = '', format }: Field): string {
-  const time = format === 'date-time' ? new Date(String(preset)) : undefined;
-  if (!time || Number.isNaN(time.getTime())) return String(preset);
-  // The input takes local time, to the minute and with no zone.
-  return new Date(time.getTime() - 60_000 * time.getTimezoneOffset()).toISOString().slice(0, 16);
-}
-
-function contentOf(data: FormData, fields: Field[]): Record<string, FieldValue> {
-  return Object.fromEntries(
-    fields.flatMap((field, index) => {
-      const value = fieldValue(field, data.getAll(inputName(index)).map(String));
-      return value === undefined ? [] : [[field.name, value]];
-    }),
-  );
-}
-
-function fieldValue({ type, format, required }: Field, given: string[]): FieldValue | undefined {
-  const [text] = given;
-  if (type === 'boolean') return text !== undefined;
-  if (type === 'choices') return given.length > 0 || required ? given : undefined;
-  if (!text) return undefined;
-  if (type === 'number' || type === 'integer') return Number(text);
-  return format === 'date-time' ? new Date(text).toISOString() : text;
 }

@@ -10,8 +10,15 @@ export interface Props {
 
 export function useView(client: CompereClient): View {
   const [view, setView] = useState(client.view);
-  // Once a frame at most, so that a replay does not draw every step of the past and load all its media.
-  useLayoutEffect(() => client.subscribe(() => requestAnimationFrame(() => setView(client.view))), [client]);
+  // Once a frame at most, however many events come.
+  useLayoutEffect(() => {
+    let frame: number | undefined;
+    const draw = () => {
+      frame = undefined;
+      setView(client.view);
+    };
+    return client.subscribe(() => (frame ??= requestAnimationFrame(draw)));
+  }, [client]);
   return view;
 }
 

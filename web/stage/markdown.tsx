@@ -25,27 +25,9 @@ export function Markdown({ text }: { text: string }) {
   );
 }
 
-export function plainText(tokens: Token[]): string {
-  const words = (token: Token): string => {
-    const parts = childrenOf(token);
-    const text = parts ? parts.map(words).join('') : 'text' in token ? decode(token.text) : ' ';
-    return ['list_item', 'heading', 'cell'].includes(token.type) ? `${text} ` : text;
-  };
-  return tokens.map(words).join(' ').replace(/\s+/g, ' ').trim();
-}
-
-/** Each web address once. */
-export function linksIn(tokens: Token[]): URL[] {
-  const addresses = (token: Token): string[] =>
-    'href' in token && token.type !== 'def' ? [token.href] : (childrenOf(token) ?? []).flatMap(addresses);
-  return [...new Set(tokens.flatMap(addresses))].flatMap((address) => webUrl(address) ?? []);
-}
-
 function childrenOf(token: Token): Token[] | undefined {
   if (token.type === 'list') return token.items;
-  if (token.type !== 'table') return 'tokens' in token ? token.tokens : undefined;
-  const { header, rows } = token as Tokens.Table;
-  return [...header, ...rows.flat()].map(({ tokens }) => ({ type: 'cell', raw: '', tokens }));
+  return 'tokens' in token ? token.tokens : undefined;
 }
 
 function draw(unknown: Token): ComponentChild {

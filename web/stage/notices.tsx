@@ -1,15 +1,19 @@
+import { useEffect } from 'preact/hooks';
 import type { View } from '../client/view.ts';
 import { type Props, useSeconds } from './hooks.ts';
 import { Icon, IconButton } from './icon.tsx';
 
 const CONNECTION_TROUBLE: Partial<Record<View['connection'], string>> = {
   reconnecting: 'The connection was lost. Trying again; what you type will be sent when it is back.',
-  blocked:
-    'The server answers, but its live connection will not open. A proxy or firewall may be blocking WebSockets.',
+  blocked: 'The connection will not open. A firewall or VPN on this network may be blocking it.',
 };
 
 export function Notices({ client, view }: Props) {
   const trouble = CONNECTION_TROUBLE[view.connection];
+  useEffect(() => {
+    if (view.connection === 'blocked')
+      console.warn('Compere: HTTP works, but a proxy may be blocking WebSockets.');
+  }, [view.connection]);
   return (
     <div class="notices" aria-live="polite">
       {view.notices.map(({ level, message }) => (
@@ -52,10 +56,8 @@ function IdleWarning({ endsIn, onStay }: { endsIn: number; onStay(): void }) {
 /** For screen readers: what has appeared that the presenter's voice does not already tell. */
 function announcement({ questions, caption, phase }: View): string {
   const [asked] = questions;
-  if (asked) {
-    const { kind, tool } = asked.question;
-    return kind === 'approval' ? `${tool} needs your approval.` : `${tool} has a question for you.`;
-  }
+  if (asked)
+    return asked.question.kind === 'approval' ? 'Your approval is needed.' : 'There is a question for you.';
   return caption?.speaker === 'presenter' && !caption.voiced && phase === 'idle' ? caption.text : '';
 }
 
@@ -64,7 +66,7 @@ const ENDINGS = {
   left: 'This conversation has ended.',
   idle: 'This conversation ended after a long silence.',
   limit: 'Today’s limit has been reached. Please come back tomorrow.',
-  failed: 'This conversation ended because of a fault on the server.',
+  failed: 'This conversation ended because of a fault on our side.',
   unknown: 'This link has ended, or is incomplete.',
 };
 
@@ -89,9 +91,7 @@ export function Closed({ client, view, onStartOver }: Props & { onStartOver?(): 
   return (
     <div class="closed" role="alert">
       <p>
-        {replaced
-          ? 'This conversation is open in another window.'
-          : 'The server refused what this page sent.'}
+        {replaced ? 'This conversation is open in another window.' : 'Something went wrong on this page.'}
       </p>
       <button
         type="button"

@@ -33,7 +33,7 @@ export function Presenter({ client, view, name }: Props & { name: string }) {
   const newest = view.questions[0]?.id ?? view.shown.findLast(({ fresh }) => fresh)?.call;
   useEffect(() => {
     const own = figure.current?.closest('.scene')?.getBoundingClientRect();
-    const panel = figure.current?.closest('main')?.querySelector('.panel:not([hidden])');
+    const panel = document.querySelector('.panel:not([hidden])') ?? document.querySelector('.thread');
     if (!newest || !own || !panel) return;
     const isBelow = panel.getBoundingClientRect().top >= own.bottom;
     driver.glance(isBelow ? 0.1 : 0.9, isBelow ? 0.9 : 0.15);

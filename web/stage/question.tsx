@@ -1,27 +1,24 @@
 import type { Answer } from '../../src/protocol/questions.ts';
-import type { CompereClient } from '../client/client.ts';
 import { webUrl } from '../client/urls.ts';
 import type { OpenQuestion } from '../client/view.ts';
 import { Approval } from './approval.tsx';
-import { type AskingProps, nameParts } from './asking.ts';
+import type { AskingProps } from './asking.ts';
 import { Address, Fault } from './display.tsx';
 import { Form } from './form.tsx';
-import { useShownFor } from './hooks.ts';
+import { type Props, useShownFor } from './hooks.ts';
 import { Icon } from './icon.tsx';
+import { QuestionBody } from './question-body.tsx';
 
 const ARMING_MS = 500;
 
-interface QuestionProps {
-  client: CompereClient;
+interface QuestionProps extends Props {
   asked: OpenQuestion;
   /** Who wants to use the tool. */
   name: string;
-  /** How many questions wait behind this one. */
-  more: number;
 }
 
-export function QuestionCard({ client, asked: { id, question, problem }, name, more }: QuestionProps) {
-  const { server, tool } = nameParts(question.tool);
+export function QuestionCard({ client, view, asked: { id, question, problem, form }, name }: QuestionProps) {
+  const isOperator = view.session?.role === 'operator';
   const common = {
     fault: problem && <Fault>{problem}</Fault>,
     armed: useShownFor(ARMING_MS),
@@ -29,21 +26,27 @@ export function QuestionCard({ client, asked: { id, question, problem }, name, m
   };
   return (
     <section class="panel card question" aria-label="Question">
-      <div class="asker">
-        <Icon name="tool" />
-        <div>
-          <strong>{server}</strong>
-          <code>{tool}</code>
+      {isOperator && (
+        <div class="asker">
+          <Icon name="tool" />
+          <code>{question.tool}</code>
+          {question.kind === 'approval' && (
+            <span class="tag" data-warn={!question.readOnly}>
+              {question.readOnly ? 'Says it only reads' : 'May make a change'}
+            </span>
+          )}
         </div>
-        {more > 0 && <span class="hint">{more} more to come</span>}
-        {question.kind === 'approval' && (
-          <span class="tag" data-warn={!question.readOnly}>
-            {question.readOnly ? 'Says it only reads' : 'May make a change'}
-          </span>
-        )}
-      </div>
-      {question.kind === 'approval' && <Approval question={question} name={name} {...common} />}
-      {question.kind === 'form' && <Form question={question} {...common} />}
+      )}
+      {question.kind === 'approval' && <Approval {...{ question, name, isOperator }} {...common} />}
+      {question.kind === 'form' && (
+        <Form
+          question={question}
+          state={form}
+          isConnected={view.connection === 'open'}
+          fill={(values) => client.fill(id, values)}
+          {...common}
+        />
+      )}
       {question.kind === 'url' && <Visit question={question} {...common} />}
     </section>
   );
@@ -53,7 +56,7 @@ function Visit({ question, fault, armed, answer }: AskingProps<'url'>) {
   const url = webUrl(question.url);
   return (
     <>
-      <div class="question-body">
+      <QuestionBody>
         <h2>Open this page?</h2>
         <p class="text" dir="auto">
           {question.message}
@@ -66,7 +69,7 @@ function Visit({ question, fault, armed, answer }: AskingProps<'url'>) {
           <Fault>This cannot be opened, because its address is not a web address.</Fault>
         )}
         <p class="hint">It opens in a new tab. Go on only if you trust that site.</p>
-      </div>
+      </QuestionBody>
       {fault}
       <div class="choices">
         {url && (

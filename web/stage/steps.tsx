@@ -1,13 +1,15 @@
 import { Fragment } from 'preact';
+import type { CompereClient } from '../client/client.ts';
 import type { Entry, ToolEntry } from '../client/transcript.ts';
+import { Running } from './call.tsx';
 import { Icon } from './icon.tsx';
 
-export const WORKING = 'Working it out';
+const WORKING = 'Working it out';
 
 type StepsEntry = { kind: 'steps'; seq: number; steps: ToolEntry[] };
 
 /** Whether a call is a piece of the model's own code. */
-export const isStep = ({ tool }: ToolEntry) => tool === 'run_code';
+const isStep = ({ tool }: ToolEntry) => tool === 'run_code';
 
 /** All the steps of a turn become one entry, where the first stood. */
 export function gatherSteps(entries: Entry[]): (Entry | StepsEntry)[] {
@@ -19,11 +21,21 @@ export function gatherSteps(entries: Entry[]): (Entry | StepsEntry)[] {
   });
 }
 
-export function Steps({ steps }: { steps: ToolEntry[] }) {
+interface StepsProps {
+  client: CompereClient;
+  steps: ToolEntry[];
+  isOperator: boolean;
+}
+
+/** Only the operator may read the code. */
+export function Steps({ client, steps, isOperator }: StepsProps) {
+  const running = steps.find(({ result }) => !result);
+  if (running) return <Running client={client} entry={running} name={WORKING} />;
+  if (!isOperator) return null;
   return (
     <details class="folded">
       <summary class="chip">
-        <Icon name={steps.every(({ result }) => result) ? 'check' : 'spinner'} />
+        <Icon name="check" />
         <span class="chip-name">{WORKING}</span>
         <span class="chip-note">{steps.length === 1 ? '1 step' : `${steps.length} steps`}</span>
         <Icon name="chevron" />

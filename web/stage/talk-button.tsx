@@ -20,7 +20,7 @@ function HandsFree({ client, view, floor }: Props & { floor: MediaFloor }) {
   return (
     <button type="button" class="talk" data-live={live} onClick={toggle}>
       <Icon name={live ? 'stop' : 'microphone'} />
-      <span class="wide-only">{live ? 'Stop' : 'Talk'}</span>
+      {live ? 'Stop' : 'Talk'}
     </button>
   );
 }
@@ -49,7 +49,7 @@ function PushToTalk({ client, view }: Props) {
       onContextMenu={(event) => event.preventDefault()}
     >
       <Icon name="microphone" />
-      <span class="wide-only">Hold to talk</span>
+      Hold to talk
     </button>
   );
 }

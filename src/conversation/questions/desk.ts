@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { onAbort, until } from '../../base/abort.ts';
 import type { Log } from '../../history/log.ts';
+import { actionOf } from '../../language/action/question.ts';
+import { en } from '../../language/books/en.ts';
 import type { Phrasebook } from '../../language/phrasebook.ts';
 import type { LiveEvent } from '../../protocol/events.ts';
-import { type Answer, type Field, Question } from '../../protocol/questions.ts';
+import { type Answer, type Field, type FieldValues, Question } from '../../protocol/questions.ts';
 import type { Ask, Asked, Response } from '../../tools/asking.ts';
-import { validationError } from '../../tools/validation.ts';
 import { type Dialogue, dialogueFor } from './dialogue.ts';
+import { FormDialogue } from './form.ts';
 
 /** After this many unclear answers the person has moved on, and the question is withdrawn. */
 const MOST_TRIES = 3;
@@ -53,7 +55,23 @@ export class QuestionDesk {
     const open = this.#open;
     if (open?.id !== id) return;
     const problem = this.#accept(open, { answer });
+    this.showForm();
     if (problem) this.#options.send({ type: 'unanswered', id, message: problem });
+  }
+
+  /** A change to a form on the screen. */
+  fill(id: string, values: FieldValues): void {
+    const open = this.#open;
+    if (open?.id !== id || !(open.dialogue instanceof FormDialogue)) return;
+    open.dialogue.enter(values);
+    open.tries = 0;
+    this.showForm();
+  }
+
+  /** Tells the client how the open form stands, if there is one. */
+  showForm(): void {
+    const { id = '', dialogue } = this.#open ?? {};
+    if (dialogue instanceof FormDialogue) this.#options.send({ type: 'form', id, state: dialogue.state });
   }
 
   /** Speech, or typing. */
@@ -62,6 +80,7 @@ export class QuestionDesk {
     const open = this.#open;
     if (!open) return;
     const heard = open.dialogue.hear(text);
+    this.showForm();
     if (heard === 'more') {
       open.tries = 0;
       return say(open.dialogue.prompt());
@@ -73,7 +92,6 @@ export class QuestionDesk {
     const problem = heard === 'unclear' ? book.lines.unclear : this.#accept(open, heard);
     if (!problem) return;
     if (++open.tries >= MOST_TRIES) return open.close({ words: text });
-    if (heard !== 'unclear') open.dialogue = dialogueFor(open.question, book);
     send({ type: 'unanswered', id: open.id, message: problem });
     say(`${book.lines.unclear} ${open.dialogue.prompt()}`);
   }
@@ -96,31 +114,36 @@ export class QuestionDesk {
       };
       const dialogue = dialogueFor(question, book);
       this.#open = { id, question, dialogue, tries: 0, close };
-      log.append({ type: 'question_asked', id, call, question: Question.parse(question) });
+      log.append({ type: 'question_asked', id, call, question: asShown(question) });
       say(dialogue.opening);
     });
   }
 
   /** Closes the question with this response, or says why it does not fit. */
-  #accept({ question, close }: Open, { answer, words }: Response): string | undefined {
+  #accept({ question, dialogue, close }: Open, { answer, words }: Response): string | undefined {
     if (question.kind === 'approval') {
       const offered = answer && 'choice' in answer && question.choices.includes(answer.choice);
       if (!offered) return `Choose one of: ${question.choices.join(', ')}.`;
       close({ answer, words });
     } else if (!answer || !('action' in answer)) {
       return 'Accept, decline or cancel.';
-    } else if (question.kind === 'form' && answer.action === 'accept') {
-      const given = question.fields.map(({ name, default: preset }) => [
-        name,
-        answer.content?.[name] ?? preset,
-      ]);
-      const content = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-      const problem = validationError(question.schema, content);
-      if (problem) return problem;
-      close({ answer: { action: 'accept', content } });
+    } else if (dialogue instanceof FormDialogue && answer.action === 'accept') {
+      const { values } = dialogue;
+      dialogue.enter(answer.content);
+      const wrong = values.check().map(({ name, label }) => `${label}: ${values.problems[name]}`);
+      if (wrong.length > 0) return wrong.join(' ');
+      if (!values.fitsAsWhole) return 'These answers do not go together. Please check them.';
+      close({ answer: { action: 'accept', content: values.content } });
     } else {
       close({ answer: { action: answer.action } });
     }
     return undefined;
   }
+}
+
+/** The page's own words are English, and an approval's action stands among them. */
+function asShown(question: Asked): Question {
+  if (question.kind !== 'approval') return Question.parse(question);
+  const action = actionOf({ ...question.spoken.definition, name: question.tool }, en);
+  return Question.parse({ ...question, action });
 }

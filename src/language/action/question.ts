@@ -70,6 +70,12 @@ export function describeChange(tool: Declared, values: JsonObject, book: Phraseb
   return [action, ...detailsOf(rest, book)].join(' ');
 }
 
+/** What a tool does whatever its arguments, such as "book a table". Undefined if it declares no verb. */
+export function actionOf(tool: Declared, book: Phrasebook): string | undefined {
+  const naming = nameAction(tool, book);
+  return naming.verb && acting(naming, [], book).action;
+}
+
 function wordingOf(tool: Declared, naming: Naming, values: JsonObject, book: Phrasebook): Wording {
   const given = argumentsOf(values, tool.inputSchema, tool.name);
   return replacing(tool, naming, given, book) ?? moving(naming, given, book) ?? acting(naming, given, book);

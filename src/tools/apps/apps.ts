@@ -75,6 +75,9 @@ export class Apps {
       case 'started':
         this.#notes.started(app, request.ok);
         break;
+      case 'toggled':
+        await this.#limited(async () => this.#notes.toggled(app, request.isOpen));
+        break;
       case 'update_context':
         this.#notes.state(app, request);
         break;

@@ -3,11 +3,10 @@ import { until } from '../../base/abort.ts';
 import { CompereError } from '../../base/errors.ts';
 import { isWebUrl } from '../../base/http.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
-import { FieldValue } from '../../protocol/questions.ts';
 import type { CallContext, InputResponse } from '../source.ts';
 import { RpcFault } from './faults.ts';
 
-/** Puts a server's question to the person, and fills in the defaults that they left alone. */
+/** Puts a server's question to the person. */
 export async function elicit(params: unknown, context: CallContext): Promise<InputResponse> {
   const { mode, message: words, url, requestedSchema } = isObject(params) ? params : ({} as JsonObject);
   const message = typeof words === 'string' ? words : '';
@@ -18,16 +17,7 @@ export async function elicit(params: unknown, context: CallContext): Promise<Inp
   }
   const schema = isObject(requestedSchema) ? requestedSchema : { type: 'object', properties: {} };
   const { action, content } = await until(context.ask({ kind: 'form', message, schema }), context.signal);
-  return action === 'accept' ? { action, content: { ...defaultsOf(schema), ...content } } : { action };
-}
-
-function defaultsOf({ properties }: JsonObject): Record<string, FieldValue> {
-  return Object.fromEntries(
-    Object.entries(isObject(properties) ? properties : {}).flatMap(([name, property]) => {
-      const { data } = FieldValue.safeParse(isObject(property) ? property.default : undefined);
-      return data === undefined ? [] : [[name, data]];
-    }),
-  );
+  return action === 'accept' ? { action, content: content ?? {} } : { action };
 }
 
 /** The pages that a server of 2025 wants visited before it will run a call. */
