@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { systemCode } from '../assets/disk.ts';
 import { CompereError } from '../base/errors.ts';
 import type { Flow } from '../base/flow.ts';
-import { type Bitmap, blankBitmap } from './drawing/bitmap.ts';
+import { type Bitmap, blankBitmap, type Size } from './drawing/bitmap.ts';
 
 const COMPLAINT_KEPT = 2000;
 const INSTALL =
@@ -90,7 +90,7 @@ export async function* bitmapsIn(chunks: Flow<Buffer>): AsyncGenerator<Bitmap> {
 export const bytesOf = ({ data }: Bitmap) => Buffer.from(data.buffer, data.byteOffset, data.length);
 
 /** The input for the `bytesOf` each bitmap, one after another. */
-export function fromBitmaps({ width, height }: Omit<Bitmap, 'data'>, rate: number): string[] {
+export function fromBitmaps({ width, height }: Size, rate: number): string[] {
   return ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', `${width}x${height}`, '-r', `${rate}`, '-i', 'pipe:0'];
 }
 

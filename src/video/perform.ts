@@ -38,7 +38,7 @@ export async function* perform(
   const mover = new LipMover(film.articulation);
   const frames = range(0, Math.ceil(seconds * film.rate)).map((count) => {
     const near = shapesAround(shapes, count / film.rate, SHAPES_NEEDED);
-    return { ...playhead.next(near.length > 0), ...mover.advance(1 / film.rate, near) };
+    return { ...playhead.next(near.length > 0), mouth: mover.advance(1 / film.rate, near) };
   });
   const encoded = readIvf(clips);
   const painter = new Painter(film, sheet);
@@ -50,8 +50,8 @@ export async function* perform(
       frames.map(({ index }) => at(encoded, index)),
     ),
   )) {
-    const stroke = at(frames, count++);
-    if (stroke.opacity > 0) painter.paint(surfaceOf(picture), stroke);
+    const frame = at(frames, count++);
+    if (frame.mouth.opacity > 0) painter.paint(surfaceOf(picture), frame, frame.mouth);
     yield picture;
   }
 }

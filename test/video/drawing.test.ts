@@ -81,13 +81,14 @@ it('moves a thing halfway in a join, where a fade would show it twice', () => {
 });
 
 it('links the clips so that each goes on from where the last left off, and either loop can be reached', () => {
-  const listening = { runs: [{ start: 0, end: 60 }], bridges: [{ exit: 30, entry: 120 }] };
+  const listening = { runs: [{ start: 0, end: 60 }], bridges: [{ exit: 30, entry: 120 }], slowed: [20, 21] };
   const speaking = {
     runs: [
       { start: 100, end: 160 },
       { start: 240 - JOIN, end: 300 - JOIN },
     ],
     bridges: [{ exit: 250, entry: 10 }],
+    slowed: [],
   };
   const clips = planClips([listening, speaking], 200);
   for (const { frames, next } of clips) {

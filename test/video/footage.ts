@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { openFootage } from '../../src/video/build/footage.ts';
 import { shrunk } from '../../src/video/build/plane.ts';
+import type { Sighting } from '../../src/video/build/sightings.ts';
 import { quantile } from '../../src/video/build/statistics.ts';
-import type { Take } from '../../src/video/build/takes.ts';
 import { readIvf, writeIvf } from '../../src/video/drawing/ivf.ts';
 import { distance, mean, range, sum, weighted } from '../../src/video/drawing/numbers.ts';
 import { decode } from '../../src/video/ffmpeg.ts';
@@ -73,13 +73,19 @@ export async function buildWhileTalking(path: string) {
 }
 
 /** The root mean square of the acceleration from frame to frame: of the lips' outline, and of the colours around it. */
-export function jitterOf(clips: Take[][]) {
-  const jitter = (valuesOf: (take: Take) => number[]) => {
-    const squares = clips.flatMap((takes) =>
-      range(2, takes.length)
-        .filter((place) => takes[place]!.index === takes[place - 2]!.index + 2)
+export function jitterOf(clips: Sighting[][]) {
+  const jitter = (valuesOf: (sighting: Sighting) => number[]) => {
+    const squares = clips.flatMap((sightings) =>
+      range(2, sightings.length)
+        .filter(
+          (place) =>
+            sightings[place]!.index === sightings[place - 2]!.index + 2 &&
+            sightings[place]!.shot === sightings[place - 2]!.shot,
+        )
         .flatMap((place) =>
-          weighted(takes.slice(place - 2, place + 1).map(valuesOf), [1, -2, 1]).map((value) => value ** 2),
+          weighted(sightings.slice(place - 2, place + 1).map(valuesOf), [1, -2, 1]).map(
+            (value) => value ** 2,
+          ),
         ),
     );
     return Math.sqrt(mean(squares));

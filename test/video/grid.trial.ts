@@ -6,8 +6,8 @@ import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { phoneticVoice } from '../../src/providers/speech/phonetic/voice.ts';
 import { speakWhole } from '../../src/speech/recite.ts';
 import { writeWav } from '../../src/speech/wav.ts';
+import { openingOf, type Sighting } from '../../src/video/build/sightings.ts';
 import { correlation } from '../../src/video/build/statistics.ts';
-import { openingOf, type Take } from '../../src/video/build/takes.ts';
 import { mean } from '../../src/video/drawing/numbers.ts';
 import { ffmpeg } from '../../src/video/ffmpeg.ts';
 import { recordedSpeech, renderVideo } from '../../src/video/render.ts';
@@ -82,14 +82,14 @@ it('follows the real lips through 40 other sentences, closes for p, b and m, and
       speakWhole(text, async () => voice, signal),
     );
     writeFileSync(join(scratch, 'made.mp4'), await renderVideo(presenter, speech, { signal }));
-    results.push({ words, real: real.takes, made: (await tracked(join(scratch, 'made.mp4'))).takes });
+    results.push({ words, real: real.sightings, made: (await tracked(join(scratch, 'made.mp4'))).sightings });
   }
 
   const pairs = results.map(({ words, real, made }) =>
-    real.flatMap((take) => {
-      const other = made.find(({ index }) => index === take.index);
-      const isSpoken = take.index >= words[0]!.start && take.index <= words.at(-1)!.end;
-      return other ? { real: openingOf(take), made: openingOf(other), isSpoken } : [];
+    real.flatMap((sighting) => {
+      const other = made.find(({ index }) => index === sighting.index);
+      const isSpoken = sighting.index >= words[0]!.start && sighting.index <= words.at(-1)!.end;
+      return other ? { real: openingOf(sighting), made: openingOf(other), isSpoken } : [];
     }),
   );
   const r = (some: (typeof pairs)[number]) =>
@@ -106,7 +106,8 @@ it('follows the real lips through 40 other sentences, closes for p, b and m, and
           const [first, last] = word === 'M' ? [(start + end) / 2, end + 1] : [start - 1, start + 4];
           return Number(
             result[side].some(
-              (take: Take) => take.index >= first && take.index <= last && openingOf(take) < CLOSED,
+              (sighting: Sighting) =>
+                sighting.index >= first && sighting.index <= last && openingOf(sighting) < CLOSED,
             ),
           );
         }),

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { explain } from '../../src/base/errors.ts';
-import { usableTakes } from '../../src/video/build/review.ts';
+import { usableSightings } from '../../src/video/build/review.ts';
+import { openingOf } from '../../src/video/build/sightings.ts';
 import { correlation } from '../../src/video/build/statistics.ts';
-import { openingOf } from '../../src/video/build/takes.ts';
 import type { WatchedFrame } from '../../src/video/build/watch.ts';
 import { shapesAround } from '../../src/video/drawing/timing.ts';
 import type { Speech } from '../../src/video/render.ts';
@@ -116,13 +116,13 @@ it('renders a recording of new words, with lips that follow them and a mark that
     'comment=AI-generated',
   );
 
-  const { footage, takes } = await tracked(output);
+  const { footage, sightings } = await tracked(output);
   expect(footage.seconds).toBeCloseTo(unseen.seconds, 0);
   expect((await footage.sound()).some((sample) => sample > 5000)).toBe(true);
-  const drawn = takes.map(
+  const drawn = sightings.map(
     ({ index }) => articulate(shapesAround(unseen.shapes, index / footage.rate, 0.25)).open,
   );
-  expect(correlation(takes.map(openingOf), drawn)).toBeGreaterThan(0.7);
+  expect(correlation(sightings.map(openingOf), drawn)).toBeGreaterThan(0.7);
 });
 
 describe('the page', () => {
@@ -234,7 +234,7 @@ describe('refusals', () => {
     const review = (...pieces: WatchedFrame[][]) => {
       const said: string[] = [];
       try {
-        usableTakes(pieces.flat(), footage, (warning) => said.push(warning));
+        usableSightings(pieces.flat(), footage, (warning) => said.push(warning));
       } catch (error) {
         said.push(`Refused: ${explain(error)}`);
       }
@@ -243,13 +243,13 @@ describe('refusals', () => {
 
     const pair = await second('split[a][b];[a][b]hstack');
     const hand = await second('drawbox=x=100:y=146:w=56:h=36:color=0xd9a07c:t=fill');
-    const turned = good.map(({ sighting, ...frame }) => {
-      const points = sighting!.points.map(([x, y, z]) => [
+    const turned = good.map(({ tracing, ...frame }) => {
+      const points = tracing!.points.map(([x, y, z]) => [
         128 + 0.8 * (x! - 128) + 0.6 * z!,
         y!,
         0.8 * z! - 0.6 * (x! - 128),
       ]);
-      return { ...frame, sighting: { ...sighting!, points } };
+      return { ...frame, tracing: { ...tracing!, points } };
     });
     const gaping = await drawnFrames({ ...speech, seconds: 2 }, (mouth) => ({
       ...mouth,

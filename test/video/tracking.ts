@@ -3,7 +3,7 @@ import { engine } from '../../src/assets/engines.ts';
 import { collect } from '../../src/base/flow.ts';
 import { loadNetworks, type Networks } from '../../src/faces/portrait/networks.ts';
 import { openFootage } from '../../src/video/build/footage.ts';
-import { measureTakes } from '../../src/video/build/takes.ts';
+import { measureSightings } from '../../src/video/build/sightings.ts';
 import { watch } from '../../src/video/build/watch.ts';
 import { testAssets } from '../support/assets.ts';
 
@@ -14,5 +14,5 @@ export async function tracked(path: string) {
   networks ??= engine('portrait', testAssets()).then(loadNetworks);
   const footage = await openFootage(readFileSync(path));
   const frames = await collect(watch(footage, await networks));
-  return { footage, frames, takes: measureTakes(frames, []) };
+  return { footage, frames, sightings: measureSightings(frames, []) };
 }

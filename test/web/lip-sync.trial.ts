@@ -1,45 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it, vi } from 'vitest';
-import { SAMPLE_RATE } from '../support/scripted.ts';
+import { beats, HALF_BEAT, SOUND_PROBE } from './beats.ts';
 import { openPage } from './open-page.ts';
 import { sharedBrowser, withoutTools } from './support.ts';
 
 const PHRASES = 60;
-const HALF_BEAT = SAMPLE_RATE / 2;
 
 const browser = sharedBrowser();
 
-/** Each phrase is two beats of one second: silent with the lips at rest, then loud with them wide open. */
-const beats = {
-  async *speak(text: string) {
-    const samples = Int16Array.from(
-      { length: 4 * HALF_BEAT },
-      (_, i) => (Math.floor(i / HALF_BEAT) % 2) * 12_000 * Math.cos(i / 6),
-    );
-    const visemes = [0, 1, 2, 3].map((half) => ({ viseme: half % 2 ? 'aa' : 'sil', at: half * HALF_BEAT }));
-    yield { samples, sampleRate: SAMPLE_RATE, visemes, words: [{ at: 0, end: text.length }] };
-  },
-};
-
-/**
- * Notes, on the audio clock, when each beat is scheduled to sound and how open each drawn mouth is. It
- * reads Web Audio and the drawing, and none of the page's own sums.
- */
-const PROBE = `
-  window.onsets = []; window.mouths = []; window.gaps = 0;
-  let end = 0;
-  const { start } = AudioBufferSourceNode.prototype;
-  AudioBufferSourceNode.prototype.start = function (when, offset) {
-    window.audio = this.context;
-    if (end && when - end > 0.3) gaps++;
-    end = when + this.buffer.duration;
-    const samples = this.buffer.getChannelData(0);
-    for (let i = 0, quiet = 0; i < samples.length; i++) {
-      if (Math.abs(samples[i]) < 0.1) quiet++;
-      else { if (quiet > 4000) onsets.push(when + i / this.buffer.sampleRate); quiet = 0; }
-    }
-    start.call(this, when, offset);
-  };
+/** Also notes how open each drawn mouth is. */
+const PROBE = `${SOUND_PROBE}
   const mouth = document.querySelector('path[id$="mouth-interior"]');
   new MutationObserver(() => window.audio && mouths.push([audio.currentTime - audio.outputLatency, mouth.getBBox().height]))
     .observe(mouth, { attributes: true });`;

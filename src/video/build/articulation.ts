@@ -6,8 +6,8 @@ import { at, clamp, dot, mean, range, sum, weighted } from '../drawing/numbers.t
 import { AT_REST, lipsDistance } from '../drawing/painter.ts';
 import { shapesAround } from '../drawing/timing.ts';
 import { SPEAKING } from './review.ts';
+import { lipActivity, type Sighting } from './sightings.ts';
 import { byColumn, cheapest, column, correlation, median, quantile, regress } from './statistics.ts';
-import { lipActivity, type Take } from './takes.ts';
 
 /** The opening, as a share of the person's widest. The rest is in deviations from their usual mouth at that opening. */
 // biome-ignore format: a table reads better
@@ -37,15 +37,20 @@ const FOLDS = 4;
 /** A prediction is a mean, which moves less than real lips. It is enlarged again, by no more than this. */
 const MOST_EMPHASIS = 1.25;
 
-/** `lips` are those of the takes, and `speech` is timed from the footage's first frame. */
-export function learnArticulation(takes: Take[], lips: Lips[], speech: Shape[], rate: number): Articulation {
-  const activity = lipActivity(takes);
+/** `lips` are those of the sightings, and `speech` is timed from the footage's first frame. */
+export function learnArticulation(
+  sightings: Sighting[],
+  lips: Lips[],
+  speech: Shape[],
+  rate: number,
+): Articulation {
+  const activity = lipActivity(sightings);
   const speaking = lips.filter((_, place) => at(activity, place) > SPEAKING);
   const usual = usualWeights(speaking);
   const pressed = pressedLips(speaking);
 
   const examplesAt = (delay: number) =>
-    takes
+    sightings
       .map(({ index }, place) => ({
         inputs: speechInputs(shapesAround(speech, index / rate + delay, SHAPES_NEEDED)),
         lips: at(lips, place),
@@ -64,7 +69,7 @@ interface Example {
 }
 
 function usualWeights(speaking: Lips[]): Lips[] {
-  const widest = quantile(column(speaking, OPEN), 0.97);
+  const widest = quantile(column(speaking, OPEN), 0.94);
   const [intercept = [], trend = []] = regress(
     speaking.map(([open = 0]) => [1, open]),
     speaking,

@@ -1,6 +1,6 @@
 import type { Clip } from '../../protocol/film.ts';
 import { at, range, smooth } from '../drawing/numbers.ts';
-import { type Bridge, JOIN, type Loop, takeAt } from './loops.ts';
+import { type Bridge, JOIN, type Loop, sightingAt } from './loops.ts';
 
 /** A frame to show: the picture `share` of the way from one take to another, which may be the same. */
 export interface PlannedFrame {
@@ -14,15 +14,15 @@ export interface PlannedClip extends Pick<Clip, 'next'> {
 }
 
 /** Cuts the loops wherever a bridge leaves or enters one, and links the pieces. The first clip is a listening one. */
-export function planClips(loops: Loop[], takes: number): PlannedClip[] {
+export function planClips(loops: Loop[], sightings: number): PlannedClip[] {
   const name = (kind: 'run' | 'join', loop: number, place: number) => `${kind} ${loop} ${place}`;
   const frame = (from: number, to: number, share: number) => ({
-    from: takeAt(from, takes),
-    to: takeAt(to, takes),
+    from: sightingAt(from, sightings),
+    to: sightingAt(to, sightings),
     share,
   });
 
-  const clips = loops.flatMap(({ runs, bridges }, own) => {
+  const clips = loops.flatMap(({ runs, bridges, slowed }, own) => {
     const other = loops.length - 1 - own;
     const exits = bridges.map(({ exit }) => exit);
     const entries = at(loops, other).bridges.map(({ entry }) => entry + JOIN);
@@ -32,6 +32,10 @@ export function planClips(loops: Loop[], takes: number): PlannedClip[] {
       stay: name('run', into, entry + JOIN),
       leave: name('run', into, entry + JOIN),
     });
+    const framesAt = (place: number) => [
+      frame(place, place, 0),
+      ...(slowed.includes(sightingAt(place, sightings)) ? [frame(place, place + 1, 0.5)] : []),
+    ];
     const pieces = runs.flatMap(({ start, end }, index) => {
       const cuts = range(start + JOIN + 1, end).filter(
         (place) => exits.includes(place) || entries.includes(place),
@@ -42,7 +46,7 @@ export function planClips(loops: Loop[], takes: number): PlannedClip[] {
         const leave = exits.includes(last) ? name('join', own, last) : stay;
         return {
           name: name('run', own, first),
-          frames: range(first, last).map((place) => frame(place, place, 0)),
+          frames: range(first, last).flatMap(framesAt),
           stay,
           leave,
         };

@@ -1,12 +1,23 @@
 // Learns how one person's lower face moves with their lips.
-import { type Head, JAW, type Lips, OPEN, TEETH, type Vertex } from '../../protocol/film.ts';
+import { type Head, JAW, type Lips, OPEN, POUT, TEETH, type Vertex, WIDE } from '../../protocol/film.ts';
 import { placeMesh, RING_POINTS, RINGS, SIDES, vertexAt, verticesOf } from '../drawing/mesh.ts';
 import { at, distance, dot, mean, mix, range, smooth, weighted } from '../drawing/numbers.ts';
 import { MOUTH_POINTS } from './points.ts';
 import { headOf } from './pose.ts';
 import { CLOSED, SPEAKING } from './review.ts';
-import { byColumn, cheapest, column, deviation, median, quantile, regress } from './statistics.ts';
-import { lipActivity, openingOf, smoothedInShots, type Take } from './takes.ts';
+import { lipActivity, openingOf, type Sighting, smoothedInShots } from './sightings.ts';
+import {
+  byColumn,
+  cheapest,
+  column,
+  deviation,
+  meanOf,
+  median,
+  medianOf,
+  quantile,
+  regress,
+} from './statistics.ts';
+import { inView, type View } from './view.ts';
 
 /** What changes over more frames than this is the pose, or the mesh's error, and not speech. */
 const SLOW = 12;
@@ -15,17 +26,17 @@ const OUTER_RINGS = { jaw: 1.2, edge: 1.65 };
 
 export interface FaceModel {
   mesh: Vertex[];
-  /** The place of the take whose mouth is the one at rest. */
+  /** The place of the sighting whose mouth is the one at rest. */
   rest: number;
-  /** For each take. */
+  /** For each sighting. */
   lips: Lips[];
 }
 
-/** `listening` has the places of the takes that the presenter listens on. */
-export function modelFace(takes: Take[], listening: number[]): FaceModel {
-  const measures = withSteadyJaw(takes);
-  const activity = lipActivity(takes);
-  const rest = restingTake(takes, listening, activity);
+/** `listening` has the places of the sightings that the presenter listens on. */
+export function modelFace(sightings: Sighting[], listening: number[]): FaceModel {
+  const measures = withSteadyJaw(sightings);
+  const activity = lipActivity(sightings);
+  const rest = restingSighting(sightings, listening, activity);
   const spread = byColumn(
     measures.filter((_, place) => at(activity, place) > SPEAKING),
     (values) => deviation(values) + 0.002,
@@ -33,56 +44,51 @@ export function modelFace(takes: Take[], listening: number[]): FaceModel {
   const lips = measures.map((own) =>
     own.map((value, index) => (value - at(at(measures, rest), index)) / at(spread, index)),
   );
-  const inner = fitVertices(takes, lips);
+  const inner = fitVertices(sightings, lips);
   return { mesh: [...inner, ...outerRings(inner)], rest, lips };
 }
 
 /** A nod looks much like a dropped jaw, so the jaw keeps only those slow changes that the lips explain. */
-function withSteadyJaw(takes: Take[]): number[][] {
-  const pairs = takes.map(({ measures }) => [at(measures, OPEN), at(measures, JAW)]);
-  const quick = quickPart(takes, pairs);
+function withSteadyJaw(sightings: Sighting[]): number[][] {
+  const pairs = sightings.map(({ measures }) => [at(measures, OPEN), at(measures, JAW)]);
+  const quick = quickPart(sightings, pairs);
   const slope = dot(column(quick, 0), column(quick, 1)) / dot(column(quick, 0), column(quick, 0));
-  return takes.map((take, place) => {
+  return sightings.map((sighting, place) => {
     const [open = 0, jaw = 0] = at(quick, place);
-    return take.measures.with(JAW, jaw + slope * (openingOf(take) - open));
+    return sighting.measures.with(JAW, jaw + slope * (openingOf(sighting) - open));
   });
 }
 
-function quickPart(takes: Take[], rows: number[][]): number[][] {
-  return smoothedInShots(takes, rows, SLOW).map((slow, place) => weighted([at(rows, place), slow], [1, -1]));
+function quickPart(sightings: Sighting[], rows: number[][]): number[][] {
+  return smoothedInShots(sightings, rows, SLOW).map((slow, place) =>
+    weighted([at(rows, place), slow], [1, -1]),
+  );
 }
 
-/** A sharp take with closed, relaxed lips, as like the listening ones as there is. */
-function restingTake(takes: Take[], listening: number[], activity: number[]): number {
-  const limit = Math.min(CLOSED, quantile(takes.map(openingOf), 0.02) + 0.012);
-  const closed = range(0, takes.length).filter((place) => openingOf(at(takes, place)) < limit);
-  const usual = byColumn(
-    closed.map((place) => at(takes, place).measures),
-    median,
-  );
-  const angles = byColumn(
-    listening.map((place) => at(takes, place).angles),
-    mean,
-  );
-  const sharpness = median(takes.map((take) => take.sharpness));
+/** A sharp sighting with closed, relaxed lips, as like the listening ones as there is. */
+function restingSighting(sightings: Sighting[], listening: number[], activity: number[]): number {
+  const limit = Math.min(CLOSED, quantile(sightings.map(openingOf), 0.02) + 0.012);
+  const closed = range(0, sightings.length).filter((place) => openingOf(at(sightings, place)) < limit);
+  const usual = medianOf(listening, (place) => at(sightings, place).measures);
+  const angles = meanOf(listening, (place) => at(sightings, place).angles);
+  const sharpness = median(sightings.map((sighting) => sighting.sharpness));
   const cost = (place: number) => {
-    const take = at(takes, place);
+    const sighting = at(sightings, place);
     return (
-      20 * distance(take.measures.with(JAW, 0), usual.with(JAW, 0)) +
-      0.06 * distance(take.angles, angles) +
+      30 * Math.hypot(...[WIDE, POUT].map((measure) => at(sighting.measures, measure) - at(usual, measure))) +
+      0.04 * distance(sighting.angles, angles) +
       20 * at(activity, place) +
-      2 * Math.max(0, 1 - take.sharpness / sharpness) +
-      (listening.includes(place) ? 0 : 0.4)
+      2 * Math.max(0, 1 - sighting.sharpness / sharpness)
     );
   };
   return cheapest(closed, cost) ?? 0;
 }
 
-function fitVertices(takes: Take[], lips: Lips[]): Vertex[] {
-  const shapes = takes.map(({ shape }) => MOUTH_POINTS.flatMap((point) => at(shape, point)));
+function fitVertices(sightings: Sighting[], lips: Lips[]): Vertex[] {
+  const shapes = sightings.map(({ shape }) => MOUTH_POINTS.flatMap((point) => at(shape, point)));
   // The teeth choose among pictures, and move nothing.
-  const restraint = (measure: number) => takes.length * (measure === TEETH ? 1e6 : 0.002);
-  const moves = regress(quickPart(takes, lips), quickPart(takes, shapes), restraint);
+  const restraint = (measure: number) => sightings.length * (measure === TEETH ? 1e6 : 0.002);
+  const moves = regress(quickPart(sightings, lips), quickPart(sightings, shapes), restraint);
   const atRest = weighted([byColumn(shapes, mean), weighted(moves, byColumn(lips, mean))], [1, -1]);
   return MOUTH_POINTS.map((point) => ({
     at: atRest.slice(3 * point, 3 * point + 3),
@@ -115,22 +121,22 @@ function outerRings(inner: Vertex[]): Vertex[] {
 const CORRECTION_SPREAD = 4;
 
 /**
- * The head in each take, for a picture that begins at `corner` and is enlarged by `zoom`. The pose comes from
- * the upper face and errs a little by the chin, so it is stretched to fit the skin around the mouth.
+ * The head in each sighting. The pose comes from the upper face and errs a little by the chin, so it is
+ * stretched to fit the skin around the mouth.
  */
-export function headsOf(takes: Take[], { mesh, lips }: FaceModel, corner: number[], zoom: number): Head[] {
+export function headsOf(sightings: Sighting[], { mesh, lips }: FaceModel, view: View): Head[] {
   const skin = range(vertexAt(RINGS.skin, 0), vertexAt(RINGS.jaw, 0));
   const onFace = skin.map((vertex) => [...at(mesh, vertex).at.slice(0, 2), 1]);
-  const heads = takes.map(({ pose }) => headOf(pose, corner, zoom));
-  const corrections = takes.map(({ points }, place) => {
+  const heads = sightings.map(({ pose }) => headOf(pose, inView(pose.origin, view), view.zoom));
+  const corrections = sightings.map(({ points }, place) => {
     const placed = placeMesh(mesh, at(lips, place), at(heads, place));
     const misses = skin.map((vertex) =>
-      weighted([at(placed, vertex), at(points, vertex), corner], [-1, zoom, -zoom]),
+      weighted([inView(at(points, vertex), view), at(placed, vertex)], [1, -1]),
     );
     const byInput = regress(onFace, misses, () => 1e-6);
     return range(0, 2).flatMap((axis) => column(byInput, axis).toSpliced(2, 0, 0));
   });
-  return smoothedInShots(takes, corrections, CORRECTION_SPREAD).map((correction, place) => {
+  return smoothedInShots(sightings, corrections, CORRECTION_SPREAD).map((correction, place) => {
     const row = (axis: 0 | 1) => weighted([at(heads, place)[axis], correction.slice(4 * axis)], [1, 1]);
     return [row(0), row(1)];
   });

@@ -1,12 +1,10 @@
 import { buffer, text } from 'node:stream/consumers';
 import { usageError } from '../../base/errors.ts';
 import { MICROPHONE_RATE, toSamples } from '../../protocol/audio.ts';
-import type { Bitmap, Box } from '../drawing/bitmap.ts';
+import type { Bitmap, Box, Size } from '../drawing/bitmap.ts';
 import { at, clamp } from '../drawing/numbers.ts';
 import { AS_BITMAPS, bitmapsIn, EXACT_COLOURS, FfmpegError, ffmpeg, firstOf } from '../ffmpeg.ts';
 import { median } from './statistics.ts';
-
-type Size = Omit<Bitmap, 'data'>;
 
 /** Frames a second. Faster footage is thinned, and slower has frames repeated. */
 const RATES = { least: 24, most: 30 };

@@ -1,18 +1,18 @@
 // Finds the stretches of footage that a presenter listens and speaks on, and where one can pass into another.
-// A place is an index into the takes, followed by the same takes backwards.
+// A place is an index into the sightings, followed by the same sightings backwards.
 import { usageError } from '../../base/errors.ts';
-import type { Box } from '../drawing/bitmap.ts';
 import { at, distance, mean, range } from '../drawing/numbers.ts';
 import { headStep, looksOf } from './likeness.ts';
-import { SPEAKING } from './review.ts';
-import { byColumn, cheapest, median, runsOf } from './statistics.ts';
-import { lipActivity, type Take } from './takes.ts';
+import { CLOSED, SPEAKING } from './review.ts';
+import { lipActivity, openingOf, type Sighting } from './sightings.ts';
+import { cheapest, median, medianOf, runsOf } from './statistics.ts';
+import type { View } from './view.ts';
 
 /** How many frames a join takes to pass from one part of the footage to another. */
 export const JOIN = 12;
-/** The lengths of a run, and the time between the ways out of one. */
-const SECONDS = { least: 1.4, most: 9, betweenExits: 1.6 };
-/** The most frames that a loop may have, as a share of the footage's. Each takes time to make. */
+/** The lengths of a run, the time between the ways out of one, and the longest loop that is slowed. */
+const SECONDS = { least: 1.4, most: 9, betweenExits: 1.6, slowedUnder: 6 };
+/** The most frames that a loop may have, as a share of the footage's. */
 const LONGEST_LOOP = 0.5;
 /** The greatest `Mismatch` that a join hides. */
 const HIDDEN = 0.075;
@@ -38,26 +38,41 @@ export interface Loop {
   runs: Run[];
   /** The ways into the other loop. */
   bridges: Bridge[];
+  /** The sightings that are shown for twice as long. */
+  slowed: number[];
 }
 
 type Mismatch = (bridge: Bridge) => number;
 
-/** The take at a place. */
-export const takeAt = (place: number, takes: number) => (place < takes ? place : 2 * takes - 1 - place);
+/** The sighting at a place. */
+export const sightingAt = (place: number, sightings: number) =>
+  place < sightings ? place : 2 * sightings - 1 - place;
 
 /** The loop to listen on and, if the footage has one, a livelier one to speak on. */
-export function findLoops(takes: Take[], view: Box, rate: number): Loop[] {
-  const looks = looksOf(takes, view);
-  const lookAt = (place: number) => at(looks, takeAt(place, takes.length));
+export function findLoops(sightings: Sighting[], view: View, rate: number) {
+  const looks = looksOf(sightings, view);
+  const lookAt = (place: number) => at(looks, sightingAt(place, sightings.length));
   const mismatch: Mismatch = ({ exit, entry }) =>
     mean([3, 6, 9].map((step) => distance(lookAt(exit + step), lookAt(entry + step))));
-  const speed = meanOver(takes.map((take, place) => rate * headStep(take, takes[place - 1])));
-  const talk = meanOver(lipActivity(takes).map((activity) => Number(activity > SPEAKING)));
-  const flaws = flawsOf(takes);
+  // One toss of the head counts for more than steady swaying.
+  const energy = meanOver(
+    sightings.map((sighting, place) => (rate * headStep(sighting, sightings[place - 1])) ** 2),
+  );
+  const speed = (run: Run) => Math.sqrt(energy(run));
+  const activity = lipActivity(sightings);
+  const talk = meanOver(
+    sightings.map((sighting, place) =>
+      Number(at(activity, place) > SPEAKING || openingOf(sighting) > CLOSED),
+    ),
+  );
+  const flaws = flawsOf(sightings);
 
-  const longest = Math.min(LONGEST_LOOP * takes.length, 1.5 * SECONDS.most * rate);
-  const candidates = possibleRuns(takes, rate).flatMap((run) => {
-    const back = { start: 2 * takes.length - run.end - JOIN, end: 2 * takes.length - run.start - JOIN };
+  const longest = Math.min(LONGEST_LOOP * sightings.length, 1.5 * SECONDS.most * rate);
+  const candidates = possibleRuns(sightings, rate).flatMap((run) => {
+    const back = {
+      start: 2 * sightings.length - run.end - JOIN,
+      end: 2 * sightings.length - run.start - JOIN,
+    };
     const turns =
       mismatch({ exit: run.end, entry: back.start }) + mismatch({ exit: back.end, entry: run.start });
     const round = mismatch({ exit: run.end, entry: run.start });
@@ -68,38 +83,54 @@ export function findLoops(takes: Take[], view: Box, rate: number): Loop[] {
       { run, runs: [run, back], cost: cost + 0.5 + 5 * turns },
     ].filter(({ runs }) => runs.length * (run.end - run.start) <= longest);
   });
-  const listening = cheapest(candidates, ({ run, cost }) => cost + 3 * speed(run) + 2 * talk(run));
-  if (!listening) {
+  const calm = cheapest(candidates, ({ run, cost }) => cost + 3 * speed(run) + 2 * Math.sqrt(talk(run)));
+  if (!calm) {
     throw usageError(
       'The video never runs for three seconds without a cut or a fault.',
       'Record it in one take.',
     );
   }
 
+  const listening = { places: range(calm.run.start, calm.run.end + JOIN), isSilent: talk(calm.run) === 0 };
+  // Someone who was filmed talking moves too much for a listener, and a short loop is soon noticed.
+  const isSlowed =
+    !listening.isSilent && calm.runs.length * listening.places.length < SECONDS.slowedUnder * rate;
+  const slowed = isSlowed ? listening.places.filter((place) => !isNearBlink(sightings, place)) : [];
+
+  // Each frame takes time to make, so a presenter has no more of them than the footage had.
+  const spare = sightings.length - calm.runs.length * (listening.places.length + slowed.length) - 4 * JOIN;
   const lively = candidates
-    .filter(({ run }) => talk(run) > 0.5 && speed(run) > LIVELIER * speed(listening.run))
+    .filter(({ run, runs }) => runs.length * (run.end - run.start) <= spare)
+    .filter(({ run }) => talk(run) > 0.5 && speed(run) > LIVELIER * speed(calm.run) * (isSlowed ? 0.5 : 1))
     .sort((a, b) => a.cost - b.cost);
   // Neighbours in the ranking are nearly the same run, so only some are tried.
   for (const { runs } of lively.filter((_, rank) => rank < 120 && rank % 20 === 0)) {
-    const there = findBridges(listening.runs, runs, mismatch, rate);
-    const back = there.length > 0 ? findBridges(runs, listening.runs, mismatch, rate) : [];
+    const there = findBridges(calm.runs, runs, mismatch, rate);
+    const back = there.length > 0 ? findBridges(runs, calm.runs, mismatch, rate) : [];
     if (back.length === 0) continue;
-    return [
-      { runs: listening.runs, bridges: there },
-      { runs, bridges: back },
+    const loops: Loop[] = [
+      { runs: calm.runs, bridges: there, slowed },
+      { runs, bridges: back, slowed: [] },
     ];
+    return { loops, listening };
   }
-  return [{ runs: listening.runs, bridges: [] }];
+  return { loops: [{ runs: calm.runs, bridges: [], slowed }], listening };
 }
 
-function possibleRuns(takes: Take[], rate: number): Run[] {
+/** A slow blink would look sleepy. */
+function isNearBlink(sightings: Sighting[], place: number): boolean {
+  const openings = sightings.slice(Math.max(0, place - 2), place + 3).map(({ eyesOpen }) => eyesOpen);
+  return Math.min(...openings) < 0.8 * Math.max(...openings);
+}
+
+function possibleRuns(sightings: Sighting[], rate: number): Run[] {
   const isBreak = (place: number) => {
-    const [before, take] = [at(takes, place - 1), at(takes, place)];
-    return take.shot !== before.shot || take.index !== before.index + 1;
+    const [before, sighting] = [at(sightings, place - 1), at(sightings, place)];
+    return sighting.shot !== before.shot || sighting.index !== before.index + 1;
   };
   const tried = (first: number, end: number) =>
     range(Math.ceil(first), end).filter((place) => place % STRIDE === 0);
-  return runsOf(takes.length, () => true, isBreak).flatMap((unbroken) =>
+  return runsOf(sightings.length, () => true, isBreak).flatMap((unbroken) =>
     tried(unbroken.start, unbroken.end).flatMap((start) => {
       const last = Math.min(start + SECONDS.most * rate, unbroken.end - JOIN);
       return tried(start + SECONDS.least * rate, last + 1).map((end) => ({ start, end }));
@@ -115,19 +146,13 @@ function meanOver(values: number[]): (run: Run) => number {
 }
 
 /** What counts against a run: never blinking, keeping the eyes shut, looking away, and laughing or gaping. */
-function flawsOf(takes: Take[]): (run: Run) => number {
-  const eyes = median(takes.map(({ eyesOpen }) => eyesOpen));
-  const angles = byColumn(
-    takes.map((take) => take.angles),
-    median,
-  );
-  const lips = byColumn(
-    takes.map(({ measures }) => measures.slice(0, 2)),
-    median,
-  );
-  const shut = meanOver(takes.map(({ eyesOpen }) => Number(eyesOpen < 0.75 * eyes)));
-  const away = meanOver(takes.map((take) => (distance(take.angles, angles) / 7) ** 2));
-  const grimace = meanOver(takes.map(({ measures }) => (distance(lips, measures) / 0.08) ** 2));
+function flawsOf(sightings: Sighting[]): (run: Run) => number {
+  const eyes = median(sightings.map(({ eyesOpen }) => eyesOpen));
+  const angles = medianOf(sightings, (sighting) => sighting.angles);
+  const lips = medianOf(sightings, ({ measures }) => measures.slice(0, 2));
+  const shut = meanOver(sightings.map(({ eyesOpen }) => Number(eyesOpen < 0.75 * eyes)));
+  const away = meanOver(sightings.map((sighting) => (distance(sighting.angles, angles) / 7) ** 2));
+  const grimace = meanOver(sightings.map(({ measures }) => (distance(lips, measures) / 0.08) ** 2));
   return (run) => {
     const blinks = shut({ start: run.start + JOIN, end: run.end - JOIN }) > 0;
     return (blinks ? 0 : 0.6) + 3 * shut(run) + away(run) + grimace(run);

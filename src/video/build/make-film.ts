@@ -10,8 +10,8 @@ import { shapesHeard, utterancesIn } from '../speech/transcribe.ts';
 import type { Reporter } from '../tasks.ts';
 import { assemble } from './assemble.ts';
 import { type Footage, openFootage } from './footage.ts';
-import { checkLength, usableTakes } from './review.ts';
-import type { Take } from './takes.ts';
+import { checkLength, usableSightings } from './review.ts';
+import type { Sighting } from './sightings.ts';
 import { type WatchedFrame, watch } from './watch.ts';
 
 /** About how much of a build is done once the footage has been watched. */
@@ -33,11 +33,11 @@ export async function makeFilm(
   const footage = await openFootage(video);
   checkLength(footage);
   // The speech models have threads of their own, so the two go on side by side.
-  const [takes, speech] = await Promise.all([
+  const [sightings, speech] = await Promise.all([
     watchFace(footage, faceFinder, (share) => onProgress(WATCHING * share), warn),
     speechModels ? hearSpeech(footage, speechModels) : [],
   ]);
-  const files = await assemble(footage, takes, speech, (share) =>
+  const files = await assemble(footage, sightings, speech, (share) =>
     onProgress(WATCHING + (1 - WATCHING) * share),
   );
   return consentSeconds ? { ...files, [CONSENT_FILE]: await footage.opening(consentSeconds) } : files;
@@ -48,12 +48,12 @@ async function watchFace(
   faceFinder: string,
   onProgress: Reporter['onProgress'],
   warn: Warn,
-): Promise<Take[]> {
+): Promise<Sighting[]> {
   const frames: WatchedFrame[] = [];
   for await (const frame of watch(footage, await loadNetworks(faceFinder))) {
     onProgress(Math.min(1, frames.push(frame) / (footage.seconds * footage.rate)));
   }
-  return usableTakes(frames, footage, warn);
+  return usableSightings(frames, footage, warn);
 }
 
 async function hearSpeech(footage: Footage, files: SpeechModelFiles): Promise<Shape[]> {

@@ -1,44 +1,41 @@
 import type { Articulation, Lips } from '../../protocol/film.ts';
 import type { Shape } from '../../protocol/shapes.ts';
 import { lipsAmong, SOUNDS } from '../drawing/articulation.ts';
-import { at, distance, mean, range } from '../drawing/numbers.ts';
+import { at, distance, range } from '../drawing/numbers.ts';
 import { lipsDistance } from '../drawing/painter.ts';
 import { shapesAround } from '../drawing/timing.ts';
 import type { FaceModel } from './face-model.ts';
-import { byColumn, cheapest, quantile } from './statistics.ts';
-import type { Take } from './takes.ts';
+import type { Sighting } from './sightings.ts';
+import { cheapest, meanOf, quantile } from './statistics.ts';
 
 /** More would differ in ways that have nothing to do with speech, and flicker. */
 const MOUTHS = 32;
 const VOWELS = ['aa', 'E', 'I', 'O', 'U'] as const;
 
 /**
- * The places of the takes whose mouths best cover all that the lips will be asked to do, beginning with
- * the one at rest. `shown` are the takes that they will be put on.
+ * The places of the sightings whose mouths best cover all that the lips will be asked to do, beginning with
+ * the one at rest. `shown` are the sightings that they will be put on.
  */
 export function chooseMouths(
-  takes: Take[],
+  sightings: Sighting[],
   { lips, rest }: FaceModel,
   articulation: Articulation,
   shown: number[],
 ): number[] {
-  const angles = byColumn(
-    shown.map((place) => at(takes, place).angles),
-    mean,
-  );
+  const angles = meanOf(shown, (place) => at(sightings, place).angles);
   const sharp = quantile(
-    takes.map(({ sharpness }) => sharpness),
+    sightings.map(({ sharpness }) => sharpness),
     0.75,
   );
-  const colours = at(takes, rest).colours.flat();
+  const colours = at(sightings, rest).colours.flat();
   const wanted = lipsInSyllables(articulation);
 
-  // Serving a wanted mouth with a take costs their distance, and more if the take is turned, blurred or oddly lit.
-  const costs = takes.map((take, place) => {
+  // Serving a wanted mouth with a sighting costs their distance, and more if the sighting is turned, blurred or oddly lit.
+  const costs = sightings.map((sighting, place) => {
     const flaws =
-      0.08 * distance(take.angles, angles) +
-      3 * Math.max(0, 1 - take.sharpness / sharp) +
-      (0.04 * distance(take.colours.flat(), colours)) / Math.sqrt(colours.length);
+      0.08 * distance(sighting.angles, angles) +
+      3 * Math.max(0, 1 - sighting.sharpness / sharp) +
+      (0.04 * distance(sighting.colours.flat(), colours)) / Math.sqrt(colours.length);
     return wanted.map((goal) => lipsDistance(goal, at(lips, place)) + flaws);
   });
   const chosen = [rest];
@@ -46,7 +43,7 @@ export function chooseMouths(
   while (chosen.length < MOUTHS) {
     const saving = (place: number) =>
       at(costs, place).reduce((total, cost, goal) => total + Math.max(0, (served[goal] ?? 0) - cost), 0);
-    const best = cheapest(range(0, takes.length), (place) => -saving(place)) ?? rest;
+    const best = cheapest(range(0, sightings.length), (place) => -saving(place)) ?? rest;
     if (saving(best) === 0 && chosen.length > 1) break;
     chosen.push(best);
     served = served.map((cost, goal) => Math.min(cost, at(at(costs, best), goal)));

@@ -1,7 +1,7 @@
 import type { Head } from '../../protocol/film.ts';
 import { at, distance, dot, mean, range, sum, weighted } from '../drawing/numbers.ts';
 import { RIGID_POINTS, SPOTS } from './points.ts';
-import { byColumn } from './statistics.ts';
+import { byColumn, meanOf } from './statistics.ts';
 
 type Vector = number[];
 
@@ -24,12 +24,9 @@ export function onFace(point: Vector, { turn, scale, origin }: Pose): Vector {
   return weighted(turn, minus(point, origin)).map((value) => value / scale);
 }
 
-/** For a picture that begins at `corner` of the footage, enlarged by `zoom`. */
-export function headOf({ turn, scale, origin }: Pose, corner: Vector, zoom: number): Head {
-  const row = (axis: number) =>
-    [...at(turn, axis).map((value) => value * scale), at(origin, axis) - at(corner, axis)].map(
-      (n) => n * zoom,
-    );
+/** For a picture in which the pose's origin is at `origin`, and which is enlarged by `zoom`. */
+export function headOf({ turn, scale }: Pose, origin: Vector, zoom: number): Head {
+  const row = (axis: number) => [...at(turn, axis).map((value) => value * scale * zoom), at(origin, axis)];
   return [row(0), row(1)];
 }
 
@@ -45,12 +42,7 @@ export function fitPoses(faces: Vector[][]): Pose[] {
     const pose = roughPose(points);
     return rigidPart(points).map((point) => onFace(point, pose));
   });
-  const usual = RIGID_POINTS.map((_, index) =>
-    byColumn(
-      upright.map((points) => at(points, index)),
-      mean,
-    ),
-  );
+  const usual = RIGID_POINTS.map((_, index) => meanOf(upright, (points) => at(points, index)));
   return faces.map((points) => closestPose(usual, rigidPart(points)));
 }
 

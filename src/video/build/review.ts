@@ -4,8 +4,8 @@ import { FOOTAGE_SECONDS } from '../../protocol/uploads.ts';
 import { at, mean, range } from '../drawing/numbers.ts';
 import { findCuts, otherScenes } from './cuts.ts';
 import type { Footage } from './footage.ts';
+import { lipActivity, measureSightings, openingOf, type Sighting, smoothedInShots } from './sightings.ts';
 import { byColumn, cheapest, correlation, median, quantile } from './statistics.ts';
-import { lipActivity, measureTakes, openingOf, smoothedInShots, type Take } from './takes.ts';
 import type { WatchedFrame } from './watch.ts';
 
 /** What can be wrong with a frame, and the remedy. A frame counts under the first that fits. */
@@ -49,11 +49,11 @@ export function checkLength({ seconds }: Footage): void {
   if (seconds > most) throw usageError(`${length}, and the most is ${most}.`, 'Trim it to its best minute.');
 }
 
-/** The takes that have no fault. */
-export function usableTakes(frames: WatchedFrame[], footage: Footage, warn: Warn): Take[] {
+/** The sightings that have no fault. */
+export function usableSightings(frames: WatchedFrame[], footage: Footage, warn: Warn): Sighting[] {
   const cuts = findCuts(frames.map(({ thumbnail }) => thumbnail));
-  const takes = measureTakes(frames, cuts);
-  const faults = faultsOf(frames, takes, cuts, footage);
+  const sightings = measureSightings(frames, cuts);
+  const faults = faultsOf(frames, sightings, cuts, footage);
   const reports = Object.entries(FAULTS).flatMap(([fault, [cause, remedy]]) => {
     const found = range(0, frames.length).filter((index) => faults[index] === fault);
     if (found.length === 0) return [];
@@ -64,7 +64,7 @@ export function usableTakes(frames: WatchedFrame[], footage: Footage, warn: Warn
         : `for ${length.toFixed(1)} seconds, first at ${clock(start)}`;
     return { message: `${cause} ${when}.`, remedy, length };
   });
-  const usable = takes.filter(({ index }) => !faults[index]);
+  const usable = sightings.filter(({ index }) => !faults[index]);
   const worst = cheapest(reports, ({ length }) => -length);
   if (worst && usable.length < (1 - MOST_FAULTY) * frames.length)
     throw usageError(worst.message, worst.remedy);
@@ -81,15 +81,15 @@ export function usableTakes(frames: WatchedFrame[], footage: Footage, warn: Warn
   return usable;
 }
 
-function faultsOf(frames: WatchedFrame[], takes: Take[], cuts: number[], { width, height }: Footage) {
-  const usualAngles = range(0, 2).map((axis) => median(takes.map(({ angles }) => at(angles, axis))));
-  const indexes = (test: (take: Take) => boolean) => takes.filter(test).map(({ index }) => index);
+function faultsOf(frames: WatchedFrame[], sightings: Sighting[], cuts: number[], { width, height }: Footage) {
+  const usualAngles = range(0, 2).map((axis) => median(sightings.map(({ angles }) => at(angles, axis))));
+  const indexes = (test: (sighting: Sighting) => boolean) => sightings.filter(test).map(({ index }) => index);
   const found: Record<Fault, number[]> = {
     otherScene: otherScenes(
       frames.map(({ thumbnail }) => thumbnail),
       cuts,
     ),
-    noFace: range(0, frames.length).filter((index) => !at(frames, index).sighting),
+    noFace: range(0, frames.length).filter((index) => !at(frames, index).tracing),
     severalFaces: indexes(({ index }) => at(frames, index).faces > 1),
     cutOff: indexes(({ points }) =>
       points.some(([x = 0, y = 0]) => x < 0 || y < 0 || x > width || y > height),
@@ -99,7 +99,7 @@ function faultsOf(frames: WatchedFrame[], takes: Take[], cuts: number[], { width
         Math.abs(angles[0]) > MOST_TURN.aside ||
         angles.some((angle, axis) => Math.abs(angle - at(usualAngles, axis)) > MOST_TURN.fromUsual),
     ),
-    covered: coveredFrames(takes),
+    covered: coveredFrames(sightings),
   };
   const faults: (string | undefined)[] = [];
   for (const [fault, faulty] of Object.entries(found)) for (const index of faulty) faults[index] ??= fault;
@@ -107,35 +107,37 @@ function faultsOf(frames: WatchedFrame[], takes: Take[], cuts: number[], { width
 }
 
 /** The face mesh draws lips on a hand too, so the sign is that the colours there are not those of lips. */
-function coveredFrames(takes: Take[]): number[] {
-  if (takes.length === 0) return [];
-  const patterns = takes.map(({ colours }) => {
+function coveredFrames(sightings: Sighting[]): number[] {
+  if (sightings.length === 0) return [];
+  const patterns = sightings.map(({ colours }) => {
     const usual = byColumn(colours, mean);
     return colours.flatMap((colour) => colour.map((value, channel) => value - at(usual, channel)));
   });
   const usual = byColumn(patterns, median);
   // A hand stays for longer than an odd shape of the lips does.
   const likeness = smoothedInShots(
-    takes,
+    sightings,
     patterns.map((pattern) => [correlation(pattern, usual) || 0]),
     2,
   ).flat();
-  return takes
+  return sightings
     .filter((_, place) => at(likeness, place) < LEAST_LIKENESS)
     .flatMap(({ index }) => range(Math.max(0, index - COVER_MARGIN), index + COVER_MARGIN + 1));
 }
 
-function checkSize(takes: Take[], warn: Warn): void {
-  const eyes = median(takes.map(({ pose }) => pose.scale));
+function checkSize(sightings: Sighting[], warn: Warn): void {
+  const eyes = median(sightings.map(({ pose }) => pose.scale));
   const remedy = 'Sit closer, or record at a higher resolution.';
   if (eyes < EYES.least) throw usageError('The face in this video is too small.', remedy);
   if (eyes < EYES.sharp) warn(`The face is small in this video, so it will look blurred. ${remedy}`);
 }
 
-function checkSpeech(takes: Take[], rate: number): void {
-  const openings = takes.map(openingOf);
+function checkSpeech(sightings: Sighting[], rate: number): void {
+  const openings = sightings.map(openingOf);
   const isOpened = quantile(openings, 0.98) - quantile(openings, 0.02) > LEAST_OPENING;
-  const seconds = isOpened ? lipActivity(takes).filter((activity) => activity > SPEAKING).length / rate : 0;
+  const seconds = isOpened
+    ? lipActivity(sightings).filter((activity) => activity > SPEAKING).length / rate
+    : 0;
   if (seconds < LEAST_SPEECH_SECONDS) {
     throw tooLittleSpeech(`The lips move for ${seconds.toFixed(0)} seconds, which is too little speech.`);
   }

@@ -92,7 +92,7 @@ function detailOf(bitmap: Bitmap, reach: number): Float32Array {
 
 /**
  * The mouth with its own lips, teeth and folds, but the fine texture of the resting one's skin. Whiskers
- * never lie quite alike in two takes, and would shimmer as one mouth gave way to the next.
+ * never lie quite alike in two sightings, and would shimmer as one mouth gave way to the next.
  */
 function withSkinOf(rest: Meshed, mouth: Meshed): Bitmap {
   const reach = Math.max(1, Math.round(FINE * rest.bitmap.width));

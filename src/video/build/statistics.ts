@@ -24,6 +24,10 @@ export function byColumn(rows: number[][], figure: (values: number[]) => number)
   return at(rows, 0).map((_, index) => figure(column(rows, index)));
 }
 
+/** The mean, or the median, of each of the numbers that `rowOf` gives for an item. */
+export const meanOf = <T>(items: T[], rowOf: (item: T) => number[]) => byColumn(items.map(rowOf), mean);
+export const medianOf = <T>(items: T[], rowOf: (item: T) => number[]) => byColumn(items.map(rowOf), median);
+
 /** The item with the lowest cost, if there are any. */
 export function cheapest<T>(items: Iterable<T>, costOf: (item: T) => number): T | undefined {
   let best: { item: T; cost: number } | undefined;

@@ -19,7 +19,7 @@ const BACKGROUND = 0.5;
 const SKIN_AND_LIPS = band(RINGS.innerLips, RINGS.rim);
 
 /** A face in one frame. Distances are in the footage's own pixels. */
-export interface Sighting {
+export interface Tracing {
   /** The `[x, y, z]` of each point that is `FOLLOWED`. */
   points: number[][];
   /** For each point, how much further than it the skin there moved since the frame before. */
@@ -35,7 +35,7 @@ export interface WatchedFrame {
   thumbnail: Plane;
   /** How many faces the latest search found. */
   faces: number;
-  sighting?: Sighting;
+  tracing?: Tracing;
 }
 
 /** Follows the largest face through the footage. */
@@ -70,7 +70,7 @@ export async function* watch(footage: Footage, networks: Networks): AsyncGenerat
     const all = (landmarks = traced.landmarks);
     const now = { brightness: brightnessOf(frame), points: FOLLOWED.map((index) => at(all, index)) };
     const eyes = eyeSpan(all);
-    const sighting = {
+    const tracing = {
       points: now.points.map((point, index) =>
         [...point, at(depths, at(FOLLOWED, index))].map((n) => n / scale),
       ),
@@ -80,7 +80,7 @@ export async function* watch(footage: Footage, networks: Networks): AsyncGenerat
       sharpness: sharpnessOf(now, eyes),
     };
     before = now;
-    yield { thumbnail, faces, sighting };
+    yield { thumbnail, faces, tracing };
   }
 }
 

@@ -2,7 +2,7 @@ import { VISEMES } from '../../protocol/audio.ts';
 import { type Articulation, JAW, type Lips, WIDE } from '../../protocol/film.ts';
 import type { Shape } from '../../protocol/shapes.ts';
 import { at, clamp, mixLists, smooth, sum, weighted } from './numbers.ts';
-import { AT_REST } from './painter.ts';
+import { AT_REST, type PaintedMouth } from './painter.ts';
 import { closing, shapesAround, shareOf } from './timing.ts';
 
 export const SOUNDS = VISEMES.filter((viseme) => viseme !== 'sil');
@@ -71,7 +71,7 @@ export class LipMover {
   }
 
   /** The mouth `elapsed` seconds after the last. An opacity of 0 means that there is nothing to paint. */
-  advance(elapsed: number, shapes: Shape[]): { lips: Lips; opacity: number } {
+  advance(elapsed: number, shapes: Shape[]): PaintedMouth {
     const goal = lipsAmong(shapes, this.#articulation);
     const change = Math.max(...goal.map((value, index) => Math.abs(value - at(this.#lips, index))));
     const share = closure(shapes) + (FASTEST * elapsed) / change;

@@ -1,18 +1,19 @@
 import type { Point } from '../../protocol/landmarks.ts';
 import { clamp } from './numbers.ts';
 
-/** Four bytes a pixel, as in a canvas: red, green, blue and alpha. */
-export interface Bitmap {
-  data: Uint8ClampedArray<ArrayBuffer>;
+export interface Size {
   width: number;
   height: number;
 }
 
-export interface Box {
+/** Four bytes a pixel, as in a canvas: red, green, blue and alpha. */
+export interface Bitmap extends Size {
+  data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+export interface Box extends Size {
   left: number;
   top: number;
-  width: number;
-  height: number;
 }
 
 export function blankBitmap(width: number, height: number): Bitmap {
@@ -43,7 +44,7 @@ export function paste({ data, width, height }: Bitmap, target: Bitmap, left: num
 export const pixelsOf = ({ data }: Bitmap) => new Int32Array(data.buffer, data.byteOffset, data.length / 4);
 
 /** The whole pixels around the points, as far as the picture goes. */
-export function boxAround(points: Point[], picture: Omit<Bitmap, 'data'>, margin = 0): Box {
+export function boxAround(points: Point[], picture: Size, margin = 0): Box {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const left = clamp(Math.floor(Math.min(...xs) - margin), 0, picture.width - 2);
   const top = clamp(Math.floor(Math.min(...ys) - margin), 0, picture.height - 2);

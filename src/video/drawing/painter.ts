@@ -3,7 +3,6 @@ import type { Point } from '../../protocol/landmarks.ts';
 import {
   type Bitmap,
   type Box,
-  blankBitmap,
   boxAround,
   colourAround,
   copyOf,
@@ -12,6 +11,7 @@ import {
   OPAQUE,
   paste,
   pixelsOf,
+  type Size,
 } from './bitmap.ts';
 import { band, MOUTH, placeMesh, RING_POINTS, RINGS, ringOf, verticesOf } from './mesh.ts';
 import { at, distance, mixLists, range, smooth, sum, weighted } from './numbers.ts';
@@ -20,30 +20,30 @@ import { eachRow, type Meshed, slopeOver, valueOn, warp } from './triangles.ts';
 export const AT_REST: Lips = LIP_MEASURES.map(() => 0);
 
 /** How many real mouths are blended into one. */
-export const BLENDED_MOUTHS = 3;
+const BLENDED_MOUTHS = 3;
 /** How much each measure counts when mouths are compared. A wrong opening shows most. */
 const IMPORTANCE = [2, 1, 0.5, 0.6, 1];
 /** A mouth with less than this share of the blend would not be seen. */
 const UNSEEN = 0.02;
 const AROUND_LIPS = band(RINGS.outerLips, RINGS.edge);
 const LOWER_FACE = band(RINGS.innerLips, RINGS.edge);
+/** The share of a frame's time that a camera's shutter is usually open. */
+const SHUTTER = 0.5;
 
-/** What to draw on one frame. */
-export interface Stroke {
+/** Where the head is in a frame, and how many pixels it moves across and down in that frame's time. */
+export interface Placement {
   head: Head;
+  sweep: number[];
+}
+
+export interface PaintedMouth {
   lips: Lips;
   /** From 0, which leaves the frame's own mouth, to 1. */
   opacity: number;
-  /** The lips that the frame has. Those of a presenter's clips are at rest. */
-  filmed?: Lips;
-  /** Fewer mouths are quicker to blend. */
-  blended?: number;
 }
 
 /** A frame to paint on. Only the lower face is read and written. */
-export interface Surface {
-  width: number;
-  height: number;
+export interface Surface extends Size {
   read(box: Box): Bitmap;
   write(part: Bitmap, box: Box): void;
 }
@@ -72,8 +72,8 @@ export class Painter {
     this.#sheet = sheet;
   }
 
-  paint(frame: Surface, stroke: Stroke): void {
-    const { head, lips, opacity, filmed = AT_REST, blended = BLENDED_MOUTHS } = stroke;
+  /** `filmed` are the lips that the frame has. Those in a presenter's clips are at rest. */
+  paint(frame: Surface, { head, sweep }: Placement, { lips, opacity }: PaintedMouth, filmed = AT_REST): void {
     const box = boxAround(placeMesh(this.#film.mesh, AT_REST, head), frame, 1);
     const bitmap = frame.read(box);
     const place = (shape: Lips) =>
@@ -84,29 +84,41 @@ export class Painter {
     const before = { bitmap: copyOf(bitmap), points: place(filmed) };
     warp(before, { bitmap, points }, opacity < 1 ? LOWER_FACE : AROUND_LIPS);
 
-    const mouth = { bitmap: blankBitmap(bitmap.width, bitmap.height), points };
+    const mouth = { bitmap: copyOf(bitmap), points };
     let drawn = 0;
-    for (const { source, share } of nearestMouths(this.#film.mouths, lips, blended)) {
+    for (const { source, share } of nearestMouths(this.#film.mouths, lips)) {
       drawn += share;
       warp({ bitmap: this.#sheet, points: source.points }, mouth, MOUTH, share / drawn);
     }
+    blurAlong(sweep, mouth);
     layOver(mouth, bitmap, opacity);
     frame.write(bitmap, box);
   }
 }
 
 /** A mouth's share falls to nothing just as another takes its place, so the blend never jumps. */
-function nearestMouths(mouths: Mouth[], lips: Lips, count: number) {
+function nearestMouths(mouths: Mouth[], lips: Lips) {
   const ranked = mouths
     .map((source) => ({ source, gap: lipsDistance(source.lips, lips) + 0.01 }))
     .sort((a, b) => a.gap - b.gap)
-    .slice(0, count + 1);
+    .slice(0, BLENDED_MOUTHS + 1);
   const cutOff = 1.001 * at(ranked, ranked.length - 1).gap;
   const nearest = ranked.slice(0, -1).map(({ source, gap }) => ({ source, pull: (cutOff / gap - 1) ** 2.5 }));
   const total = sum(nearest.map(({ pull }) => pull));
   return nearest
     .map(({ source, pull }) => ({ source, share: pull / total }))
     .filter(({ share }) => share > UNSEEN);
+}
+
+/** The camera blurred a moving face, and a sharp mouth on it would stand out. */
+function blurAlong([right = 0, lower = 0]: number[], mouth: Meshed): void {
+  if (SHUTTER * Math.hypot(right, lower) < 1) return;
+  const sharp = copyOf(mouth.bitmap);
+  for (const [count, side] of [-1, 1].entries()) {
+    const by = (side * SHUTTER) / 3;
+    const points = mouth.points.map(([x, y]): Point => [x + by * right, y + by * lower]);
+    warp({ bitmap: sharp, points }, mouth, MOUTH, 1 / (count + 2));
+  }
 }
 
 /** Fades the mouth into the frame towards its rim, in the frame's light. */

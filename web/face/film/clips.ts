@@ -1,6 +1,7 @@
-import type { Film, Head } from '../../../src/protocol/film.ts';
+import type { Film } from '../../../src/protocol/film.ts';
 import { readIvf } from '../../../src/video/drawing/ivf.ts';
 import { at } from '../../../src/video/drawing/numbers.ts';
+import type { Placement } from '../../../src/video/drawing/painter.ts';
 import { Playhead } from '../../../src/video/drawing/playhead.ts';
 
 /** How many frames are decoded before they are needed. */
@@ -9,9 +10,8 @@ const AHEAD = 4;
 const CODEC = 'vp09.00.31.08';
 
 /** A picture and where the head is in it. Whoever has it closes the picture. */
-export interface Frame {
+export interface Frame extends Placement {
   picture: VideoFrame | ImageBitmap;
-  head: Head;
 }
 
 /**
@@ -24,7 +24,7 @@ export class ClipPlayer {
   readonly #decoder: VideoDecoder;
   readonly #playhead: Playhead;
   /** The heads of the frames that the decoder still has, and the frames that it has given. */
-  readonly #decoding: Head[] = [];
+  readonly #decoding: Placement[] = [];
   readonly #decoded: Frame[] = [];
   #count = 0;
 
@@ -33,7 +33,7 @@ export class ClipPlayer {
     this.#encoded = readIvf(file);
     this.#playhead = new Playhead(film.clips);
     this.#decoder = new VideoDecoder({
-      output: (picture) => this.#decoded.push({ picture, head: at(this.#decoding.splice(0, 1), 0) }),
+      output: (picture) => this.#decoded.push({ picture, ...at(this.#decoding.splice(0, 1), 0) }),
       error: onError,
     });
     this.#decoder.configure({
@@ -48,9 +48,9 @@ export class ClipPlayer {
   next(isSpeaking: boolean): Frame | undefined {
     const frame = this.#decoded.shift();
     while (this.#decoder.state === 'configured' && this.#decoding.length + this.#decoded.length < AHEAD) {
-      const { index, isKey, head } = this.#playhead.next(isSpeaking);
+      const { index, isKey, ...placement } = this.#playhead.next(isSpeaking);
       const timestamp = Math.round((1e6 * this.#count++) / this.#film.rate);
-      this.#decoding.push(head);
+      this.#decoding.push(placement);
       this.#decoder.decode(
         new EncodedVideoChunk({ type: isKey ? 'key' : 'delta', timestamp, data: at(this.#encoded, index) }),
       );

@@ -44,7 +44,13 @@ export async function loadFilmRig(host: HTMLElement, jpeg: Blob, options: Option
     const head = at(at(film.clips, 0).heads, 0);
     const chin = at(placeMesh(film.mesh, AT_REST, head), vertexAt(RINGS.jaw, SIDES.bottom));
     showInArch(host, screen.canvas, chin[1] / film.height);
-    rig = new FilmRig(film, new Painter(film, sheet), screen, { picture: poster, head }, options);
+    rig = new FilmRig(
+      film,
+      new Painter(film, sheet),
+      screen,
+      { picture: poster, head, sweep: [0, 0] },
+      options,
+    );
   };
   load().catch((error) => signal.aborted || giveUp(String(error)));
   return { fluid: true, draw: (pose) => rig?.draw(pose), paced: (rate) => rig?.paced(rate) };
@@ -93,8 +99,7 @@ class FilmRig implements Rig {
     } else if (this.#isPlain && mouth.opacity === 0) return;
     this.#screen.show(this.#frame.picture);
     this.#isPlain = mouth.opacity === 0;
-    if (!this.#isPlain)
-      this.#painter.paint(this.#screen, { ...mouth, head: this.#screen.scaled(this.#frame.head) });
+    if (!this.#isPlain) this.#painter.paint(this.#screen, this.#screen.scaled(this.#frame), mouth);
   }
 
   paced(framesPerSecond: number): void {

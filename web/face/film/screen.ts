@@ -1,14 +1,13 @@
-import type { Head } from '../../../src/protocol/film.ts';
-import type { Bitmap, Box } from '../../../src/video/drawing/bitmap.ts';
-import type { Surface } from '../../../src/video/drawing/painter.ts';
+import type { Bitmap, Box, Size } from '../../../src/video/drawing/bitmap.ts';
+import type { Placement, Surface } from '../../../src/video/drawing/painter.ts';
 
 /** A canvas that frames are shown on and mouths are painted into. */
 export class Screen implements Surface {
   readonly canvas = document.createElement('canvas');
   readonly #context: CanvasRenderingContext2D;
-  readonly #full: Omit<Bitmap, 'data'>;
+  readonly #full: Size;
 
-  constructor({ width, height }: Omit<Bitmap, 'data'>) {
+  constructor({ width, height }: Size) {
     // Its pixels are read for every frame of speech, which is slow if they are on a graphics card.
     const context = this.canvas.getContext('2d', { alpha: false, willReadFrequently: true });
     if (!context) throw new Error('This browser cannot draw on a canvas.');
@@ -33,9 +32,9 @@ export class Screen implements Surface {
   }
 
   /** From the picture's pixels to the canvas's. */
-  scaled([across, down]: Head): Head {
-    const scale = this.width / this.#full.width;
-    return [across.map((value) => value * scale), down.map((value) => value * scale)];
+  scaled({ head, sweep }: Placement): Placement {
+    const scale = (values: number[]) => values.map((value) => (value * this.width) / this.#full.width);
+    return { head: [scale(head[0]), scale(head[1])], sweep: scale(sweep) };
   }
 
   show(picture: CanvasImageSource): void {

@@ -6,16 +6,16 @@ import type { Plane } from './plane.ts';
 import { LID_POINTS, SKIN_POINTS } from './points.ts';
 import { anglesOf, fitPoses, onFace, type Pose } from './pose.ts';
 import { runsOf, smoothed } from './statistics.ts';
-import type { Sighting, WatchedFrame } from './watch.ts';
+import type { Tracing, WatchedFrame } from './watch.ts';
 
 /** How many frames each kind of wobble is smoothed over. Lips move too quickly for much. */
 const SMOOTHING = { lips: 0.4, outline: 1.2, depth: 1.5, drift: 8 };
 
 /** One frame of the face, measured. */
-export interface Take extends Pick<Sighting, 'points' | 'colours' | 'sharpness'> {
+export interface Sighting extends Pick<Tracing, 'points' | 'colours' | 'sharpness'> {
   /** Its frame's place in the footage. */
   index: number;
-  /** Takes of one shot follow each other with no cut and no gap. */
+  /** Sightings of one shot follow each other with no cut and no gap. */
   shot: number;
   thumbnail: Plane;
   pose: Pose;
@@ -27,17 +27,17 @@ export interface Take extends Pick<Sighting, 'points' | 'colours' | 'sharpness'>
   eyesOpen: number;
 }
 
-/** A take for each frame that shows a face. */
-export function measureTakes(frames: WatchedFrame[], cuts: number[]): Take[] {
+/** A sighting for each frame that shows a face. */
+export function measureSightings(frames: WatchedFrame[], cuts: number[]): Sighting[] {
   const runs = runsOf(
     frames.length,
-    (index) => at(frames, index).sighting !== undefined,
+    (index) => at(frames, index).tracing !== undefined,
     (index) => cuts.includes(index),
   );
   const seen = runs.flatMap(({ start, end }, shot) => {
-    const sightings = frames.slice(start, end).flatMap(({ sighting }) => sighting ?? []);
-    return steadied(sightings).map((points, offset) => ({
-      ...at(sightings, offset),
+    const tracings = frames.slice(start, end).flatMap(({ tracing }) => tracing ?? []);
+    return steadied(tracings).map((points, offset) => ({
+      ...at(tracings, offset),
       points,
       shot,
       index: start + offset,
@@ -66,20 +66,20 @@ export function measureTakes(frames: WatchedFrame[], cuts: number[]): Take[] {
  * The face mesh wobbles from frame to frame but never drifts, and following the skin is smooth but drifts.
  * So each point takes its quick movements from the skin and its slow ones from the mesh.
  */
-function steadied(sightings: Sighting[]): number[][][] {
-  const tracks = at(sightings, 0).points.map((_, point) => {
-    const traced = sightings.map(({ points }) => at(points, point));
+function steadied(tracings: Tracing[]): number[][][] {
+  const tracks = at(tracings, 0).points.map((_, point) => {
+    const traced = tracings.map(({ points }) => at(points, point));
     const depths = smoothed(traced, SMOOTHING.depth);
     const isLips = point < vertexAt(RINGS.skin, 0);
     const places = SKIN_POINTS.includes(point)
       ? onSkin(
           traced,
-          sightings.map(({ slips }) => at(slips, point)),
+          tracings.map(({ slips }) => at(slips, point)),
         )
       : smoothed(traced, isLips ? SMOOTHING.lips : SMOOTHING.outline);
     return places.map((place, frame) => place.with(2, at(at(depths, frame), 2)));
   });
-  return sightings.map((_, frame) => tracks.map((track) => at(track, frame)));
+  return tracings.map((_, frame) => tracks.map((track) => at(track, frame)));
 }
 
 function onSkin(traced: number[][], slips: Point[]): number[][] {
@@ -104,18 +104,20 @@ function measureLips(shape: number[][]): number[] {
   ];
 }
 
-/** A row for each take, smoothed over `spread` frames but never from one shot into another. */
-export function smoothedInShots(takes: Take[], rows: number[][], spread: number): number[][] {
-  const isNewShot = (place: number) => at(takes, place).shot !== at(takes, place - 1).shot;
-  return runsOf(takes.length, () => true, isNewShot).flatMap(({ start, end }) =>
+/** A row for each sighting, smoothed over `spread` frames but never from one shot into another. */
+export function smoothedInShots(sightings: Sighting[], rows: number[][], spread: number): number[][] {
+  const isNewShot = (place: number) => at(sightings, place).shot !== at(sightings, place - 1).shot;
+  return runsOf(sightings.length, () => true, isNewShot).flatMap(({ start, end }) =>
     smoothed(rows.slice(start, end), spread),
   );
 }
 
-export const openingOf = ({ measures }: Take) => at(measures, OPEN);
+export const openingOf = ({ measures }: Sighting) => at(measures, OPEN);
 
-/** For each take, how quickly the lips are opening and closing around then, in spans of the eyes a frame. */
-export function lipActivity(takes: Take[]): number[] {
-  const steps = takes.map((take, place) => [Math.abs(openingOf(take) - openingOf(takes[place - 1] ?? take))]);
-  return smoothedInShots(takes, steps, 5).flat();
+/** For each sighting, how quickly the lips are opening and closing around then, in spans of the eyes a frame. */
+export function lipActivity(sightings: Sighting[]): number[] {
+  const steps = sightings.map((sighting, place) => [
+    Math.abs(openingOf(sighting) - openingOf(sightings[place - 1] ?? sighting)),
+  ]);
+  return smoothedInShots(sightings, steps, 5).flat();
 }

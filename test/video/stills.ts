@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { openFootage } from '../../src/video/build/footage.ts';
+import type { Sighting } from '../../src/video/build/sightings.ts';
+import { crop } from '../../src/video/drawing/bitmap.ts';
+import { clamp, range } from '../../src/video/drawing/numbers.ts';
+import { bytesOf, ffmpeg, fromBitmaps } from '../../src/video/ffmpeg.ts';
+
+/** A still is a square of this many spans of the eyes, at this many pixels. */
+const [SPANS, PIXELS] = [2.4, 512];
+
+export interface Still {
+  kind: 'real' | 'made';
+  png: Buffer;
+}
+
+/** Close-ups of the face, evenly spaced among the sightings. Real and made ones are cut and scaled alike. */
+export async function stillsOf(path: string, sightings: Sighting[], kind: Still['kind'], count: number) {
+  const wanted = range(0, count).map(
+    (step) => sightings[Math.floor(((step + 0.5) * sightings.length) / count)]!,
+  );
+  const footage = await openFootage(readFileSync(path));
+  const stills: Still[] = [];
+  let index = -1;
+  for await (const frame of footage.frames(footage)) {
+    index++;
+    const pose = wanted.find((sighting) => sighting.index === index)?.pose;
+    if (!pose) continue;
+    const side = Math.round(SPANS * pose.scale);
+    const start = (middle: number, room: number) => Math.round(clamp(middle - side / 2, 0, room - side));
+    const [left, top] = [
+      start(pose.origin[0]!, frame.width),
+      start(pose.origin[1]! + 0.25 * pose.scale, frame.height),
+    ];
+    const face = crop(frame, { left, top, width: side, height: side });
+    const png = [
+      '-vf',
+      `scale=${PIXELS}:${PIXELS}:flags=lanczos`,
+      '-pix_fmt',
+      'rgb24',
+      '-c:v',
+      'png',
+      '-f',
+      'image2pipe',
+      'pipe:1',
+    ];
+    stills.push({ kind, png: await buffer(ffmpeg([...fromBitmaps(face, 1), ...png], [bytesOf(face)])) });
+  }
+  return stills;
+}
+
+/** Writes the stills, shuffled, to `stills/` for a judge, and the answers beside that. */
+export function writeBlindSet(stills: Still[], folder: string): void {
+  const hash = ({ png }: Still) => createHash('sha256').update(png).digest('hex');
+  const shuffled = stills.toSorted((a, b) => hash(a).localeCompare(hash(b)));
+  const name = (index: number) => `${index + 1}`.padStart(2, '0');
+  mkdirSync(join(folder, 'stills'), { recursive: true });
+  for (const [index, { png }] of shuffled.entries())
+    writeFileSync(join(folder, `stills/${name(index)}.png`), png);
+  writeFileSync(
+    join(folder, 'answers.txt'),
+    shuffled.map(({ kind }, index) => `${name(index)} ${kind}\n`).join(''),
+  );
+}
+
+/** The share of a judge's lines, each such as `07 made`, that agree with the answers. */
+export function shareRight(folder: string): number {
+  const lines = (file: string) => readFileSync(join(folder, file), 'utf8').trim().split('\n');
+  const verdicts = lines('verdicts.txt');
+  return (
+    lines('answers.txt').filter((answer) => verdicts.includes(answer)).length / lines('answers.txt').length
+  );
+}
