@@ -93,7 +93,7 @@ it('links the clips so that each goes on from where the last left off, and eithe
   const clips = planClips([listening, speaking], 200);
   for (const { frames, next } of clips) {
     for (const other of Object.values(next))
-      expect(Math.abs(clips[other]!.frames[0]!.from - frames.at(-1)!.to)).toBe(1);
+      expect(Math.abs(clips[other]!.frames[0]!.from - frames.at(-1)!.to)).toBeLessThanOrEqual(1);
   }
   const settled = (clip: number, mood: 'listening' | 'speaking') =>
     range(0, 20).reduce((now) => clips[now]!.next[mood], clip);

@@ -8,8 +8,8 @@ import { openFootage } from '../../src/video/build/footage.ts';
 import { shrunk } from '../../src/video/build/plane.ts';
 import type { Sighting } from '../../src/video/build/sightings.ts';
 import { quantile } from '../../src/video/build/statistics.ts';
-import { readIvf, writeIvf } from '../../src/video/drawing/ivf.ts';
 import { distance, mean, range, sum, weighted } from '../../src/video/drawing/numbers.ts';
+import { Playhead } from '../../src/video/drawing/playhead.ts';
 import { decode } from '../../src/video/ffmpeg.ts';
 import { readPresenter } from '../../src/video/perform.ts';
 import { base64, testApi } from '../api/support.ts';
@@ -96,25 +96,39 @@ export function jitterOf(clips: Sighting[][]) {
   };
 }
 
-/** The largest change of picture from any clip to one that follows it, and the changes within clips. */
+/**
+ * Changes of picture from frame to frame, in levels of brightness: where the listening loop starts again, within
+ * it, and the most by which a step from any clip to the next exceeds both of the steps beside it.
+ */
 export async function stepsOf(folder: string) {
   const { film, clips } = await readPresenter(folder);
   const pictures: Float32Array[] = [];
-  for await (const frame of decode('ivf', writeIvf(clips, readIvf(clips))))
-    pictures.push(shrunk(frame, 2).values);
+  for await (const frame of decode('ivf', [clips])) pictures.push(shrunk(frame, 2).values);
   const step = (from: number, to: number) =>
     distance(pictures[from]!, pictures[to]!) / Math.sqrt(pictures[0]!.length);
-  const first = (clip: number) => sum(film.clips.slice(0, clip).map(({ heads }) => heads.length));
-  const joins = film.clips.flatMap(({ next }, clip) =>
-    Object.values(next).map((other) => step(first(clip + 1) - 1, first(other))),
+  const playhead = new Playhead(film.clips);
+  const stepsAlong = (frames: number[]) => frames.slice(1).map((frame, place) => step(frames[place]!, frame));
+
+  const loop = [playhead.next(false).index];
+  do loop.push(playhead.next(false).index);
+  while (loop.at(-1) !== 0);
+  const listening = stepsAlong(loop);
+  // Spells of many lengths take every way between the loops.
+  const walk = range(1, 24).flatMap((spell) =>
+    range(0, 17 * spell).map(() => playhead.next(spell % 2 === 1)),
   );
-  const within = film.clips.flatMap((_, clip) =>
-    range(first(clip) + 1, first(clip + 1)).map((frame) => step(frame - 1, frame)),
-  );
+  const jumps = range(2, walk.length - 1)
+    .filter((place) => walk[place]!.isKey)
+    .map((place) => {
+      const [before, own, after] = stepsAlong(walk.slice(place - 2, place + 2).map(({ index }) => index));
+      return own! - Math.max(before!, after!);
+    });
   return {
-    'largest join': Math.max(...joins),
-    'median step': quantile(within, 0.5),
-    'p95 step': quantile(within, 0.95),
+    'listening loop, s': listening.length / film.rate,
+    join: listening.at(-1)!,
+    'median step': quantile(listening, 0.5),
+    'p95 step': quantile(listening, 0.95),
+    'largest jump': Math.max(...jumps),
   };
 }
 

@@ -33,7 +33,8 @@ describe.each(videos.map((path) => [basename(path), path]))('%s', (name, path) =
     report(name, { ...cost, ...steps });
     expect.soft(cost['wall, s']).toBeLessThanOrEqual(3 * cost['footage, s']);
     expect.soft(cost['peak, MB']).toBeLessThan(2000);
-    expect.soft(steps['largest join']).toBeLessThanOrEqual(steps['p95 step']);
+    expect.soft(steps.join).toBeLessThanOrEqual(steps['p95 step']);
+    expect.soft(steps['largest jump']).toBeLessThanOrEqual(steps['median step']);
   });
 
   it('jitters no more than the real mouth, and gives stills for a blind judge', async () => {

@@ -23,11 +23,12 @@ export async function stillsOf(path: string, sightings: Sighting[], kind: Still[
   );
   const footage = await openFootage(readFileSync(path));
   const stills: Still[] = [];
-  let index = -1;
-  for await (const frame of footage.frames(footage)) {
-    index++;
-    const pose = wanted.find((sighting) => sighting.index === index)?.pose;
-    if (!pose) continue;
+  for await (const frame of footage.closeUps(
+    wanted.map(({ index }) => index),
+    { ...footage, left: 0, top: 0 },
+    footage,
+  )) {
+    const { pose } = wanted[stills.length]!;
     const side = Math.round(SPANS * pose.scale);
     const start = (middle: number, room: number) => Math.round(clamp(middle - side / 2, 0, room - side));
     const [left, top] = [

@@ -39,6 +39,7 @@ const REACH: Mouth = {
   smile: 0.14,
 };
 const VISEME_REACH = 0.06;
+const CLOSING_SECONDS = 0.04;
 
 function target({ viseme, loudness }: Shape, feature: keyof Mouth): number {
   const value = TARGETS[viseme][feature] ?? 0;
@@ -65,7 +66,7 @@ export function articulate(shapes: Shape[]): Mouth {
 
     if (feature === 'wide' || feature === 'round' || feature === 'smile') return value;
     for (const shape of shapes.filter(({ viseme }) => CLOSURES.has(viseme))) {
-      value = mix(value, target(shape, feature), closing(shape));
+      value = mix(value, target(shape, feature), closing(shape, CLOSING_SECONDS));
     }
     return value;
   });
@@ -79,8 +80,8 @@ export function blendVisemes(shapes: Shape[]): VisemeMix {
     blend[shape.viseme] = (blend[shape.viseme] ?? 0) + strength * shareOf(shape, VISEME_REACH);
   }
   for (const shape of shapes.filter(({ viseme }) => CLOSURES.has(viseme))) {
-    blend = faded(blend, 1 - closing(shape));
-    blend[shape.viseme] = (blend[shape.viseme] ?? 0) + closing(shape);
+    blend = faded(blend, 1 - closing(shape, CLOSING_SECONDS));
+    blend[shape.viseme] = (blend[shape.viseme] ?? 0) + closing(shape, CLOSING_SECONDS);
   }
   return blend;
 }

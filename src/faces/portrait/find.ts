@@ -126,22 +126,23 @@ function distinct<T extends Region>(regions: T[]): T[] {
 /** The region as `size` by `size` colours from 0 to 1, each the mean of its area. Beyond the picture is black. */
 function sample({ data, width, height }: Picture, region: Region, size: number): Float32Array {
   const colours = new Float32Array(size * size * 3);
-  const channels = data.length / (width * height);
+  const channels = Math.round(data.length / (width * height));
   const taps = region.size > 2 * size ? 3 : 2;
   const fine = size * taps;
   const [left, top] = placed([0.5 / fine, 0.5 / fine], region);
   const [cos, sin] = turned([region.size / fine, 0], region.angle);
+  const weight = 1 / (255 * taps * taps);
   for (let row = 0; row < fine; row++) {
+    const first = size * ((row / taps) | 0);
     for (let column = 0; column < fine; column++) {
-      const x = Math.floor(left + column * cos - row * sin);
-      const y = Math.floor(top + column * sin + row * cos);
+      const x = left + column * cos - row * sin;
+      const y = top + column * sin + row * cos;
       if (x < 0 || y < 0 || x >= width || y >= height) continue;
-      const from = channels * (y * width + x);
-      const to = 3 * (Math.floor(row / taps) * size + Math.floor(column / taps));
-      for (let channel = 0; channel < 3; channel++) {
-        colours[to + channel] =
-          (colours[to + channel] ?? 0) + (data[from + channel] ?? 0) / (255 * taps * taps);
-      }
+      const from = channels * ((y | 0) * width + (x | 0));
+      const to = 3 * (first + ((column / taps) | 0));
+      colours[to] = (colours[to] ?? 0) + weight * (data[from] ?? 0);
+      colours[to + 1] = (colours[to + 1] ?? 0) + weight * (data[from + 1] ?? 0);
+      colours[to + 2] = (colours[to + 2] ?? 0) + weight * (data[from + 2] ?? 0);
     }
   }
   return colours;

@@ -28,7 +28,7 @@ const USUAL: Record<(typeof SOUNDS)[number], [open: number, wide: number, pout: 
   U:  [0.26, -1.7,  1,   -0.6],
 };
 /** How much each of `MOMENTS` counts in a usual mouth: for its opening, and for all else, which begins sooner. */
-const USUAL_SHARES = { open: [0.8, 0.15, 0.05], other: [0.6, 0.3, 0.1] };
+const USUAL_SHARES = { open: [0.5, 0.32, 0.18], other: [0.38, 0.38, 0.24] };
 /** How much wider the loudest speech opens the mouth than the softest. */
 const LOUD = 0.25;
 /** How many frames of evidence the usual mouth is worth. The one that best predicts unseen speech is taken. */

@@ -29,7 +29,7 @@ export async function assemble(
 ) {
   const plan = planFilm(footage, sightings, speech);
   const { view, model, heads, frames } = plan;
-  const store = await storeFrames(footage.frames(view.size, view.box), plan.needed);
+  const store = await storeFrames(footage, plan.needed, view);
   const filmedAt = (place: number) => store.read(at(sightings, place).index);
 
   const cutOuts = [];

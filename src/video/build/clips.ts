@@ -16,52 +16,66 @@ export interface PlannedClip extends Pick<Clip, 'next'> {
 /** Cuts the loops wherever a bridge leaves or enters one, and links the pieces. The first clip is a listening one. */
 export function planClips(loops: Loop[], sightings: number): PlannedClip[] {
   const name = (kind: 'run' | 'join', loop: number, place: number) => `${kind} ${loop} ${place}`;
-  const frame = (from: number, to: number, share: number) => ({
-    from: sightingAt(from, sightings),
-    to: sightingAt(to, sightings),
-    share,
-  });
-
-  const clips = loops.flatMap(({ runs, bridges, slowed }, own) => {
+  const clips = loops.flatMap((loop, own) => {
     const other = loops.length - 1 - own;
-    const exits = bridges.map(({ exit }) => exit);
+    const exits = loop.bridges.map(({ exit }) => exit);
     const entries = at(loops, other).bridges.map(({ entry }) => entry + JOIN);
-    const join = ({ exit, entry }: Bridge, into: number) => ({
-      name: name('join', own, exit),
-      frames: range(0, JOIN).map((step) => frame(exit + step, entry + step, smooth((step + 1) / (JOIN + 1)))),
-      stay: name('run', into, entry + JOIN),
-      leave: name('run', into, entry + JOIN),
-    });
-    const framesAt = (place: number) => [
-      frame(place, place, 0),
-      ...(slowed.includes(sightingAt(place, sightings)) ? [frame(place, place + 1, 0.5)] : []),
-    ];
-    const pieces = runs.flatMap(({ start, end }, index) => {
+    const isSlowed = (place: number) => loop.slowed.includes(sightingAt(place, sightings));
+    const join = (bridge: Bridge, into: number, frames = blend(bridge)) => {
+      const next = name('run', into, bridge.entry + JOIN);
+      return { name: name('join', own, bridge.exit), frames, stay: next, leave: next };
+    };
+
+    const pieces = loop.runs.flatMap(({ start, end }, index) => {
       const cuts = range(start + JOIN + 1, end).filter(
         (place) => exits.includes(place) || entries.includes(place),
       );
       const filmed = [start + JOIN, ...cuts].map((first, piece) => {
         const last = cuts[piece] ?? end;
+        const times = range(first, last).flatMap((place) => (isSlowed(place) ? [place, place + 0.5] : place));
         const stay = name(last === end ? 'join' : 'run', own, last);
         const leave = exits.includes(last) ? name('join', own, last) : stay;
-        return {
-          name: name('run', own, first),
-          frames: range(first, last).flatMap(framesAt),
-          stay,
-          leave,
-        };
+        return { name: name('run', own, first), frames: times.map(frameAt), stay, leave };
       });
-      return [...filmed, join({ exit: end, entry: at(runs, (index + 1) % runs.length).start }, own)];
+      const onward = { exit: end, entry: at(loop.runs, (index + 1) % loop.runs.length).start };
+      const turnsBack = loop.runs.length > 1;
+      return [...filmed, join(onward, own, turnsBack ? turn(end, isSlowed(end - 1)) : blend(onward))];
     });
-    return [...pieces, ...bridges.map((bridge) => join(bridge, other))].map(({ stay, leave, ...clip }) =>
-      own === 0
-        ? { ...clip, listening: stay, speaking: leave }
-        : { ...clip, listening: leave, speaking: stay },
+    return [...pieces, ...loop.bridges.map((bridge) => join(bridge, other))].map(
+      ({ stay, leave, ...clip }) =>
+        own === 0
+          ? { ...clip, listening: stay, speaking: leave }
+          : { ...clip, listening: leave, speaking: stay },
     );
   });
+
   const indexOf = (wanted: string) => clips.findIndex((clip) => clip.name === wanted);
   return clips.map(({ frames, listening, speaking }) => ({
-    frames,
+    frames: frames.map(({ from, to, share }) => ({
+      from: sightingAt(from, sightings),
+      to: sightingAt(to, sightings),
+      share,
+    })),
     next: { listening: indexOf(listening), speaking: indexOf(speaking) },
   }));
+}
+
+/** The picture at a place, or between two. */
+function frameAt(time: number): PlannedFrame {
+  return { from: Math.floor(time), to: Math.ceil(time), share: time % 1 };
+}
+
+/** Both parts of the footage play on, while one gives way to the other. */
+function blend({ exit, entry }: Bridge): PlannedFrame[] {
+  return range(0, JOIN).map((step) => ({
+    from: exit + step,
+    to: entry + step,
+    share: smooth((step + 1) / (JOIN + 1)),
+  }));
+}
+
+/** The footage slows to a stop beyond `end` and comes back, as a thrown ball does. */
+function turn(end: number, isSlowed: boolean): PlannedFrame[] {
+  const speed = isSlowed ? 0.5 : 1;
+  return range(1, JOIN + 1).map((step) => frameAt(end - speed + speed * step * (1 - step / (JOIN + 1))));
 }

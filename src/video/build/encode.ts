@@ -6,7 +6,8 @@ import { ffmpeg, fromBitmaps, VIDEO_COLOURS } from '../ffmpeg.ts';
 
 /** With the other files, this keeps a presenter under 10 MB. */
 const MOST_BITS = 6.5e6 * 8;
-const QUALITY = 22;
+/** VP9's quantisers. With a coarser best, the grain would be seen to change at each key frame. */
+const QUANTISER = { best: 8, worst: 44 };
 
 /** All the clips as one VP9 stream. Each begins with a key frame, so they can be decoded in any order. */
 export function encodeClips(
@@ -19,7 +20,7 @@ export function encodeClips(
   // biome-ignore format: flags read better beside their values
   const vp9 = [
     '-c:v', 'libvpx-vp9', '-deadline', 'realtime', '-cpu-used', '6', '-row-mt', '1', '-lag-in-frames', '0',
-    '-b:v', `${bitsPerSecond}`, '-qmin', `${QUALITY - 8}`, '-qmax', `${QUALITY + 8}`,
+    '-b:v', `${bitsPerSecond}`, '-qmin', `${QUANTISER.best}`, '-qmax', `${QUANTISER.worst}`,
     '-g', '9999', '-force_key_frames', `expr:${isFirst}`,
   ];
   return buffer(

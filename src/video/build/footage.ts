@@ -4,7 +4,7 @@ import { MICROPHONE_RATE, toSamples } from '../../protocol/audio.ts';
 import type { Bitmap, Box, Size } from '../drawing/bitmap.ts';
 import { at, clamp } from '../drawing/numbers.ts';
 import { AS_BITMAPS, bitmapsIn, EXACT_COLOURS, FfmpegError, ffmpeg, firstOf } from '../ffmpeg.ts';
-import { median } from './statistics.ts';
+import { median, runsOf } from './statistics.ts';
 
 /** Frames a second. Faster footage is thinned, and slower has frames repeated. */
 const RATES = { least: 24, most: 30 };
@@ -26,8 +26,10 @@ const INPUT = [
 export interface Footage extends Size {
   rate: number;
   seconds: number;
-  /** Each frame's `box`, scaled to `size`. */
-  frames(size: Size, box?: Box): AsyncGenerator<Bitmap>;
+  /** Every frame, quickly scaled to `size`. */
+  frames(size: Size): AsyncGenerator<Bitmap>;
+  /** The `box` of the frames at these indexes, which must ascend, carefully scaled to `size`. */
+  closeUps(indexes: number[], box: Box, size: Size): AsyncGenerator<Bitmap>;
   /** Mono, at `MICROPHONE_RATE`, from the time of the first frame. Empty if it has no sound. */
   sound(): Promise<Int16Array>;
   /** Its beginning, as a small WebM file with sound. */
@@ -41,21 +43,25 @@ export async function openFootage(file: Uint8Array): Promise<Footage> {
 
   const { rate, seconds } = timingOf(await packets('0:V:0').catch(unreadable));
   const { width, height } = await firstOf(pictures(SQUARE_PIXELS)).catch(unreadable);
+  async function* steadyPictures(...filters: string[]) {
+    try {
+      // A recording may change its size on the way.
+      yield* pictures([`fps=${rate}:start_time=0`, `scale=${width}:${height}`, ...filters].join());
+    } catch (error) {
+      unreadable(error);
+    }
+  }
   return {
     ...{ width, height, rate, seconds },
-    async *frames(size, box = { left: 0, top: 0, width, height }) {
-      const filters = [
-        `fps=${rate}:start_time=0`,
-        // A recording may change its size on the way.
-        `scale=${width}:${height}`,
+    frames: (size) => steadyPictures(`scale=${size.width}:${size.height}:flags=area`),
+    closeUps(indexes, box, size) {
+      const runs = runsOf(Math.max(...indexes) + 1, (index) => indexes.includes(index));
+      return steadyPictures(
+        `select='${runs.map(({ start, end }) => `between(n,${start},${end - 1})`).join('+')}'`,
+        `setpts=N/${rate}/TB`,
         `crop=${box.width}:${box.height}:${box.left}:${box.top}:exact=1`,
         `scale=${size.width}:${size.height}:flags=lanczos+${EXACT_COLOURS}`,
-      ];
-      try {
-        yield* pictures(filters.join());
-      } catch (error) {
-        unreadable(error);
-      }
+      );
     },
     async sound() {
       const steady = `aresample=${MICROPHONE_RATE}:async=1:first_pts=0`;

@@ -76,7 +76,9 @@ export function findLoops(sightings: Sighting[], view: View, rate: number) {
     const turns =
       mismatch({ exit: run.end, entry: back.start }) + mismatch({ exit: back.end, entry: run.start });
     const round = mismatch({ exit: run.end, entry: run.start });
-    const cost = flaws(run) + Math.log((SECONDS.most * rate) / (run.end - run.start));
+    // A join is least seen where the head is nearly still.
+    const atJoins = speed({ start: run.start, end: run.start }) + speed({ start: run.end, end: run.end });
+    const cost = flaws(run) + atJoins + Math.log((SECONDS.most * rate) / (run.end - run.start));
     return [
       ...(round < HIDDEN ? [{ run, runs: [run], cost: cost + 12 * round }] : []),
       // Turning back always works, but blinks and nods look a little odd backwards.

@@ -10,8 +10,8 @@ export const SOUNDS = VISEMES.filter((viseme) => viseme !== 'sil');
 /** Lips follow the sound being made, the one to come and the one just made. Each is seconds from now. */
 export const MOMENTS = [
   { middle: 0, reach: 0.07 },
-  { middle: 0.09, reach: 0.11 },
-  { middle: -0.09, reach: 0.11 },
+  { middle: 0.07, reach: 0.08 },
+  { middle: -0.07, reach: 0.08 },
 ];
 /** The stretches before and after now in which any speech parts the lips. */
 const SURROUNDINGS = [
@@ -39,12 +39,13 @@ export function speechInputs(shapes: Shape[]): number[] {
 }
 
 /** Seconds by which lips close, and part again, ahead of the sound of a p, b or m. */
-const CLOSURE_LEAD = 0.02;
+const CLOSURE_LEAD = 0.03;
+const CLOSING_SECONDS = 0.065;
 
 /** From 0 to 1: how far the lips are closed at time 0, whatever is said around then. */
 function closure(shapes: Shape[]): number {
   const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).filter(({ viseme }) => viseme === 'PP');
-  return Math.max(0, ...closures.map(closing));
+  return Math.max(0, ...closures.map((shape) => closing(shape, CLOSING_SECONDS)));
 }
 
 /** The lips at time 0 among these shapes. */

@@ -103,7 +103,7 @@ function nearestMouths(mouths: Mouth[], lips: Lips) {
     .sort((a, b) => a.gap - b.gap)
     .slice(0, BLENDED_MOUTHS + 1);
   const cutOff = 1.001 * at(ranked, ranked.length - 1).gap;
-  const nearest = ranked.slice(0, -1).map(({ source, gap }) => ({ source, pull: (cutOff / gap - 1) ** 2.5 }));
+  const nearest = ranked.slice(0, -1).map(({ source, gap }) => ({ source, pull: (cutOff / gap - 1) ** 2 }));
   const total = sum(nearest.map(({ pull }) => pull));
   return nearest
     .map(({ source, pull }) => ({ source, share: pull / total }))

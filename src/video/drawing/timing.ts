@@ -1,7 +1,6 @@
 import type { Shape } from '../../protocol/shapes.ts';
 import { smooth } from './numbers.ts';
 
-const CLOSING_SECONDS = 0.04;
 /** A closure is held this much longer at each end, so that it cannot fall between two frames. */
 const CLOSURE_MARGIN = 0.008;
 
@@ -10,9 +9,9 @@ export function shareOf({ start, end }: Shape, reach: number, middle = 0): numbe
   return smooth(0.5 + (end - middle) / (2 * reach)) - smooth(0.5 + (start - middle) / (2 * reach));
 }
 
-/** From 0 to 1: how far a closure overrides its neighbours at time 0. */
-export function closing({ start, end }: Shape): number {
-  return smooth(1 - (Math.max(start, -end) - CLOSURE_MARGIN) / CLOSING_SECONDS);
+/** From 0 to 1: how far a closure overrides its neighbours at time 0, if it takes `seconds` to make. */
+export function closing({ start, end }: Shape, seconds: number): number {
+  return smooth(1 - (Math.max(start, -end) - CLOSURE_MARGIN) / seconds);
 }
 
 /** The shapes within `reach` of a time, timed from it. */
