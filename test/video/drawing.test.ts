@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { type Articulation, OPEN } from '../../src/protocol/film.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
 import { shapesOf } from '../../src/speech/estimated-cues.ts';
-import { planClips } from '../../src/video/build/clips.ts';
+import { planClips, sourcesOf } from '../../src/video/build/clips.ts';
 import { JOIN } from '../../src/video/build/loops.ts';
 import { morph } from '../../src/video/build/morph.ts';
 import { LipMover, SOUNDS, speechInputs } from '../../src/video/drawing/articulation.ts';
@@ -91,15 +91,16 @@ it('links the clips so that each goes on from where the last left off, and eithe
     slowed: [],
   };
   const clips = planClips([listening, speaking], 200);
+  const first = (clip: number) => sourcesOf(clips[clip]!.frames[0]!)[0]!;
   for (const { frames, next } of clips) {
     for (const other of Object.values(next))
-      expect(Math.abs(clips[other]!.frames[0]!.from - frames.at(-1)!.to)).toBeLessThanOrEqual(1);
+      expect(Math.abs(first(other) - sourcesOf(frames.at(-1)!).at(-1)!)).toBeLessThanOrEqual(1);
   }
   const settled = (clip: number, mood: 'listening' | 'speaking') =>
     range(0, 20).reduce((now) => clips[now]!.next[mood], clip);
   const talking = settled(0, 'speaking');
-  expect(clips[talking]!.frames[0]!.from).toBeGreaterThanOrEqual(100);
-  expect(clips[settled(talking, 'listening')]!.frames[0]!.from).toBeLessThan(100);
+  expect(first(talking)).toBeGreaterThanOrEqual(100);
+  expect(first(settled(talking, 'listening'))).toBeLessThan(100);
 });
 
 it("has every shape of the mouth at least five times in the recorder's script", () => {

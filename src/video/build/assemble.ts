@@ -7,7 +7,7 @@ import { AT_REST, Painter, surfaceOf } from '../drawing/painter.ts';
 import { sweepAt } from '../drawing/playhead.ts';
 import { bytesOf, toJpeg } from '../ffmpeg.ts';
 import { learnArticulation } from './articulation.ts';
-import { type PlannedFrame, planClips } from './clips.ts';
+import { type PlannedFrame, planClips, sourcesOf } from './clips.ts';
 import { encodeClips } from './encode.ts';
 import { headsOf, modelFace } from './face-model.ts';
 import type { Footage } from './footage.ts';
@@ -49,8 +49,7 @@ export async function assemble(
       painter.paint(surfaceOf(frame), head, { lips: AT_REST, opacity: 1 }, at(model.lips, place));
     return frame;
   };
-  const pictureOf = async ({ from, to, share }: PlannedFrame): Promise<Bitmap> =>
-    from === to ? atRest(from) : morph(await atRest(from), await atRest(to), share);
+  const pictureOf = picturesFrom(atRest);
   async function* pictures() {
     for (const [done, frame] of frames.entries()) {
       yield bytesOf(await pictureOf(frame));
@@ -76,14 +75,15 @@ function planFilm(footage: Footage, sightings: Sighting[], speech: Shape[]) {
   const { loops, listening } = findLoops(sightings, view, rate);
   const clips = planClips(loops, sightings.length);
   const frames = clips.flatMap((clip) => clip.frames);
-  const shown = frames.flatMap(({ from, to }) => [from, to]);
+  const shown = frames.flatMap(sourcesOf);
 
   const model = modelFace(sightings, listening.places);
   const heads = headsOf(sightings, model, view);
   const articulation = learnArticulation(sightings, model.lips, speech, rate);
   const mouths = chooseMouths(sightings, model, articulation, shown);
-  const headIn = ({ from, to, share }: PlannedFrame): Head => {
-    const row = (axis: 0 | 1) => mixLists(at(heads, from)[axis], at(heads, to)[axis], share);
+  const headIn = (frame: PlannedFrame): Head => {
+    if (typeof frame === 'number') return at(heads, frame);
+    const row = (axis: 0 | 1) => mixLists(headIn(frame.from)[axis], headIn(frame.to)[axis], frame.share);
     return [row(0), row(1)];
   };
   return {
@@ -96,5 +96,22 @@ function planFilm(footage: Footage, sightings: Sighting[], speech: Shape[]) {
       ...{ ...view.size, rate, articulation, mesh: model.mesh },
       clips: clips.map((clip) => ({ heads: clip.frames.map(headIn), next: clip.next })),
     },
+  };
+}
+
+/** Frames that follow each other share their sources, so this many of the latest pictures are kept. */
+const KEPT = 8;
+
+function picturesFrom(sourceAt: (sighting: number) => Promise<Bitmap>) {
+  const kept = new Map<PlannedFrame, Bitmap>();
+  return async function pictureOf(frame: PlannedFrame): Promise<Bitmap> {
+    const picture =
+      kept.get(frame) ??
+      (typeof frame === 'number'
+        ? await sourceAt(frame)
+        : morph(await pictureOf(frame.from), await pictureOf(frame.to), frame.share));
+    kept.set(frame, picture);
+    for (const old of [...kept.keys()].slice(0, -KEPT)) kept.delete(old);
+    return picture;
   };
 }

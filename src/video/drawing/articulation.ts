@@ -57,7 +57,7 @@ export function lipsAmong(shapes: Shape[], { weights, pressed }: Articulation): 
 }
 
 /** The most that the lips change in a second. It softens a sudden start or stop, but never holds up a p, b or m. */
-const FASTEST = 70;
+const FASTEST = 52;
 /** Seconds in which the painted mouth takes over from the filmed one, and gives way to it again. */
 const FADE = { in: 0.04, out: 0.3 };
 
