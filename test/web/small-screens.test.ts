@@ -124,6 +124,7 @@ it('the transcript tells a visitor what they decided and what happened, in no de
     'Maya could not finish this answer.',
   ];
   expect(await outcomes()).toEqual(expected);
+  expect(await page.locator('.notice').count()).toBe(0);
   expect(await wordsOn(page)).not.toMatch(DEVELOPERS_WORDS);
   await page.reload();
   await eventually(async () => expect(await outcomes()).toEqual(expected));

@@ -156,12 +156,13 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return { connection: 'ended', endReason: event.reason, questions: [], ...AT_REST };
     case 'state': {
       const { phase, playback } = event;
-      // A line that is never logged would otherwise pass for the start of the next reply.
+      // A line that is never logged would otherwise stay after its question, or pass for the next reply.
       const isNextTurn = phase === 'thinking' && view.phase !== 'thinking' && view.phase !== 'speaking';
+      const isStale = isNextTurn || (view.phase === 'asking' && phase === 'idle');
       return {
         phase,
         playback,
-        ...(isNextTurn && view.caption?.speaker === 'presenter' && { caption: undefined }),
+        ...(isStale && view.caption?.speaker === 'presenter' && { caption: undefined }),
       };
     }
     case 'microphone':
@@ -212,6 +213,9 @@ function changeFor(view: View, event: Happening): Partial<View> | undefined {
       return { caption: cutCaption(view.caption, event.reply) };
     case 'reply_end': {
       const endedReply = event.reply;
+      // The transcript tells a visitor of the failure, and their notice of it says no more than that.
+      if (event.outcome === 'failed' && !isReplay && view.session?.role === 'visitor')
+        return { endedReply, notices: view.notices.filter(({ level }) => level !== 'error') };
       // Phrases are never replayed, so a returning page captions the last thing written.
       const last = isReplay ? view.transcript.findLast((entry) => entry.kind === 'reply') : undefined;
       if (last?.reply !== endedReply) return { endedReply };
