@@ -33,7 +33,7 @@ const ALLOWED = {
   conversation: CONVERSATION,
   runtime: RUNTIME,
   agents: 'protocol config store faces retrieval runtime',
-  sessions: 'protocol config store reasoning history conversation runtime agents',
+  sessions: 'protocol config store reasoning history tools conversation runtime agents',
   cluster: 'protocol config store faces history conversation runtime agents sessions',
   server:
     'protocol config store assets speech history conversation providers faces video retrieval runtime agents sessions cluster',

@@ -9,10 +9,12 @@ import { personalise } from '../config/personalise.ts';
 import { checkSpeech } from '../config/speech.ts';
 import { findFace } from '../faces/library.ts';
 import { endingOf } from '../history/closing.ts';
+import type { PersonAction } from '../protocol/api/conversations.ts';
 import type { AppRequest } from '../protocol/apps.ts';
 import type { EndReason } from '../protocol/events.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { type Admission, NoRoom } from '../sessions/admission.ts';
+import { analysisFor } from '../sessions/analysis/jobs.ts';
 import type { LiveSessions } from '../sessions/live-sessions.ts';
 import { describe, type Session, sessionOf, termsWith, toRow } from '../sessions/session.ts';
 import { type SessionRequest, sitesFor, specFor } from '../sessions/spec.ts';
@@ -54,6 +56,7 @@ export class SessionDirectory {
     peers.serve({
       stop: (id, reason) => this.#stopHere(id, reason),
       say: async (id, text) => this.#sayHere(id, text),
+      actAsPerson: (id, action) => this.#actHere(id, action),
       answerApp: (id, request) => this.#answerAppHere(id, request, AbortSignal.timeout(APP_ANSWER)),
     });
   }
@@ -82,7 +85,7 @@ export class SessionDirectory {
       }
       const lease = await store.sessions.open(
         session.row,
-        { role, visitor },
+        { role, visitor, analysis: await analysisFor(id, agent, spec, this.#runtime) },
         sessionEvent(session, now),
         check,
       );
@@ -174,6 +177,14 @@ export class SessionDirectory {
     return (await this.#peers.ask(row.node, this.#peers.answerTime, 'say', id, text)) ?? false;
   }
 
+  async actAsPerson({ id, row }: Session, action: PersonAction): Promise<void> {
+    const isDone =
+      row.node && row.node !== this.#peers.id
+        ? await this.#peers.ask(row.node, this.#peers.answerTime, 'actAsPerson', id, action)
+        : await this.#actHere(id, action);
+    if (!isDone) throw notConnected();
+  }
+
   async answerApp({ id, row }: Session, request: AppRequest, signal: AbortSignal): Promise<unknown> {
     if (!row.node || row.node === this.#peers.id) return this.#answerAppHere(id, request, signal);
     if (this.#appRequests.count(id) >= MOST_APP_REQUESTS) {
@@ -205,6 +216,13 @@ export class SessionDirectory {
     const live = this.#live.get(id);
     if (live?.isAttended) live.conversation.say(text);
     return live?.isAttended ?? false;
+  }
+
+  async #actHere(id: string, action: PersonAction): Promise<boolean> {
+    const live = this.#live.get(id);
+    if (!live || live.conversation.isOver) return false;
+    await live.actAsPerson(action);
+    return true;
   }
 
   async #answerAppHere(id: string, request: AppRequest, signal: AbortSignal): Promise<unknown> {

@@ -9,9 +9,11 @@ import { explain } from '../base/errors.ts';
 import { repeat } from '../base/repeat.ts';
 import type { Agent } from '../config/agent.ts';
 import type { ServedConfig } from '../config/served.ts';
+import { indexWords } from '../history/word-index.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Admission, type VisitorLimits } from '../sessions/admission.ts';
 import { followAgents } from '../sessions/agent-changes.ts';
+import { AnalysisJobs } from '../sessions/analysis/jobs.ts';
 import { LiveSessions } from '../sessions/live-sessions.ts';
 import { Retention } from '../sessions/retention.ts';
 import { EventSender } from '../sessions/webhooks/sender.ts';
@@ -56,6 +58,7 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
   const moves = new SessionMoves(moving);
   const retention = new Retention(runtime, options.retentionDays);
   const sender = new EventSender(runtime, signal);
+  const analyses = new AnalysisJobs({ runtime, agents, live, signal });
 
   const follow = () => followAgents(runtime, agents, live.all());
   const agentChanged = async (id: string) => {
@@ -98,9 +101,11 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
       await removeLeftovers(runtime, agents.definitions);
       await forgetDeletedDocuments(runtime);
     });
+    every(HEARTBEAT, () => analyses.startDue());
     // Only a node with a config knows which private addresses the operator allows.
     if (!agents.servesApi) return;
     every(HEARTBEAT, () => sender.startDue());
+    every(HOUSEKEEPING, () => indexWords(runtime.store, Number.POSITIVE_INFINITY, signal));
     await published.prepareShared();
   }
 
@@ -110,7 +115,7 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
     control.abort();
     published.close();
     await Promise.all([...loops, live.settled()]);
-    await sender.settled();
+    await Promise.all([sender.settled(), analyses.settled()]);
     await Promise.all(live.all().map(({ conversation }) => conversation.end('stopped')));
     await live.emptied();
     await peers.leave().catch((error) => runtime.warn(explain(error)));

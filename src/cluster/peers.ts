@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { deferred } from '../base/abort.ts';
 import type { Ms } from '../base/clock.ts';
 import { CompereError, type ErrorCode, explain } from '../base/errors.ts';
+import type { PersonAction } from '../protocol/api/conversations.ts';
 import type { AppRequest } from '../protocol/apps.ts';
 import type { EndReason } from '../protocol/events.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -18,6 +19,7 @@ export interface NodeRequests {
   say(session: string, text: string): Promise<boolean>;
   /** False if it would rather finish a call first. */
   release(session: string): Promise<boolean>;
+  actAsPerson(session: string, action: PersonAction): Promise<boolean>;
   answerApp(session: string, request: AppRequest): Promise<unknown>;
   agentChanged(agent: string): Promise<void>;
 }

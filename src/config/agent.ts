@@ -62,6 +62,11 @@ export interface Agent {
   pageTools?: PageToolEntry[];
   /** Whether the presenter may end the conversation. */
   canEnd?: boolean;
+  /** Whether the model may ask for a person. */
+  handover?: boolean;
+  analysis?: AnalysisRequest;
+  /** Whether the model is told of a visitor's earlier conversations. */
+  memory?: boolean;
   /** Markdown that a visitor must accept first. */
   terms?: string;
 }
@@ -190,4 +195,11 @@ export interface PageToolEntry extends ToolPolicy {
   description: string;
   /** JSON Schema of the arguments. */
   parameters: JsonObject;
+}
+
+/** What is to be made of each conversation when it ends. */
+export interface AnalysisRequest {
+  summary: boolean;
+  /** A JSON Schema for each. */
+  fields: Record<string, JsonObject>;
 }

@@ -89,6 +89,9 @@ export function assemble(name: string, origin: Origin, layers: Layer[], context:
     webhooks: first('webhooks') ?? [],
     pageTools: first('pageTools'),
     canEnd: first('canEnd'),
+    handover: first('handover'),
+    analysis: first('analysis'),
+    memory: first('memory'),
     terms: first('terms'),
   };
   const fault = forModels.needs?.model !== false && engineFault(agent);

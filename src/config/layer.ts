@@ -14,6 +14,9 @@ export interface Layer
   engine?: Agent['engine'];
   pageTools?: Agent['pageTools'];
   canEnd?: boolean;
+  handover?: boolean;
+  analysis?: Agent['analysis'];
+  memory?: boolean;
   terms?: string;
   mode?: Field<NonNullable<Agent['mode']>>;
   avatar?: Field<string>;

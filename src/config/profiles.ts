@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { THEMES } from '../protocol/look.ts';
+import { Analysis, readAnalysis } from './analysis.ts';
 import { Limits, readCaps } from './caps.ts';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
@@ -23,7 +24,6 @@ import {
   yesOrNo,
 } from './values.ts';
 import { readVariables, variables } from './visitor.ts';
-
 import { PageTool, readPageTools, readWebhooks, Webhook } from './webhooks.ts';
 import { pronunciations, vocabulary } from './word-lists.ts';
 
@@ -79,6 +79,11 @@ export const Profile = keys(
     webhooks: nested(z.array(Webhook.schema).describe('Tools that are one HTTP POST.')),
     page_tools: nested(z.array(PageTool.schema).describe("Tools that the site's own page runs.")),
     can_end: yesOrNo.describe('Lets the presenter end the conversation when the visitor says goodbye.'),
+    handover: yesOrNo.describe('Lets the model ask for a person.'),
+    analysis: nested(
+      z.union([Analysis.schema, z.boolean()]).describe('What to make of each conversation when it ends.'),
+    ),
+    memory: yesOrNo.describe("Tells the model of a signed-in visitor's earlier conversations."),
     terms: text.describe('Markdown that a visitor accepts before anything is sent or stored.'),
   },
   { aliases: { colors: 'colours' }, ignored: ['model', 'use_beta'] },
@@ -176,6 +181,9 @@ export async function readProfile(field: Field): Promise<Layer> {
     webhooks: values.webhooks && readWebhooks(values.webhooks),
     pageTools: values.page_tools && readPageTools(values.page_tools),
     canEnd: values.can_end,
+    handover: values.handover,
+    analysis: values.analysis && readAnalysis(values.analysis),
+    memory: values.memory,
     terms: values.terms,
   };
 }

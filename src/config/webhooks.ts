@@ -110,6 +110,10 @@ const TAKES_NUMBER = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax
 const TAKES_BOOLEAN = /^(additionalProperties|uniqueItems)$/;
 
 /** Providers refuse a schema that has `"minimum": "1"`. */
+export function withUnquotedKeywords(schema: JsonObject): JsonObject {
+  return JSON.parse(JSON.stringify(schema), unquoted);
+}
+
 function unquoted(keyword: string, value: unknown): unknown {
   if (typeof value !== 'string' || !value.trim()) return value;
   if (TAKES_NUMBER.test(keyword) && Number.isFinite(Number(value))) return Number(value);
@@ -121,7 +125,7 @@ function readSchema(field: Field): JsonObject {
   if (isObject(schema)) {
     const impliesObject = isObject(schema.properties) || Object.keys(schema).length === 0;
     if (schema.type === 'object' || (schema.type === undefined && impliesObject)) {
-      return { type: 'object', properties: {}, ...JSON.parse(JSON.stringify(schema), unquoted) };
+      return { type: 'object', properties: {}, ...withUnquotedKeywords(schema) };
     }
   }
   throw field.error(

@@ -27,6 +27,7 @@ import { type ClientPlace, Connection, type Controls } from './connection.ts';
 import { endingTool } from './ending-tool.ts';
 import { Expectations } from './expectations.ts';
 import { Greeting } from './greeting.ts';
+import { Handover } from './handover.ts';
 import { helloFor } from './hello.ts';
 import { HostPage } from './host-page.ts';
 import { IdleWatch } from './idle.ts';
@@ -63,6 +64,8 @@ export interface ConversationOptions {
   /** Opens an agent's servers and webhooks. The conversation closes them when it no longer needs them. */
   toolsOf(agent: Agent): Listing[];
   meter?: Meter;
+  /** What the model is told of the visitor's earlier conversations. */
+  recalled?: string;
   /** Gets each new fact. */
   onFact?(fact: Fact): void;
 }
@@ -73,10 +76,11 @@ export type Ending = EndReason | 'moved';
 /** One person talking with one agent. It owns the root of the abort tree, and outlives any connection. */
 export class Conversation {
   readonly tools: Toolkit;
+  readonly handover: Handover;
   readonly #options: ConversationOptions;
   readonly #control = new AbortController();
   readonly #ended = deferred<Ending>();
-  readonly #context = new Context();
+  readonly #context: Context;
   readonly #controls: Controls;
   readonly #reasoner: Reasoner | undefined;
   readonly #resumed: ResumedReply;
@@ -99,7 +103,7 @@ export class Conversation {
     // Each call under way listens to it.
     setMaxListeners(0, signal);
     const book = phrasebookFor(agent.language);
-    const context = this.#context;
+    const context = (this.#context = new Context(options.recalled));
     const ledger = new Ledger();
     const setup = new Setup(role === 'operator' ? { ...agent, terms: undefined } : agent);
     const expectations = new Expectations(agent);
@@ -145,13 +149,13 @@ export class Conversation {
     const idle = new IdleWatch({
       clock,
       limit: (agent.idleMinutes ?? Number.POSITIVE_INFINITY) * 60_000,
-      isBusy: () => !turns.awaited,
+      isBusy: () => !turns.awaited || setup.person !== undefined,
       onWarning: (endsIn) => send({ type: 'idle', endsIn }),
       onIdle: () => void this.end('idle'),
     });
     log.onAppend((fact) => {
       // An app that polls must not keep a conversation alive.
-      if (fact.type === 'reply_ended' || fact.type === 'question_asked') idle.touch();
+      if (['reply_ended', 'question_asked', 'person_changed'].includes(fact.type)) idle.touch();
       turns.follow(fact);
       meter?.countFact(fact);
       options.onFact?.(fact);
@@ -159,6 +163,12 @@ export class Conversation {
 
     this.#options = options;
     this.tools = tools;
+    const hush = () => {
+      turns.send({ type: 'stop_pressed' });
+      for (const { call, started } of ledger.runningCalls()) if (!started) tools.gate.cancel(call);
+      desk.withdraw();
+    };
+    this.handover = new Handover({ setup, log, book, clock, signal, say, hush });
     this.#reasoner = reasoner;
     this.#resumed = resumed;
     this.#endingTool = endingTool(setup, log, () => void this.end('left'));
@@ -192,6 +202,11 @@ export class Conversation {
   /** Whether it has ended or moved, or is about to. */
   get isOver(): boolean {
     return this.#control.signal.aborted;
+  }
+
+  /** Whether the visitor is speaking, or is being answered. */
+  get isBusy(): boolean {
+    return !this.#controls.turns.awaited;
   }
 
   /** Whether letting go of it now would lose the outcome of a call. */
@@ -294,6 +309,7 @@ export class Conversation {
     const isNew = ledger.lastReply === 0 && !this.#context.hasUserTurn;
     if (isNew && voice && agent.greeting) greeting.write(agent.greeting);
     turns.begin();
+    this.handover.watch();
   }
 
   #useTools(): void {
@@ -305,6 +321,7 @@ export class Conversation {
       ...inPage,
       ...(this.#reasoner?.update() ?? []),
       this.#endingTool,
+      this.handover.tool,
     ]);
   }
 

@@ -47,10 +47,11 @@ export class HostPage {
       void this.calls
         .request({ kind: 'operation', name, data, source: { tool, call } }, signal)
         .then(({ outcome }) => {
+          if (signal.aborted) return;
+          log.append({ type: 'page_answered', call, at });
           const problem = NOT_DONE[outcome];
           const text = `${tool} asked the user's page for ${name}, which ${problem}. Tell them so.`;
-          if (problem && !signal.aborted)
-            log.append({ type: 'noted', topic: `${call} ${at}`, text, urgent: true });
+          if (problem) log.append({ type: 'noted', topic: `${call} ${at}`, text, urgent: true });
         });
     }
   }

@@ -58,6 +58,11 @@ export function budgetedFor({ model: { provider }, contextTokens }: Agent, model
   return withBudget(model, budget, provider === 'embedded' ? EMBEDDED_TOOL_SHARE : 1);
 }
 
+/** Whether its model serves one request at a time, so that other work would hold up a reply. */
+export function isSerial({ model: { provider } }: Agent): boolean {
+  return provider === 'embedded' || provider === 'ollama';
+}
+
 /** Puts together the engine for each reply of one conversation, from its model, tools and documents. */
 export class Reasoner {
   readonly compactor: Compactor;
@@ -70,8 +75,7 @@ export class Reasoner {
     const { setup, model, library, tools, log, context, ledger, signal, warn } = options;
     const { provider } = setup.agent.model;
     this.#options = options;
-    const isSerial = provider === 'embedded' || provider === 'ollama';
-    this.compactor = new Compactor({ model, isSerial, context, log, signal, warn });
+    this.compactor = new Compactor({ model, isSerial: isSerial(setup.agent), context, log, signal, warn });
     this.#code = new CodeRunner({
       ...{ model, tools, log, context, ledger, signal },
       isOffered: () => setup.engine === 'rlm',

@@ -67,6 +67,8 @@ export class Reply {
   readonly #measures: ReplyMeasures;
   /** A draft is given the same time as is later logged, so that its prompt stays valid. */
   readonly #time: string;
+  /** A person has taken over, so this only logs the visitor's turn. */
+  readonly #isSilent: boolean;
   #cause: Cause | undefined;
   #step = 0;
   #written = '';
@@ -85,7 +87,8 @@ export class Reply {
     this.#track = parts.playout.open(id, this.#control.signal, this.#commit.promise);
     this.#measures = new ReplyMeasures(parts.clock, parts.waste);
     this.#time = parts.setup.timeAt(parts.clock.now());
-    this.#fallback = parts.book.lines.noAnswer;
+    this.#isSilent = parts.setup.person?.state === 'present';
+    this.#fallback = this.#isSilent ? undefined : parts.book.lines.noAnswer;
     this.#run(text).catch((error) => this.#abandon(error));
   }
 
@@ -122,7 +125,7 @@ export class Reply {
     let outcome: 'complete' | 'failed' = 'complete';
     try {
       const engine = (text === undefined && resumed.engine) || (reasoner?.engine() ?? textToTalk);
-      for await (const event of engine.reply(request, signal)) {
+      for await (const event of this.#isSilent ? [] : engine.reply(request, signal)) {
         signal.throwIfAborted();
         if (event.type !== 'round_end') this.#take(event);
         else {

@@ -3,10 +3,12 @@ import { localTime } from '../base/local-time.ts';
 import type { Agent } from '../config/agent.ts';
 import { engineFault } from '../config/engine.ts';
 import type { Fact, Fold } from '../history/facts.ts';
-import type { EngineName } from '../protocol/events.ts';
+import { type EngineName, type PersonState, personAfter } from '../protocol/events.ts';
 
 /** What a conversation is running with at present. It can change, so each reply reads it afresh. */
 export class Setup implements Fold {
+  /** Set while the visitor is waiting for a person, or has one. */
+  person: { state: PersonState; operator?: string } | undefined;
   #agent: Agent;
   #chosenEngine: EngineName | undefined;
   #browserZone: string | undefined;
@@ -45,7 +47,17 @@ export class Setup implements Fold {
    * Takes on what the operator now lets the agent use and do. Who it is stays as it was, since a face,
    * voice or instruction that changed in mid-conversation would confuse the visitor.
    */
-  follow({ revision, servers, webhooks, pageTools, canEnd, documents, mode, pageSay }: Agent): void {
+  follow({
+    revision,
+    servers,
+    webhooks,
+    pageTools,
+    canEnd,
+    handover,
+    documents,
+    mode,
+    pageSay,
+  }: Agent): void {
     this.#agent = {
       ...this.#agent,
       revision,
@@ -53,6 +65,7 @@ export class Setup implements Fold {
       webhooks,
       pageTools,
       canEnd,
+      handover,
       documents,
       mode,
       pageSay,
@@ -60,6 +73,11 @@ export class Setup implements Fold {
   }
 
   apply(fact: Fact): void {
+    if (fact.type === 'person_changed') {
+      const state = personAfter(fact.change);
+      this.person = state && { state, operator: fact.operator };
+    }
+    if (fact.type === 'ended') this.person = undefined;
     if (fact.type === 'engine_chosen') this.#chosenEngine = fact.engine;
     if (fact.type === 'terms_accepted') this.#acceptedTerms = fact.terms;
     if (fact.type === 'setup_changed') this.#browserZone = fact.timeZone ?? this.#browserZone;

@@ -5,6 +5,7 @@ import type { CallResult, Message, Part } from '../reasoning/model.ts';
 import { tokensOf } from '../reasoning/tokens.ts';
 import type { Fact, FactOf, Fold } from './facts.ts';
 import { pageNote } from './page-note.ts';
+import { personNote } from './person-note.ts';
 
 const PENDING =
   'This call is still running and has no result yet. Do not guess the result or call the tool again; ' +
@@ -27,6 +28,7 @@ interface Round {
 
 /** What the model is told of the conversation. Every call has exactly one result, at all times. */
 export class Context implements Fold {
+  readonly #recalled: Message[];
   /** From the first turn that has not been summarised. */
   #messages: Message[] = [];
   #summarised: { turns: number; memory: Memory; note: Message } | undefined;
@@ -45,6 +47,11 @@ export class Context implements Fold {
   #pageNote: Message | undefined;
   #shownPageNote: Message | undefined;
 
+  /** `recalled` tells of the visitor's earlier conversations. */
+  constructor(recalled?: string) {
+    this.#recalled = recalled ? [{ role: 'note', text: recalled }] : [];
+  }
+
   get memory(): Memory | undefined {
     return this.#summarised?.memory;
   }
@@ -55,7 +62,7 @@ export class Context implements Fold {
 
   /** Messages are replaced, never changed, so that they can be cached by identity. */
   messages(): readonly Message[] {
-    return this.#summarised ? [this.#summarised.note, ...this.#messages] : [...this.#messages];
+    return this.#recalled.concat(this.#summarised?.note ?? [], this.#messages);
   }
 
   /** The messages as they would be once the person had said this, for a draft that may not log it yet. */
@@ -94,6 +101,12 @@ export class Context implements Fold {
         this.page = fact.texts;
         this.#pageNote = pageNote(fact.texts);
         return;
+      case 'announced':
+      case 'person_changed': {
+        const text = personNote(fact);
+        if (text) this.#messages.push({ role: 'note', text });
+        return;
+      }
       case 'noted':
         this.#unread.set(fact.topic, fact.text);
         return;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Ms } from '../base/clock.ts';
 import { Display } from '../protocol/display.ts';
-import { Annotation, EndReason, EngineName, Failure } from '../protocol/events.ts';
+import { Annotation, EndReason, EngineName, Failure, PersonChange } from '../protocol/events.ts';
 import { Answer, Question } from '../protocol/questions.ts';
 
 /** Stored with each entry. Raise it when a shape below changes, and upgrade old facts as they are read. */
@@ -31,9 +31,12 @@ export const Fact = z.discriminatedUnion('type', [
   fact('user_said', { text: z.string(), via: z.enum(['speech', 'text']), time: z.optional(z.string()) }),
   /** All that the host page now tells the model, by name. */
   fact('page_described', { texts: z.record(z.string(), z.string()) }),
+  /** The page has answered for the display operation at this place among a call's displays. */
+  fact('page_answered', { call, at: z.int() }),
   fact('terms_accepted', { terms: z.string() }),
-  /** The presenter was given these words to say. The model is not told of them. */
-  fact('announced', { text: z.string(), by: z.enum(['page', 'operator']) }),
+  /** The presenter was given these words to say. The model is told only those of a `person` who has taken over. */
+  fact('announced', { text: z.string(), by: z.enum(['page', 'operator', 'person']) }),
+  fact('person_changed', { change: PersonChange, operator: z.optional(z.string()) }),
   /** For the model, at its next reply. It replaces an unread note on the same `topic`; an `urgent` one starts that reply. */
   fact('noted', { topic: z.string(), text: z.string(), urgent: z.boolean() }),
   /** A reply is starting unprompted, to tell of a late result or an urgent note. */

@@ -36,6 +36,8 @@ export class Ledger implements Fold {
   readonly #untold = new Map<string, UntoldCall>();
   /** The call that each is about. */
   readonly #openQuestions = new Map<string, string>();
+  /** By topic, the display operations for which the page has yet to answer. */
+  readonly #inPage = new Map<string, { call: string; at: number; text: string }>();
   #receipts: string[] = [];
   #owesReply = false;
 
@@ -123,12 +125,21 @@ export class Ledger implements Fold {
         else if (fact.failure !== 'unknown') this.#untold.delete(fact.call);
         if (fact.handle) this.handles.add(fact.handle);
         if (fact.displays.length > 0) this.#shown.set(fact.call, fact.tool);
+        for (const [at, display] of fact.displays.entries()) {
+          if (display.operation !== 'custom') continue;
+          const text = `${fact.tool} asked the user's page for ${display.name}. It is not known whether that was done.`;
+          this.#inPage.set(`${fact.call} ${at}`, { call: fact.call, at, text });
+        }
+        return;
+      case 'page_answered':
+        this.#inPage.delete(`${fact.call} ${fact.at}`);
         return;
       case 'granted':
         this.granted.set(fact.key, fact.definition);
         return;
       case 'ended':
         this.granted.clear();
+        this.#inPage.clear();
         return;
       case 'noted':
         this.#shown.delete(fact.topic);
@@ -160,6 +171,8 @@ export class Ledger implements Fold {
         ms: 0,
       });
     }
+    for (const [topic, { call, at, text }] of this.#inPage)
+      facts.push({ type: 'page_answered', call, at }, { type: 'noted', topic, text, urgent: false });
     if (this.#openReply !== undefined) {
       facts.push({ type: 'reply_ended', reply: this.#openReply, outcome: 'failed' });
     }

@@ -53,6 +53,7 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
     if (!turn) continue;
     if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.runs.push(fact.part.text);
     if (fact.type === 'announced') (turn.announcements ??= []).push({ text: fact.text, by: fact.by });
+    if (fact.type === 'person_changed') (turn.handover ??= []).push(fact.change);
     if (fact.type === 'reply_ended') {
       const { outcome, heard, error, unbacked_claims, timings = {}, tokens } = fact;
       Object.assign(turn, { outcome, heard, error, unbacked_claims, timings, tokens });
@@ -79,7 +80,9 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
 function causeOf(fact: Fact, isFirst: boolean): Turn['cause'] | undefined {
   if (fact.type === 'user_said') return fact.via;
   if (fact.type === 'news_raised') return 'news';
-  return isFirst && ['model_wrote', 'tool_requested', 'announced'].includes(fact.type) ? 'other' : undefined;
+  return isFirst && ['model_wrote', 'tool_requested', 'announced', 'person_changed'].includes(fact.type)
+    ? 'other'
+    : undefined;
 }
 
 /** The words before a tool call and those after it may have no space between them. `heard` counts none. */

@@ -50,7 +50,11 @@ export function toEvent({ seq, fact }: Entry, role: Role): LoggedEvent | undefin
       return { ...fact, type: 'annotation', seq };
     case 'engine_chosen':
       return { type: 'engine', seq, engine: fact.engine };
+    case 'person_changed':
+      return { type: 'person', seq, change: fact.change };
     case 'announced':
+      return fact.by === 'person' ? { type: 'person_text', seq, text: fact.text } : undefined;
+    case 'page_answered':
     case 'page_described':
     case 'terms_accepted':
     case 'setup_changed':

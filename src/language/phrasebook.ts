@@ -25,6 +25,9 @@ export interface Phrasebook {
     /** The model failed after these changes were made. */
     doneBeforeFailure: string;
     noAnswer: string;
+    personJoined: string;
+    personLeft: string;
+    nobodyCame: string;
     cannotDo: string;
     doNotKnow: string;
     stillRunning: string;

@@ -14,6 +14,17 @@ export const CLOSE = { ended: 4000, replaced: 4001, violation: 4002 } as const;
 export const Role = z.enum(['operator', 'visitor']);
 export type Role = z.infer<typeof Role>;
 
+/** Each step in a person's taking over from the model. */
+export const PersonChange = z.enum(['requested', 'joined', 'released', 'vanished', 'nobody_came']);
+export type PersonChange = z.infer<typeof PersonChange>;
+
+export const PersonState = z.enum(['waiting', 'present']);
+export type PersonState = z.infer<typeof PersonState>;
+
+export function personAfter(change: PersonChange): PersonState | undefined {
+  return change === 'requested' ? 'waiting' : change === 'joined' ? 'present' : undefined;
+}
+
 export const EndReason = z.enum(['stopped', 'left', 'idle', 'limit', 'failed']);
 export type EndReason = z.infer<typeof EndReason>;
 
@@ -61,6 +72,8 @@ export const LoggedEvent = z.discriminatedUnion('type', [
     heard: z.optional(z.int()),
   }),
   event('annotation', { seq, reply, ...Annotation.shape }),
+  event('person', { seq, change: PersonChange }),
+  event('person_text', { seq, text: z.string() }),
   event('engine', { seq, engine: EngineName }),
   event('tool_call', {
     seq,

@@ -50,7 +50,7 @@ export const TERMINAL = { speech: false, screen: false };
 
 /** Where a conversation's log is kept, and who is told what happens in it. */
 export interface Ownership
-  extends Pick<ConversationOptions, 'meter' | 'onFact'>,
+  extends Pick<ConversationOptions, 'meter' | 'onFact' | 'recalled'>,
     Partial<Pick<ConversationOptions, 'resumes' | 'toolsOf'>> {
   /** Without a lease, the log is kept only in memory. */
   lease?: Lease;
@@ -128,6 +128,7 @@ export class Runtime {
       const conversation = await Conversation.open({
         ...{ face, role, resumes, lease, clock, warn, model, hearing, library, toolsOf, meter, onFact },
         agent: own,
+        recalled: ownership.recalled,
         hasScreen: channel.screen,
         store: ownership.lease ? store.conversations : memoryStore(),
         grants: store.grants,

@@ -6,13 +6,17 @@ import type { Client } from '../conversation/client-slot.ts';
 import type { ClientPlace, Connection } from '../conversation/connection.ts';
 import type { Conversation } from '../conversation/conversation.ts';
 import type { Fact } from '../history/facts.ts';
+import type { PersonAction } from '../protocol/api/conversations.ts';
 import type { AppRequest } from '../protocol/apps.ts';
 import { MICROPHONE_RATE } from '../protocol/audio.ts';
+import { type PersonChange, personAfter } from '../protocol/events.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Lease } from '../store/conversations.ts';
+import { recall } from './analysis/recall.ts';
 import type { Session } from './session.ts';
 import { type SessionSpec, sitesFor } from './spec.ts';
 import { UsageMeter } from './usage-meter.ts';
+import { personEvent } from './webhooks/events.ts';
 
 /** Samples. A line that has stalled delivers some seconds at once. */
 const SOUND = { interval: 1000 / (1.1 * MICROPHONE_RATE), burst: 15 * MICROPHONE_RATE };
@@ -44,18 +48,31 @@ export class LiveSession {
   readonly #traffic: Allowance;
   readonly #clients = new Set<Client>();
   #sites: readonly string[];
-  #presenceStored: Promise<void> = Promise.resolve();
+  #rowStored: Promise<void> = Promise.resolve();
 
   /** Every session is opened here, whether it is new, has moved from another node, or has outlasted a crash. */
   static async open(leased: LeasedSession, owner: Owner): Promise<LiveSession> {
     const { session, visitor, agent, lease } = leased;
-    const { runtime, onFact } = owner;
+    const { runtime } = owner;
     const meter = session.account && new UsageMeter(runtime, session.account, agent.caps);
     await meter?.store();
     const spec = { role: session.role, channel: session.channel, visitor };
-    const conversation = await runtime.converse(agent, spec, { lease, resumes: true, meter, onFact });
+    const visitorId = agent.memory && session.isRemembered && visitor?.id;
+    const recalled = visitorId ? await recall(runtime.store, agent.name, visitorId, session.id) : undefined;
+    let live: LiveSession | undefined;
+    const onFact = (fact: Fact) => {
+      if (fact.type === 'person_changed' && live) live.#notePerson(fact.change);
+      owner.onFact(fact);
+    };
+    const conversation = await runtime.converse(agent, spec, {
+      lease,
+      resumes: true,
+      meter,
+      onFact,
+      recalled,
+    });
     void meter?.spent.then(() => conversation.end('limit'));
-    return new LiveSession(leased, owner, conversation, meter);
+    return (live = new LiveSession(leased, owner, conversation, meter));
   }
 
   private constructor(
@@ -107,6 +124,12 @@ export class LiveSession {
     return this.conversation.tools.apps.answer(request, signal);
   }
 
+  /** Resolves once any node would see it. */
+  async actAsPerson(action: PersonAction): Promise<void> {
+    await this.conversation.handover.act(action);
+    await this.#rowStored;
+  }
+
   /** Takes on a later revision of its agent. */
   async follow(agent: Agent): Promise<void> {
     if ((agent.revision ?? 0) <= (this.conversation.agent.revision ?? 0)) return;
@@ -123,7 +146,7 @@ export class LiveSession {
   /** Resolves once all that it had to record is stored. */
   async flush(): Promise<void> {
     this.#meter?.stopTiming();
-    await Promise.all([this.#meter?.store(), this.#presenceStored]);
+    await Promise.all([this.#meter?.store(), this.#rowStored]);
   }
 
   #notePresence(): void {
@@ -132,8 +155,18 @@ export class LiveSession {
     if (!this.isAttended) this.#meter?.stopTiming();
     if (this.conversation.isOver) return;
     const aloneSince = this.isAttended ? null : runtime.clock.now();
-    this.#presenceStored = this.#presenceStored
-      .then(() => runtime.store.sessions.setAlone(this.session.id, node, aloneSince))
-      .catch((error) => runtime.warn(explain(error)));
+    this.#changeRow(() => runtime.store.sessions.setAlone(this.session.id, node, aloneSince));
+  }
+
+  #notePerson(change: PersonChange): void {
+    const { runtime, node } = this.#owner;
+    const event = change === 'requested' ? personEvent(this.session, runtime.clock.now()) : undefined;
+    this.#changeRow(() =>
+      runtime.store.sessions.setPerson(this.session.id, node, personAfter(change) ?? null, event),
+    );
+  }
+
+  #changeRow(change: () => Promise<void>): void {
+    this.#rowStored = this.#rowStored.then(change).catch((error) => this.#owner.runtime.warn(explain(error)));
   }
 }

@@ -40,6 +40,7 @@ export async function toRow(
     leaves_at: wait.arrival === undefined ? null : now + wait.arrival,
     patience: wait.absence ?? null,
     moves: 0,
+    person: null,
     terms: JSON.stringify({ ...terms, info } satisfies Terms),
     sealed: await vault.seal(`session ${id}`, sealed),
   };

@@ -21,6 +21,8 @@ export interface SessionSpec extends ConversationSpec {
   wait: { arrival?: Ms; absence?: Ms };
   /** What becomes of its log when it ends. */
   retention: 'keep' | 'erase';
+  /** Whether it is told of its visitor's earlier conversations, and later ones of it. */
+  isRemembered?: boolean;
   /** The other sites whose pages may frame it or connect to it. */
   sites: readonly string[];
 }
@@ -41,6 +43,8 @@ export async function specFor(agent: Agent, request: SessionRequest, vault: Vaul
     account: await accountFor(request, vault),
     wait: waitFor(agent, startedBy),
     retention: agent.isKiosk ? 'erase' : 'keep',
+    // An agent that was described for one session is never met again.
+    isRemembered: Boolean(agent.memory && !agent.isKiosk && visitor?.id && 'agent' in source),
     sites: sitesFor(agent, role),
   };
 }

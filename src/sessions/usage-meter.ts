@@ -32,6 +32,8 @@ export class UsageMeter implements Meter {
   caps: Caps | undefined;
   /** Whether a client is connected. */
   isAttended = false;
+  /** Whether a cap has been reached. */
+  isSpent = false;
   readonly #runtime: Pick<Runtime, 'store' | 'clock'>;
   readonly #account: Account;
   readonly #spent = deferred();
@@ -164,8 +166,10 @@ export class UsageMeter implements Meter {
     const { day, totals } = this.#stored;
     const today = day === dayOf(this.#runtime.clock.now()) ? totals : NO_TOTALS;
     const isOver = overCap(this.caps, today, { ...NOTHING, [kind]: this.#unstored[kind] + amount });
-    if (isOver) this.#spent.resolve();
-    return !isOver;
+    if (!isOver) return true;
+    this.isSpent = true;
+    this.#spent.resolve();
+    return false;
   }
 
   #charge(kind: keyof Spending, amount: number): void {

@@ -1,11 +1,14 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
+import type { PersonState } from '../protocol/events.ts';
 import type { Db } from './database.ts';
+import { holding } from './words.ts';
 
 /** Few enough that live conversations on SQLite do not notice. */
 const ERASED_AT_ONCE = { conversations: 100, entries: 2000 };
 const COUNTED_AT_ONCE = 2000;
+const SEARCHED_AT_ONCE = 4000;
 
 export interface Period {
   from?: Ms;
@@ -16,6 +19,7 @@ export interface ConversationQuery extends Period {
   agent?: string;
   visitor?: string;
   live?: boolean;
+  person?: PersonState;
   /** The last conversation of the page before. */
   after?: { startedAt: Ms; id: string };
   limit: number;
@@ -30,6 +34,10 @@ export interface CallQuery extends Period {
 
 export type ConversationSummary = NonNullable<Awaited<ReturnType<Archive['find']>>>;
 
+export function visitorOf({ visitorId: id, visitorName: name }: ConversationSummary) {
+  return id === null && name === null ? null : { id, name };
+}
+
 /** Reads across conversations, newest first. */
 export class Archive {
   readonly #db: Db;
@@ -42,8 +50,42 @@ export class Archive {
     return this.#summaries().where('conversations.id', '=', id).executeTakeFirst();
   }
 
-  list({ agent, visitor, live, from, to, after, limit }: ConversationQuery) {
+  list(query: ConversationQuery) {
+    return this.#matching(query).execute();
+  }
+
+  /** Those that also hold all of these words. It goes back a period at a time, to make way for live conversations. */
+  async search(words: readonly string[], query: ConversationQuery) {
+    const found: ConversationSummary[] = [];
+    const { from: earliest = 0, limit } = query;
+    let to = query.after ? query.after.startedAt + 1 : (query.to ?? Number.MAX_SAFE_INTEGER);
+    while (to > earliest && found.length < limit) {
+      const last = await this.#db
+        .selectFrom('words')
+        .select('started_at')
+        .where('started_at', '<', to)
+        .orderBy('started_at', 'desc')
+        .limit(1)
+        .offset(SEARCHED_AT_ONCE)
+        .executeTakeFirst();
+      const from = last?.started_at ?? 0;
+      const ids = (await holding(this.#db, words, from, to).execute()).map(
+        ({ conversation }) => conversation,
+      );
+      const rest = this.#matching({ ...query, limit: limit - found.length });
+      if (ids.length > 0) found.push(...(await rest.where('conversations.id', 'in', ids).execute()));
+      to = from;
+      await breathe();
+    }
+    return found;
+  }
+
+  #matching({ agent, visitor, live, person, from, to, after, limit }: ConversationQuery) {
     let query = this.#summaries().orderBy('started_at', 'desc').orderBy('conversations.id', 'desc');
+    if (person !== undefined) {
+      const needing = this.#db.selectFrom('sessions').select('id').where('person', '=', person);
+      query = query.where('conversations.id', 'in', needing);
+    }
     if (agent !== undefined) query = query.where('conversations.agent', '=', agent);
     if (visitor !== undefined) query = query.where('visitor_id', '=', visitor);
     if (live !== undefined) {
@@ -57,7 +99,7 @@ export class Archive {
     if (to !== undefined) query = query.where('started_at', '<', to);
     if (after)
       query = query.where(sql<boolean>`(started_at, conversations.id) < (${after.startedAt}, ${after.id})`);
-    return query.limit(limit).execute();
+    return query.limit(limit);
   }
 
   async calls(query: CallQuery) {
@@ -158,6 +200,8 @@ export class Archive {
     return this.#db
       .selectFrom('conversations')
       .leftJoin('sessions', 'sessions.id', 'conversations.id')
+      .leftJoin('analyses', 'analyses.conversation', 'conversations.id')
+      .select(['person', 'analyses.result as analysis', 'analyses.error as analysisError'])
       .select(['conversations.id', 'conversations.agent', 'role', 'turns', 'title', 'sessions.id as session'])
       .select([
         'started_at as startedAt',

@@ -13,6 +13,8 @@ const BATCHES = {
   entries: 500,
   calls: 1000,
   blobs: 1,
+  words: 100,
+  analyses: 100,
   grants: 1000,
   secrets: 100,
   settings: 100,

@@ -12,6 +12,8 @@ export interface WebhookEvent {
   agent: string;
   at: Ms;
   body: string;
+  /** Set if the body quotes this conversation. */
+  conversation?: string;
 }
 
 /** Who wants to hear of conversations, and what they have yet to be sent. A hook with no agent hears of all. */
@@ -45,14 +47,14 @@ export class Hooks {
   }
 
   /** Part of the transaction in which it happens, so that no crash can part the two. */
-  async announce({ id, agent, at, body }: WebhookEvent, trx: Db): Promise<void> {
+  async announce({ id, agent, at, body, conversation }: WebhookEvent, trx: Db): Promise<void> {
     const hooks = await trx
       .selectFrom('hooks')
       .select('id')
       .where(({ or, eb }) => or([eb('agent', 'is', null), eb('agent', '=', agent)]))
       .execute();
     for (const hook of hooks) {
-      const delivery = { hook: hook.id, id, body, attempts: 0, created_at: at, due_at: at };
+      const delivery = { hook: hook.id, id, body, conversation, attempts: 0, created_at: at, due_at: at };
       await trx.insertInto('deliveries').values(delivery).execute();
     }
   }

@@ -1,6 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import type { Role } from '../protocol/events.ts';
+import type { AnalysisRow } from './analyses.ts';
 import type { ConversationRecord, Conversations, Lease } from './conversations.ts';
 import { type Db, inTurn, persistently } from './database.ts';
 import type { Hooks, WebhookEvent } from './hooks.ts';
@@ -42,7 +43,7 @@ export class SessionRows {
   /** Makes the session and its empty log, and queues the event that tells of it. */
   open(
     row: SessionRow,
-    who: Pick<ConversationRecord, 'role' | 'visitor'>,
+    { analysis, ...who }: Pick<ConversationRecord, 'role' | 'visitor'> & { analysis?: AnalysisRow },
     started: WebhookEvent,
     admit?: AdmissionCheck,
   ): Promise<Lease> {
@@ -51,6 +52,7 @@ export class SessionRows {
       const record = { id: row.id, agent: row.agent, ...who, startedAt: started.at };
       const lease = await this.#conversations.create(record, trx);
       await trx.insertInto('sessions').values(row).execute();
+      if (analysis) await trx.insertInto('analyses').values(analysis).execute();
       await this.#hooks.announce(started, trx);
       return lease;
     };
@@ -112,6 +114,16 @@ export class SessionRows {
     );
   }
 
+  /** Records that the visitor is waiting for a person or has one, with any event that tells of it. */
+  setPerson(id: string, node: string, person: SessionRow['person'], event?: WebhookEvent): Promise<void> {
+    return persistently(() =>
+      this.#db.transaction().execute(async (trx) => {
+        const { numUpdatedRows } = await this.#held(id, node, trx).set({ person }).executeTakeFirstOrThrow();
+        if (numUpdatedRows && event) await this.#hooks.announce(event, trx);
+      }),
+    );
+  }
+
   async park(id: string, node: string, now: Ms): Promise<void> {
     await this.#held(id, node).set(parked(now)).execute();
   }
@@ -146,14 +158,15 @@ export class SessionRows {
           .where('node', '=', node)
           .executeTakeFirstOrThrow();
         if (!numDeletedRows) return;
+        await trx.updateTable('analyses').set({ due_at: ended.at }).where('conversation', '=', id).execute();
         if (forget) await this.#conversations.erase(id, trx);
         await this.#hooks.announce(ended, trx);
       }),
     );
   }
 
-  #held(id: string, node: string) {
-    return this.#db.updateTable('sessions').where('id', '=', id).where('node', '=', node);
+  #held(id: string, node: string, db = this.#db) {
+    return db.updateTable('sessions').where('id', '=', id).where('node', '=', node);
   }
 }
 
@@ -192,6 +205,7 @@ function places(db: Db, now: Ms): Places {
             and([eb(turns, '=', 0), eb(activeAt, '<=', neverSpoke)]),
           ]),
         )
+        .where('person', 'is', null)
         // One who has said nothing loses nothing, and one who has gone loses less than one who is there.
         .orderBy(sql`case when ${turns} = 0 then 0 else 1 end`)
         .orderBy(sql`case when alone_since is null then 1 else 0 end`)

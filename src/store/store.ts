@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { AgentRows } from './agents.ts';
+import { Analyses } from './analyses.ts';
 import { Archive } from './archive.ts';
 import { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
@@ -11,6 +12,7 @@ import { secrets } from './secrets.ts';
 import { SessionRows } from './sessions.ts';
 import { Settings } from './settings.ts';
 import { Usage } from './usage.ts';
+import { Words } from './words.ts';
 
 export type Store = ReturnType<typeof storeOn>;
 
@@ -34,6 +36,8 @@ function storeOn(database: Database) {
     conversations,
     hooks,
     folders,
+    analyses: new Analyses(db, hooks),
+    words: new Words(db),
     archive: new Archive(db),
     sessions: new SessionRows(db, conversations, hooks),
     nodes: new Nodes(database),

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Role } from '../protocol/events.ts';
+import type { PersonState, Role } from '../protocol/events.ts';
 
 /** The schema after the last migration. Times are Unix milliseconds, and `sealed` is the vault's work. */
 export interface Tables {
@@ -17,6 +17,18 @@ export interface Tables {
     title: string | null;
     visitor_id: string | null;
     visitor_name: string | null;
+    /** How much of its log is in `words`. */
+    words_seq: Generated<number>;
+  };
+  words: { conversation: string; started_at: number; words: string };
+  analyses: {
+    conversation: string;
+    is_remembered: number;
+    due_at: number | null;
+    attempts: number;
+    sealed: Uint8Array | null;
+    result: string | null;
+    error: string | null;
   };
   entries: { conversation: string; seq: number; at: number; version: number; fact: string };
   calls: { conversation: string; seq: number; at: number; tool: string; failed: number; ms: number };
@@ -43,6 +55,8 @@ export interface Tables {
     attempts: number;
     created_at: number;
     due_at: number;
+    /** Set if the body quotes a conversation, with which it is then erased. */
+    conversation: string | null;
   };
   usage: {
     day: number;
@@ -66,6 +80,7 @@ export interface Tables {
     leaves_at: number | null;
     patience: number | null;
     moves: number;
+    person: PersonState | null;
     terms: string;
     sealed: Uint8Array;
   };

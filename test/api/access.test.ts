@@ -157,6 +157,6 @@ test('no route gives a visitor more than one conversation', async () => {
   }
   expect(seen.get(ann.token)).toContain("Ann's picture");
   await status('POST /c/:token/end', bob.token, { token: bob.token });
-  const statuses = [bob, ann].map(async ({ url }) => (await fetch(`${url}/status`)).status);
+  const statuses = [bob, ann].map(async ({ token }) => (await fetch(`${url}/c/${token}/status`)).status);
   expect(await Promise.all(statuses)).toEqual([404, 204]);
 });

@@ -23,6 +23,9 @@ const SIZES = {
   large: { conversations: 100_000, turns: 10_000, agents: 200, tools: 5000, megabytes: 100, sentences: 238 },
 };
 
+/** A hundred different words, as a conversation of a few minutes has. Each copy adds one of its own. */
+const WORDS = ` ${Array.from({ length: 100 }, (_, at) => (at * 7919 + 50_000).toString(36).padEnd(5, 'e')).join(' ')} gallery only`;
+
 /** It costs nothing, and answers in a later turn of the event loop as a real one does. */
 const SILENT = {
   async *speak(text: string) {
@@ -45,13 +48,14 @@ async function fill(home: string, url: string | undefined, { conversations, tool
     const each = sql.raw(
       `with recursive n(i) as (select ${first} union all select i + 1 from n where i < ${Math.min(first + 4999, conversations)})`,
     );
-    await sql`${each} insert into conversations (id, agent, role, started_at, active_at, epoch, last_seq, turns, title)
-    select 'c' || i, 'agent' || i % 200, role, i, i, 1, last_seq, 1, title from n, conversations where id = 'model'`.execute(
+    await sql`${each} insert into conversations (id, agent, role, started_at, active_at, epoch, last_seq, words_seq, turns, title)
+    select 'c' || i, 'agent' || i % 200, role, i, i, 1, last_seq, last_seq, 1, title from n, conversations where id = 'model'`.execute(
       db,
     );
     await sql`${each} insert into entries select 'c' || i, seq, i, version, fact from n, entries where conversation = 'model'`.execute(
       db,
     );
+    await sql`${each} insert into words select 'c' || i, i, ${WORDS} || i from n`.execute(db);
     await sql`${each} insert into calls
     select 'c' || i, 5, i, 'a/t' || i % ${sql.lit(tools)}, cast(i < 5 as integer), i * 7 % 900 from n`.execute(
       db,
@@ -140,6 +144,7 @@ test.each(runs)('$database, $name', async ({ database, size }) => {
       'webhooks',
     ],
     ...['servers', 'approvals', 'conversations', 'conversations?agent_id=agent7', 'conversations?live=true'],
+    ...['conversations?q=gallery', 'conversations?q=gallery+absent', 'conversations?q=gallery&agent_id=none'],
     ...['conversations?limit=1000', 'conversations/long', 'conversations/long/transcript'],
     ...['conversations/long/transcript?limit=1000', 'conversations/long/export'],
     ...['tools', 'tool-calls', 'tool-calls?tool=a/t7', 'tool-calls?failed=true'],

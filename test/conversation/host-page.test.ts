@@ -3,7 +3,7 @@ import { testApi } from '../api/support.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { visit } from '../support/node.ts';
 import { call } from '../support/scripted.ts';
-import { connectPlayer, talk } from '../support/talk.ts';
+import { connectPlayer, talk, toolSource } from '../support/talk.ts';
 
 const ADD = {
   name: 'add',
@@ -50,6 +50,22 @@ describe('a page tool', () => {
     expect([t.history().at(-1), t.of('tool_result')[0].displays]).toEqual([`tool: ${text}`, []]);
   });
 });
+
+test.for([true, false])(
+  'after a move, the model hears of an operation only if the page had not answered: %s',
+  async (isAnswered) => {
+    const shop = toolSource('shop', { add: () => '{"operation": "add_to_basket"}' });
+    const t = await talk([call('shop/add'), 'Added.'], { sound: false, hasScreen: true, tools: [shop] });
+    await t.command({ type: 'page_ready', tab: 'one' });
+    await t.type('Go');
+    if (isAnswered)
+      await t.command({ type: 'page_result', id: t.of('page_call')[0].id, outcome: 'done', text: '' });
+    await t.conversation.release();
+    const moved = await talk(['Yes.'], { store: t.store, resume: t.conversation.id });
+    await moved.type('Is it there?');
+    expect(moved.history().join().includes('not known whether')).toBe(!isAnswered);
+  },
+);
 
 test("a page's context is quoted, keeps its place while it stands, and answers no question", async () => {
   const tools = { pageTools: [{ ...ADD, approval: 'always' }] };

@@ -6,6 +6,7 @@ import { Agents } from './agents/list.tsx';
 import { operator } from './api.ts';
 import { ConversationPage } from './conversations/conversation.tsx';
 import { Conversations } from './conversations/list.tsx';
+import { Waiting } from './conversations/waiting.tsx';
 import { Approvals } from './pages/approvals.tsx';
 import { SettingsPage } from './pages/settings.tsx';
 import { ToolPage, Tools } from './pages/tools.tsx';
@@ -62,6 +63,7 @@ export function Shell() {
         </Confirm>
       </header>
       <main ref={main} tabIndex={-1}>
+        <Waiting />
         <Page key={page} {...{ section, id, tab, query }} />
       </main>
     </div>

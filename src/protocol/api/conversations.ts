@@ -1,7 +1,25 @@
 import { z } from 'zod';
 import { Display } from '../display.ts';
-import { Failure, Role } from '../events.ts';
+import { Failure, PersonChange, PersonState, Role } from '../events.ts';
 import { Time } from './common.ts';
+
+export const Analysis = z.object({
+  summary: z.string().nullable(),
+  fields: z.record(z.string(), z.unknown()).describe('Each is null where the conversation does not say.'),
+});
+export type Analysis = z.infer<typeof Analysis>;
+
+export const Line = z.object({
+  speaker: z.enum(['visitor', 'presenter', 'person', 'tool']),
+  text: z.string(),
+  at: Time.describe('When its turn began.'),
+});
+export type Line = z.infer<typeof Line>;
+
+export type PersonAction = { operator?: string } & (
+  | { type: 'takeover' | 'release' }
+  | { type: 'reply'; text: string }
+);
 
 export const ConversationView = z.object({
   id: z.string(),
@@ -14,6 +32,9 @@ export const ConversationView = z.object({
   title: z.string().nullable().describe('How the first turn began.'),
   turns: z.int(),
   live: z.boolean(),
+  person: z.optional(PersonState).describe('The visitor is waiting for a person, or one has taken over.'),
+  analysis: Analysis.optional(),
+  analysis_error: z.string().optional().describe('Why the last try at the analysis failed.'),
   started_at: Time,
   active_at: Time.describe('When its log last grew.'),
 });
@@ -54,9 +75,10 @@ export const Turn = z.object({
   said: z.string().optional(),
   reply: z.string(),
   announcements: z
-    .array(z.object({ text: z.string(), by: z.enum(['page', 'operator']) }))
+    .array(z.object({ text: z.string(), by: z.enum(['page', 'operator', 'person']) }))
     .optional()
-    .describe('What the presenter was given to say with `say`.'),
+    .describe('What the presenter was given to say, with `say` or by a person who had taken over.'),
+  handover: z.array(PersonChange).optional().describe("The steps of a person's taking over, in this turn."),
   outcome: z.enum(['complete', 'interrupted', 'failed']).optional(),
   heard: z.int().optional().describe('After an interruption, how many characters of the reply were played.'),
   error: z.string().optional(),

@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { EndReason } from '../events.ts';
 import { Time } from './common.ts';
+import { Analysis, ConversationView, Line } from './conversations.ts';
 
 export const HookEvent = z.object({
   id: z.string().describe('The same on every attempt.'),
-  event_type: z.enum(['start_conversation', 'end_conversation']),
+  event_type: z.enum(['start_conversation', 'end_conversation', 'conversation_analysed', 'person_requested']),
   timestamp: Time,
   session_id: z.string(),
   head_id: z.string().describe("The agent's id."),
   reason: z.optional(EndReason),
+  analysis: Analysis.optional(),
+  visitor: ConversationView.shape.visitor.optional(),
+  transcript: z.array(Line).optional(),
 });
 export type HookEvent = z.infer<typeof HookEvent>;
 

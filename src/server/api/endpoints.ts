@@ -2,6 +2,7 @@ import { agentEndpoints } from './agents.ts';
 import { avatarEndpoints } from './avatars.ts';
 import { conversationEndpoints } from './conversations.ts';
 import { documentEndpoints } from './documents.ts';
+import { handoverEndpoints } from './handover.ts';
 import { hookEndpoints } from './hooks.ts';
 import { linkEndpoints } from './links.ts';
 import { serverEndpoints } from './servers.ts';
@@ -16,7 +17,7 @@ export const ENDPOINTS = {
   Agents: [...agentEndpoints, ...documentEndpoints, ...unithEndpoints],
   'Share links': linkEndpoints,
   Sessions: sessionEndpoints,
-  Conversations: conversationEndpoints,
+  Conversations: [...conversationEndpoints, ...handoverEndpoints],
   Tools: [...serverEndpoints, ...toolCallEndpoints],
   'Faces and voices': [...avatarEndpoints, ...speechEndpoints],
   Webhooks: hookEndpoints,

@@ -2,6 +2,7 @@ import { Card } from '../ui/blocks.tsx';
 import { binder, Check, LinesField, SecretField, SelectField, TextField } from '../ui/fields.tsx';
 import type { Draft } from './draft.ts';
 import { OtherKeys } from './other-keys.tsx';
+import { Outcomes } from './outcomes.tsx';
 import { Visitors } from './visitors.tsx';
 
 const MODES = { oc: 'Open conversation', doc_qa: 'Answer from documents', ttt: 'Say what is typed' };
@@ -43,6 +44,7 @@ export function Behaviour({ draft }: { draft: Draft }) {
         </div>
       </Card>
       <Visitors draft={draft} />
+      <Outcomes draft={draft} />
       {!draft.isFixed && <OtherKeys draft={draft} />}
     </fieldset>
   );

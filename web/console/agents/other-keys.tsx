@@ -11,6 +11,7 @@ const WITH_FIELDS: (keyof AgentSettings)[] = [
   ...(['avatar_id', 'voice_profile_id', 'colours', 'llm_model', 'chat_model_settings'] as const),
   ...(['vocabulary', 'pronunciations', 'variables', 'time_zone', 'kiosk', 'page_say'] as const),
   ...(['theme', 'font', 'logo_url', 'title', 'terms', 'can_end', 'page_tools'] as const),
+  ...(['handover', 'memory', 'analysis'] as const),
   ...(['idle_timeout', 'origins', 'limits', 'tools', 'webhooks'] as const),
 ];
 const THE_APIS = [

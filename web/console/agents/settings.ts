@@ -30,6 +30,11 @@ export interface Parameter {
   optional?: boolean;
 }
 
+export interface AnalysisField {
+  type?: string;
+  description?: string;
+}
+
 /** The keys that the editor has fields for. Any others, at any depth, pass through it untouched. */
 export interface AgentSettings {
   name?: string;
@@ -57,6 +62,9 @@ export interface AgentSettings {
   kiosk?: boolean;
   page_say?: boolean;
   can_end?: boolean;
+  handover?: boolean;
+  memory?: boolean;
+  analysis?: boolean | { summary?: boolean; fields?: Record<string, AnalysisField> };
   terms?: string;
   limits?: Partial<Record<Cap, Partial<Record<Amount, number | string>>>>;
   tools?: Entry[];

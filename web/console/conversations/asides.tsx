@@ -1,11 +1,40 @@
-import type { TimedCall, Turn } from '../../../src/protocol/api/conversations.ts';
+import type { ConversationView, TimedCall, Turn } from '../../../src/protocol/api/conversations.ts';
 import { path } from '../api.ts';
 import { dotted, duration, elapsed, roughly } from '../format.ts';
-import { Card, Hint, Meter } from '../ui/blocks.tsx';
+import { Card, Hint, Meter, Notice } from '../ui/blocks.tsx';
 import { Answer } from './answer.tsx';
 import { median, runTime } from './latency.ts';
 
 const KINDS = { approval: 'Asked', form: 'A form', url: 'A link' };
+
+export function Outcome({ conversation: { analysis, analysis_error } }: { conversation: ConversationView }) {
+  if (!analysis && !analysis_error) return null;
+  return (
+    <Card title="Outcome">
+      <Notice tone="danger" text={analysis_error} />
+      {analysis?.summary && (
+        <p class="text" dir="auto">
+          {analysis.summary}
+        </p>
+      )}
+      {Object.entries(analysis?.fields ?? {}).map(([name, value]) => (
+        <p key={name} class="row apart wrap">
+          <code>{name}</code>
+          {value === null ? (
+            <span class="hint">Not said</span>
+          ) : (
+            <strong class="text">{inWords(value)}</strong>
+          )}
+        </p>
+      ))}
+    </Card>
+  );
+}
+
+function inWords(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 export function CallsPerTool({ calls }: { calls: TimedCall[] }) {
   const tools = [...new Set(calls.map(({ tool }) => tool))]

@@ -11,8 +11,9 @@ import { Card, Empty, Figures, Hint, Loaded, PageHead, Tag } from '../ui/blocks.
 import { FacePicture } from '../ui/face.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { More } from '../ui/table.tsx';
-import { CallsPerTool, Questions } from './asides.tsx';
+import { CallsPerTool, Outcome, Questions } from './asides.tsx';
 import { latencyOf, median } from './latency.ts';
+import { Takeover } from './takeover.tsx';
 import { TurnRow } from './turn.tsx';
 import { Legend } from './waterfall.tsx';
 
@@ -40,6 +41,7 @@ function Conversation({ conversation, view, call }: Props) {
   const address = path`/v1/conversations/${id}`;
   const cast = useCast();
   const face = cast.faceOf(agent_id);
+  const presenter = face?.name ?? 'Reply';
   const transcript = usePages<Turn>(`${address}/transcript`);
   const startedAt = Date.parse(started_at);
 
@@ -125,12 +127,13 @@ function Conversation({ conversation, view, call }: Props) {
               )}
               <div class="with-aside">
                 <div class="stack">
+                  {live && <Takeover {...{ conversation, turns, presenter }} onChange={view.reload} />}
                   <Card title="Timeline" actions={<Legend />} flush>
                     {rows.map((row) => (
                       <TurnRow
                         key={row.turn.seq}
                         {...{ ...row, scale, startedAt }}
-                        presenter={face?.name ?? 'Reply'}
+                        presenter={presenter}
                         startsOpen={row.turn === opened}
                         sought={call}
                       />
@@ -145,6 +148,7 @@ function Conversation({ conversation, view, call }: Props) {
                   {live && <Say session={id} />}
                 </div>
                 <div class="stack">
+                  <Outcome conversation={conversation} />
                   <CallsPerTool calls={calls} />
                   <Questions turns={turns} startedAt={startedAt} />
                 </div>
@@ -166,10 +170,7 @@ function Say({ session }: { session: string }) {
     setText(undefined);
   }
   return (
-    <Card
-      title="Have the presenter say something"
-      about="The model is not told, and the words are not recorded."
-    >
+    <Card title="Have the presenter say something" about="The model is not told of these words.">
       <Form submit="Say it" inline onSubmit={say}>
         <TextField
           label="Words to say"

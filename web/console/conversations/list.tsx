@@ -20,6 +20,7 @@ function midnight(day: string | undefined, later = 0): string | undefined {
 export function Conversations({ query }: { query: Query }) {
   const cast = useCast();
   const conversations = usePages<ConversationView>('/v1/conversations', {
+    q: query.q,
     agent_id: query.agent,
     visitor_id: query.visitor,
     live: query.live,
@@ -51,6 +52,7 @@ export function Conversations({ query }: { query: Query }) {
       </PageHead>
       <div class="card">
         <div class="filters">
+          <TextField label="Words said" {...bind('q')} />
           <SelectField<string>
             label="Agent"
             placeholder="All agents"

@@ -12,6 +12,14 @@ import { Strip, Waterfall } from './waterfall.tsx';
 /** Characters of a turn that its row shows. A longer one is given whole beneath. */
 const IN_ROW = 160;
 const LAST_HEARD = 40;
+const ANNOUNCERS = { page: 'The page had it say', operator: 'You had it say', person: 'Staff' };
+const HANDOVER = {
+  requested: 'A person was asked for',
+  joined: 'A person took over',
+  released: 'The person handed back',
+  vanished: 'The person went silent',
+  nobody_came: 'Nobody came',
+};
 
 interface Props {
   turn: Turn;
@@ -66,7 +74,7 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
           )}
           {turn.announcements?.map(({ text, by }, index) => (
             <div key={index} class="line">
-              <span>{by === 'page' ? 'The page' : 'You'} had it say</span>
+              <span>{ANNOUNCERS[by]}</span>
               <p class="text" dir="auto">
                 {text}
               </p>
@@ -78,6 +86,7 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
           <Notice tone="danger" text={turn.error} />
           <p class="hint">
             {dotted(
+              ...(turn.handover ?? []).map((change) => HANDOVER[change]),
               heard !== undefined &&
                 (heard > 0
                   ? `Interrupted after “…${reply.slice(0, heard).slice(-LAST_HEARD)}”`
