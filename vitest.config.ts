@@ -6,7 +6,7 @@ const ALONE = [
   'test/embedded/real-model.test.ts',
   'test/end-to-end/*.test.ts',
   'test/speech-models/{contracts,embedded}.test.ts',
-  'test/web/{embedding,host-page,page,player}.test.ts',
+  'test/web/{embedding,host-page,other-browsers,page,player}.test.ts',
 ];
 
 export default defineConfig({

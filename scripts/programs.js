@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { findChromium } from './chromium.js';
+import { findOnPath } from './path.js';
 import { findPostgres } from './postgres.js';
 import { run } from './run.js';
 
@@ -11,11 +11,15 @@ const RECORDINGS = {
   'asterisk-core-sounds-en': '/usr/share/doc/asterisk-core-sounds-en',
 };
 
-/** @param {string} program */
-function isOnPath(program) {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
-  return folders.some((folder) => existsSync(join(folder, program)));
-}
+/** Debian's packages, each with the names that its program goes by. */
+const PROGRAMS = {
+  ffmpeg: ['ffmpeg'],
+  'firefox-esr': ['firefox-esr', 'firefox'],
+  pulseaudio: ['pulseaudio'],
+  'webkit2gtk-driver': ['WebKitWebDriver'],
+  xvfb: ['xvfb-run'],
+  xauth: ['xauth'],
+};
 
 /**
  * Installs the programs that tests start for themselves, and the recordings that they hear: from Debian's packages, where we may.
@@ -25,9 +29,10 @@ export async function installPrograms({ withNginx }) {
   const browser = findChromium() ? [] : ['chromium', 'fonts-liberation'];
   const servers = [
     ...(findPostgres() ? [] : ['postgresql']),
-    ...(withNginx && !isOnPath('nginx') ? ['nginx'] : []),
+    ...(withNginx && !findOnPath('nginx') ? ['nginx'] : []),
   ];
-  const programs = [...servers, ...(isOnPath('ffmpeg') ? [] : ['ffmpeg'])];
+  const others = Object.entries(PROGRAMS).flatMap(([name, files]) => (findOnPath(...files) ? [] : [name]));
+  const programs = [...servers, ...others];
   const recordings = Object.entries(RECORDINGS).flatMap(([name, folder]) =>
     existsSync(folder) ? [] : [name],
   );
@@ -42,8 +47,8 @@ export async function installPrograms({ withNginx }) {
   if (programs.length > 0) {
     const names = programs.join(' ');
     remedies.push(
-      `Some tests need ${programs.join(' and ')}, installed but not necessarily running. ` +
-        `Run \`sudo apt-get install ${names}\` or \`brew install ${names}\`, or put the programs on the PATH.`,
+      `Some tests need ${programs.join(', ')}, installed but not necessarily running. ` +
+        `Run \`sudo apt-get install ${names}\`, or put the programs on the PATH.`,
     );
   }
   if (recordings.length > 0) {

@@ -1,18 +1,10 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-function chromiumOnPath(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
+import { findChromium } from '../../scripts/chromium.js';
 
 /** Launches $COMPERE_CHROMIUM, else the Chromium on PATH, else Playwright's own. The caller closes it. */
 export function launchBrowser(args: string[] = [], { backForwardCache = false } = {}): Promise<Browser> {
   return chromium.launch({
-    executablePath: process.env.COMPERE_CHROMIUM || chromiumOnPath(),
+    executablePath: findChromium(),
     // Playwright turns off the cache that visitors' browsers have.
     ignoreDefaultArgs: backForwardCache ? ['--disable-back-forward-cache'] : [],
     // Without the second, Chromium spends whole cores on emulating a GPU where there is none.

@@ -1,53 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { parse } from 'yaml';
-import { packageFile } from '../../src/base/package.ts';
-import { testNode } from '../support/node.ts';
-import { call, scriptedHearing, scriptedModel } from '../support/scripted.ts';
+import { scriptedHearing } from '../support/scripted.ts';
 import { expectAccessible, newPage } from './open-page.ts';
-import { otherSite, sharedBrowser } from './support.ts';
+import { serveShop, VISIT } from './shop.ts';
+import { sharedBrowser } from './support.ts';
 
 const browser = sharedBrowser(['--autoplay-policy=no-user-gesture-required']);
-const FOLDER = packageFile('examples/embedding');
 
-/** The example as it is, but for its addresses and its model. */
 async function openShop(rounds: any[], path: string, options = {}) {
-  const site = await otherSite();
-  const { guide } = parse(readFileSync(`${FOLDER}/config.yml`, 'utf8')).interactive_profiles;
-  const tools = [{ ...guide.tools[0], cwd: FOLDER, env: { SHOP_URL: site.origin } }];
-  const model = scriptedModel(rounds);
-  const { url } = await testNode({
-    ...options,
-    model,
-    profiles: { guide: { ...guide, tools, origins: [site.origin] } },
-  });
-  for (const name of readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    name.includes('.'),
-  ))
-    site.files[`/${name}`] = readFileSync(`${FOLDER}/${name}`, 'utf8').replaceAll(
-      'http://127.0.0.1:4747',
-      url,
-    );
+  const { origin, model } = await serveShop(rounds, options);
   const opened = await newPage(browser(), { reducedMotion: 'reduce' });
-  await opened.page.goto(site.origin + path);
+  await opened.page.goto(origin + path);
   return { ...opened, model };
 }
 
 it('a visitor asks about the product in view, picks from cards, adds to the basket and confirms', async () => {
-  const result = ({ messages }: any) => `Done: ${messages.at(-1).results[0].text}`;
-  const rounds = [
-    ({ messages }: any) =>
-      JSON.stringify(messages).includes('It is not waterproof') ? 'No, it is not.' : 'I cannot tell.',
-    call('catalogue/find_products', { kind: 'jackets' }),
-    'Here they are.',
-    call('page/add_to_basket', { product: 'Ridge jacket' }),
-    result,
-    call('page/place_order'),
-    result,
-    call('compere/end_conversation'),
-    'Goodbye.',
-  ];
-  const { page, button, shows, model } = await openShop(rounds, '/index.html');
+  const { page, button, shows, model } = await openShop(VISIT, '/index.html');
   const frame = page.frameLocator('iframe');
   const says = (text: string | RegExp) => frame.getByText(text).first().waitFor();
   const type = (text: string) =>
