@@ -100,6 +100,8 @@ export const Fact = z.discriminatedUnion('type', [
   }),
   /** The app that this call showed was closed, or opened again. */
   fact('app_toggled', { call, isOpen: z.boolean() }),
+  /** It saved its state, which is in a blob. */
+  fact('app_saved', { call }),
   /** Stored with what the command did, so that no node obeys it a second time. */
   fact('received', { receipt: z.string() }),
   fact('ended', { reason: EndReason }),

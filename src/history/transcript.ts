@@ -55,6 +55,7 @@ export function toEvent({ seq, fact }: Entry, role: Role): LoggedEvent | undefin
     case 'announced':
       return fact.by === 'person' ? { type: 'person_text', seq, text: fact.text } : undefined;
     case 'page_answered':
+    case 'app_saved':
     case 'page_described':
     case 'terms_accepted':
     case 'setup_changed':

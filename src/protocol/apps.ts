@@ -8,6 +8,11 @@ export const APPS_PATH = 'apps';
 export const SANDBOX_PATH = '/apps/sandbox';
 
 export const MAX_APP_REQUEST_BYTES = 256 * 1024;
+/** For an app's view state, and again for its `localStorage`. */
+export const MAX_SAVED_BYTES = 64 * 1024;
+
+/** What the sandbox itself tells the page about the app inside it. */
+export const SANDBOX_NEWS = { stored: 'compere/stored', blocked: 'compere/blocked' } as const;
 
 const json = z.record(z.string(), z.unknown());
 const domains = z.catch(z.array(z.string()), []);
@@ -20,6 +25,10 @@ export const AppDomains = z.object({
   baseUriDomains: domains,
 });
 export type AppDomains = z.infer<typeof AppDomains>;
+
+/** What an app gets back when it is opened again. Neither the model nor its server sees it. */
+export const SavedApp = z.object({ view: z.nullable(json), storage: z.record(z.string(), z.string()) });
+export type SavedApp = z.infer<typeof SavedApp>;
 
 /** `call` is the tool call that showed the app. The page sets it, and the app cannot. */
 const request = <Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) =>
@@ -34,6 +43,9 @@ export const AppRequest = z.discriminatedUnion('type', [
   request('started', { ok: z.boolean() }),
   /** The app has been closed, or is about to be opened for a second time. */
   request('toggled', { isOpen: z.boolean() }),
+  /** The sandbox has refused the app something that it did not declare. */
+  request('blocked', {}),
+  request('save', { saved: SavedApp }),
   request('call_tool', { name: z.string().check(z.maxLength(256)), arguments: json }),
   request('read_resource', { uri: z.string() }),
   request('update_context', { content: z.optional(z.array(json)), structuredContent: z.optional(json) }),
@@ -46,7 +58,13 @@ export const AppRequest = z.discriminatedUnion('type', [
 ]);
 export type AppRequest = z.infer<typeof AppRequest>;
 
-export const AppCall = z.object({ tool: json, arguments: json, result: json, text: z.string() });
+export const AppCall = z.object({
+  tool: json,
+  arguments: json,
+  result: json,
+  text: z.string(),
+  saved: SavedApp,
+});
 export type AppCall = z.infer<typeof AppCall>;
 
 export const AppPage = z.object({ html: z.string(), domains: AppDomains, hostVersion: z.string() });

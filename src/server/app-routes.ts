@@ -12,7 +12,8 @@ import {
   SANDBOX_PATH,
 } from '../protocol/apps.ts';
 import { streamedJson } from './api/streamed.ts';
-import { checkDomains, SANDBOX_PAGE, sandboxPolicy } from './app-sandbox.ts';
+import { checkDomains, sandboxPolicy } from './app-sandbox.ts';
+import { SANDBOX_PAGE } from './app-sandbox-page.ts';
 import type { Env, Site } from './site.ts';
 
 const MOST_VALUES = 20_000;

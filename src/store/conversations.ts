@@ -125,7 +125,11 @@ export class Conversations {
           await trx
             .insertInto('blobs')
             .values({ conversation, id, media_type: asText(mediaType), data })
-            .onConflict((conflict) => conflict.doNothing())
+            .onConflict((conflict) =>
+              conflict
+                .columns(['conversation', 'id'])
+                .doUpdateSet(({ ref }) => ({ data: ref('excluded.data') })),
+            )
             .execute();
         }
       }),

@@ -180,7 +180,8 @@ export class Gate {
     const { catalogue, clock, onProgress } = this.#options;
     const { call, arguments: args } = job.request;
     const { signal } = job.control;
-    const { timeout } = source.policy;
+    // An app may ask its server to hold a call until there is news, and nobody is waiting to hear of it.
+    const timeout = source.policy.timeout * (job.appOf ? 2 : 1);
     let isOverdue = false;
     const deadline = new Deadline(clock, timeout * 1000, () => {
       const waited = isOverdue ? 'more than an hour' : `${timeout} s`;

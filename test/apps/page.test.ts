@@ -1,9 +1,12 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { packageFile } from '../../src/base/package.ts';
+import { folderOf, pdf } from '../retrieval/support.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { testServer } from '../support/host.ts';
@@ -17,12 +20,12 @@ vi.setConfig({ testTimeout: 90_000 });
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await launchBrowser();
+  browser = await launchBrowser(['--enable-unsafe-swiftshader']);
 });
 afterAll(() => browser.close());
 
-const official = (name: string) =>
-  commandEntry(process.execPath, [officialServer(name), '--stdio'], { name: 'official' });
+const official = (name: string, ...args: string[]) =>
+  commandEntry(process.execPath, [officialServer(name), '--stdio', ...args], { name: 'official' });
 const own = (csp = {}, settings = {}) =>
   commandEntry(process.execPath, [packageFile('test/apps/app-server.js'), JSON.stringify(csp)], {
     name: 'own',
@@ -111,6 +114,84 @@ it('relays the calls and messages of the official basic app, and reopens it afte
   await (await appIn(page)).frame.getByText(first).waitFor();
 });
 
+it('shows a PDF in the official viewer, which fills the screen, downloads, and reopens at its page', async () => {
+  const bytes = pdf(['Welcome aboard.', 'Descale the kettle.']);
+  const file = join(folderOf({ 'manual.pdf': bytes }), 'manual.pdf');
+  const { url, notes } = await serve(official('pdf', file));
+  const { page, type, button } = await openPage(browser, url);
+  // The viewer declares a public host for its fonts, and does without them.
+  await page.context().route('https://**', (route) => route.abort());
+  await type(JSON.stringify(['official/display_pdf', { url: file }]));
+  const { frame } = await appIn(page);
+  await frame.getByText('Welcome aboard.').waitFor();
+  await frame.locator('#next-btn').click();
+  await frame.getByText('Descale the kettle.').waitFor();
+
+  await frame.locator('#fullscreen-btn').click();
+  await eventually(async () => expect((await page.locator('.app iframe').boundingBox())?.width).toBe(1280));
+  const downloading = page.waitForEvent('download');
+  await frame.locator('#download-btn').click();
+  expect(readFileSync(await (await downloading).path(), 'latin1')).toMatch(/^%PDF/);
+  await button('Leave full screen').click();
+
+  await type('What is on this page?');
+  await eventually(() => expect(notes().join()).toContain('Descale the kettle.'));
+  await page.reload();
+  await (await appIn(page)).frame.getByText('Descale the kettle.').waitFor();
+  expect(await page.getByRole('log').innerText()).not.toContain('poll_pdf_commands');
+});
+
+it('runs a scene in the official three.js app', async () => {
+  const { url } = await serve(official('threejs'));
+  const { page, type } = await openPage(browser, url);
+  const code = `const renderer = new THREE.WebGLRenderer({ canvas });
+    renderer.setClearColor(0xff0000);
+    renderer.render(new THREE.Scene(), new THREE.Camera());
+    const [gl, pixel] = [renderer.getContext(), new Uint8Array(4)];
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+    canvas.dataset.pixel = pixel;`;
+  await type(JSON.stringify(['official/show_threejs_scene', { code }]));
+  await (await appIn(page)).frame.locator('canvas[data-pixel="255,0,0,255"]').waitFor();
+});
+
+it('gives an app back what it saved, and lets it download or fill the screen only at a click', async () => {
+  const { url, history } = await serve(own({}, { approval: 'always' }));
+  const { page, type } = await openPage(browser, url);
+  await type('["own/probe"]');
+  const allow = page.getByRole('button', { name: /^Allow/ });
+  await allow.click();
+  const awkward = '</script>"\u2028%';
+  const before = await appIn(page);
+  await before.frame.evaluate((text) => void (localStorage.note = text), awkward);
+  expect(await before.ask('ui/set-view-state', { state: { tab: 'Private' } })).toEqual({});
+
+  await page.reload();
+  const { frame, ask } = await appIn(page);
+  const kept = await frame.evaluate(`[heard[0].result.hostContext.viewState, localStorage.getItem('note')]`);
+  expect(kept).toEqual([{ tab: 'Private' }, awkward]);
+  const contents = [{ type: 'resource', resource: { uri: 'file:///My%20100%.csv', text: 'a,b' } }];
+  expect(await ask('ui/download-file', { contents })).toEqual({ isError: true });
+  expect(await ask('ui/request-display-mode', { mode: 'fullscreen' })).toEqual({ mode: 'inline' });
+
+  await frame.getByRole('button').click();
+  expect(await ask('ui/request-display-mode', { mode: 'fullscreen' })).toEqual({ mode: 'fullscreen' });
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    ask('ui/download-file', { contents }),
+  ]);
+  expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
+    'My 100%.csv',
+    'a,b',
+  ]);
+  // A question is never left behind the app.
+  const refreshed = ask('tools/call', { name: 'refresh' });
+  await allow.click();
+  await refreshed;
+  await type('Hello');
+  await eventually(() => expect(history().at(-1).text).toBe('Hello'));
+  expect(JSON.stringify(history())).not.toContain('Private');
+});
+
 it('gives an app its call, the theme and its size, takes its state, and tells it of the end', async () => {
   const { url, notes } = await serve(own());
   const { page, type, button } = await openPage(browser, url);
@@ -192,7 +273,7 @@ it('keeps an app open while other results arrive, and tells the model when its w
 it('keeps an app from the link, the page and every address that it has not declared', async () => {
   const [declared, undeclared] = await Promise.all([site(), site()]);
   const connectDomains = [declared.origin, `https://a.example; connect-src ${undeclared.origin}`, '*'];
-  const { url, server } = await serve(own({ connectDomains }));
+  const { url, server, notes } = await serve(own({ connectDomains }));
   // Not openPage, since this test breaks the app's policy on purpose.
   const page = await browser.newPage();
   onTestFinished(() => page.close());
@@ -208,6 +289,17 @@ it('keeps an app from the link, the page and every address that it has not decla
   expect(await fetched(declared.origin)).toBe(true);
   expect(await fetched(undeclared.origin)).toBe(false);
   expect(await fetched(`${server.url}/healthz`)).toBe(false);
+  const inWorker = `fetch('${undeclared.origin}').then(() => true, () => false).then(postMessage)`;
+  for (const kind of ['blob', 'data']) {
+    const reached = frame.evaluate(
+      ([kind, code]) => {
+        const url = kind === 'blob' ? URL.createObjectURL(new Blob([code])) : `data:text/javascript,${code}`;
+        return new Promise((resolve) => (new Worker(url).onmessage = ({ data }) => resolve(data)));
+      },
+      [kind, inWorker],
+    );
+    expect(await reached).toBe(false);
+  }
   expect(await frame.evaluate('origin')).toBe('null');
   expect(await frame.parentFrame()!.evaluate('origin')).toBe('null');
   const stored =
@@ -222,6 +314,7 @@ it('keeps an app from the link, the page and every address that it has not decla
 
   const message = () => ask('ui/message', { role: 'user', content: [{ type: 'text', text: 'Hello' }] });
   for (const answer of [{}, {}, {}, { isError: true }]) expect(await message()).toEqual(answer);
+  await eventually(() => expect(notes().join()).toContain('part of it may be missing'));
   expect(await ask('ui/open-link', { url: undeclared.origin })).toEqual({ isError: true });
   await frame.getByRole('button').click();
   for (const refused of ['javascript:void 0', 'data:text/html,hi']) {

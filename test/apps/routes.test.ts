@@ -45,7 +45,7 @@ it('never lets a domain add a directive, a keyword or a second source', () => {
   const domain = fc.array(piece).map((pieces) => pieces.join(''));
   const shape = (connectDomains: string[]) =>
     sandboxPolicy(AppDomains.parse({ connectDomains }), OWN).replace(
-      /connect-src ('none'|https:\/\/[^\s;,']+);/,
+      /connect-src blob: data:( https:\/\/[^\s;,']+)?;/,
       '',
     );
   fc.assert(
@@ -59,7 +59,7 @@ it('serves the sandbox without a network, and turns bad requests away', async ()
   const domains = JSON.stringify({ connectDomains: [server.url] });
   const sandbox = await fetch(`${server.url}/apps/sandbox?${new URLSearchParams({ domains })}`);
   const policy = sandbox.headers.get('content-security-policy');
-  expect(policy).toMatch(/^sandbox allow-scripts allow-forms; default-src 'none';.*connect-src 'none'/);
+  expect(policy).toMatch(/^sandbox allow-scripts allow-forms; default-src 'none';.*connect-src blob: data:;/);
   expect(policy).not.toMatch(/'self'|http/);
 
   const status = async (link: string, body: string, headers = {}) =>

@@ -13,6 +13,8 @@ interface AppProps {
   title: string;
   /** If not, it may have been open before, and what the model knows of it is out of date. */
   fresh: boolean;
+  /** A question is open, which the app must not cover. */
+  isAsking: boolean;
 }
 
 interface Status {
@@ -26,6 +28,7 @@ interface Status {
 /** The MCP App that a call put on the stage. */
 export default function AppFrame(props: AppProps) {
   const holder = useRef<HTMLDivElement>(null);
+  const screen = useRef<HTMLDivElement>(null);
   const [{ state, text, hosts }, setStatus] = useState<Status>({ state: 'loading' });
 
   useLayoutEffect(() => {
@@ -34,7 +37,15 @@ export default function AppFrame(props: AppProps) {
 
   return (
     <div class="app" data-state={state} aria-busy={state === 'loading'}>
-      <div ref={holder} />
+      <div ref={screen} class="app-screen" popover={props.isAsking ? undefined : 'auto'}>
+        <div class="app-bar">
+          <strong dir="auto">{props.title}</strong>
+          <button type="button" class="button" onClick={() => screen.current?.hidePopover()}>
+            Leave full screen
+          </button>
+        </div>
+        <div ref={holder} />
+      </div>
       {state === 'loading' && (
         <p class="app-wait hint">
           <Icon name="spinner" />

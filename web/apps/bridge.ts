@@ -4,14 +4,17 @@ import {
   type McpUiUpdateModelContextRequest,
   PostMessageTransport,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
-import type { AppCall, AppPage } from '../../src/protocol/apps.ts';
+import { type AppCall, type AppPage, MAX_SAVED_BYTES } from '../../src/protocol/apps.ts';
 import { webUrl } from '../client/urls.ts';
 import { themeChanges } from '../stage/theme.ts';
+import { download } from './downloads.ts';
 import { runErrands } from './errands.ts';
-import { hostContext, TALLEST_APP } from './host-context.ts';
+import { hostContext, isFullScreen, TALLEST_APP } from './host-context.ts';
 import { latestOnly, type Relay } from './relay.ts';
+import { keepState } from './saving.ts';
 
 const TEARDOWN_MS = 2000;
+const MOST_FILES = 8;
 /** Each message starts a reply, so an app on a timer could keep an empty room talking. */
 const MOST_UNPROMPTED_MESSAGES = 3;
 
@@ -32,14 +35,17 @@ export function hostApp(frame: HTMLIFrameElement, call: AppCall, page: AppPage, 
     serverTools: {},
     serverResources: {},
     logging: {},
+    downloadFile: {},
+    viewState: { maxBytes: MAX_SAVED_BYTES },
     message: { text: {} },
     updateModelContext: { text: {}, structuredContent: {} },
     sandbox: { csp: page.domains },
   };
   const bridge = new AppBridge(null, { name: 'compere', version: page.hostVersion }, capabilities, {
-    hostContext: context(),
+    hostContext: { ...context(), viewState: call.saved.view },
   });
   answerRequests(bridge, frame, relay);
+  keepState(bridge, relay, call.saved);
 
   const refresh = () => bridge.setHostContext(context());
   const resizes = new ResizeObserver(refresh);
@@ -53,7 +59,8 @@ export function hostApp(frame: HTMLIFrameElement, call: AppCall, page: AppPage, 
     runErrands(bridge, relay, errands.signal).catch(() => {});
   };
 
-  bridge.onsandboxready = () => void bridge.sendSandboxResourceReady({ html: page.html, csp: page.domains });
+  const resource = { html: page.html, csp: page.domains, storage: call.saved.storage };
+  bridge.onsandboxready = () => void bridge.sendSandboxResourceReady(resource);
   const started = new Promise<void>((resolve) => {
     bridge.oninitialized = async () => {
       if (isClosed) return;
@@ -112,9 +119,20 @@ function answerRequests(bridge: AppBridge, frame: HTMLIFrameElement, relay: Rela
     open(address, '_blank', 'noopener,noreferrer');
     return {};
   };
+  bridge.ondownloadfile = async ({ contents }) => {
+    if (!userActed() || contents.length > MOST_FILES) return { isError: true };
+    for (const item of contents) await download(item, relay);
+    return {};
+  };
+  // In the top layer the frame covers the page without being moved, which would load it again.
+  bridge.onrequestdisplaymode = async ({ mode }) => {
+    if (mode === 'inline') frame.closest<HTMLElement>(':popover-open')?.hidePopover();
+    if (mode === 'fullscreen' && userActed()) frame.closest<HTMLElement>('[popover]')?.showPopover();
+    return { mode: isFullScreen(frame) ? 'fullscreen' : 'inline' };
+  };
   bridge.onsizechange = ({ height }) => {
     // A frame that is hidden behind a question measures nothing.
-    if (height) frame.style.height = `${Math.min(Math.ceil(height), TALLEST_APP)}px`;
+    if (height && !isFullScreen(frame)) frame.style.height = `${Math.min(Math.ceil(height), TALLEST_APP)}px`;
   };
   bridge.onloggingmessage = ({ level, data }) => console.debug(`App (${level}):`, data);
 }

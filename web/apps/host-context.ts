@@ -24,16 +24,19 @@ const VARIABLES: Partial<McpUiStyles> = {
   '--font-sans': 'font-family',
 };
 
+export const isFullScreen = (frame: HTMLElement) => frame.closest(':popover-open') !== null;
+
 /** How the stage looks and how much room it has, as things stand. */
 export function hostContext(frame: HTMLElement): McpUiHostContext {
   const style = getComputedStyle(frame);
+  const { clientWidth: width, clientHeight: height } = frame;
   const variables = Object.entries(VARIABLES).map(([name, own = '']) => [name, style.getPropertyValue(own)]);
   return {
     theme: currentTheme(),
     styles: { variables: Object.fromEntries(variables) },
-    displayMode: 'inline',
-    availableDisplayModes: ['inline'],
-    containerDimensions: { width: frame.clientWidth, maxHeight: TALLEST_APP },
+    displayMode: isFullScreen(frame) ? 'fullscreen' : 'inline',
+    availableDisplayModes: ['inline', 'fullscreen'],
+    containerDimensions: isFullScreen(frame) ? { width, height } : { width, maxHeight: TALLEST_APP },
     locale: navigator.language,
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     platform: 'web',

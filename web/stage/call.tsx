@@ -21,9 +21,7 @@ export function Call({ client, view, floor, entry }: Props & { floor: MediaFloor
   const { call, result, decisions = [] } = entry;
   const isOperator = view.session?.role === 'operator';
   if (decisions.some(({ isOpen }) => isOpen)) return null;
-  const isOwnBusiness =
-    decisions.length === 0 && (entry.app !== undefined || entry.tool.startsWith('compere/'));
-  if (isOwnBusiness && !isOperator) return null;
+  if (decisions.length === 0 && entry.tool.startsWith('compere/') && !isOperator) return null;
   if (!result) {
     const name = isOperator ? entry.tool : labelOf(entry);
     return <Running {...{ client, entry, name }} />;

@@ -34,6 +34,7 @@ export function DisplayBody({ display, ...props }: DisplayProps) {
           call={props.call}
           title={display.title ?? 'App'}
           fresh={props.fresh}
+          isAsking={props.isAsking}
         />
       );
     case 'show_cards':

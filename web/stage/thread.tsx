@@ -108,7 +108,9 @@ export function Thread({ client, view, floor, name, captions }: ThreadProps) {
 
 /** The last entries, less the end of a reply that is still under way. Its caption stands for that. */
 function settledOf({ transcript, endedReply, connection }: View, count: number): Entry[] {
-  const recent = transcript.slice(-count);
+  // An app may call its server every second, which would push the conversation out of view.
+  const isAppsOwn = (entry: Entry) => entry.kind === 'tool' && entry.app !== undefined && !entry.decisions;
+  const recent = transcript.filter((entry) => !isAppsOwn(entry)).slice(-count);
   const isUnderWay = (entry: Entry) => connection === 'open' && 'reply' in entry && entry.reply > endedReply;
   return recent.slice(0, recent.findLastIndex((entry) => !isUnderWay(entry)) + 1);
 }

@@ -15,7 +15,7 @@ import { withDeadline } from '../mcp/deadline.ts';
 import { AppServer } from './app-server.ts';
 import { AppNotes, type NotesOptions } from './notes.ts';
 import { mayRead, readPage } from './resources.ts';
-import { findShowing, forApp, type Showing } from './showing.ts';
+import { findSaved, findShowing, forApp, type Showing, save } from './showing.ts';
 
 const DEEPEST_REQUEST = 64;
 /** For all that the apps of one conversation ask of their servers. */
@@ -57,7 +57,7 @@ export class Apps {
     const app = await this.#find(request.call);
     switch (request.type) {
       case 'get_call':
-        return this.#showing(app.call);
+        return { ...(await this.#showing(app.call)), saved: await findSaved(this.#options.log, app.call) };
       case 'get_page':
         return this.#limited(() => this.#page(app));
       case 'call_tool':
@@ -77,6 +77,12 @@ export class Apps {
         break;
       case 'toggled':
         await this.#limited(async () => this.#notes.toggled(app, request.isOpen));
+        break;
+      case 'blocked':
+        this.#notes.blocked(app);
+        break;
+      case 'save':
+        await this.#limited(() => save(this.#options.log, app.call, request.saved));
         break;
       case 'update_context':
         this.#notes.state(app, request);

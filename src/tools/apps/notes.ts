@@ -40,6 +40,7 @@ export class AppNotes {
   readonly #unlogged = new Map<string, string>();
   /** Whether each app that has ever failed is working now. */
   readonly #working = new Map<string, boolean>();
+  readonly #blocked = new Set<string>();
   #cancelPause: (() => void) | undefined;
   #messageCount = 0;
 
@@ -61,7 +62,7 @@ export class AppNotes {
     this.#note(call, text, was === undefined);
   }
 
-  /** An app keeps nothing once it is closed, so what the model knows of it no longer holds. */
+  /** An app may keep nothing once it is closed, so what the model knows of it may no longer hold. */
   toggled({ call, name }: Speaker, isOpen: boolean): void {
     const { log, signal } = this.#options;
     if (signal.aborted) return;
@@ -74,6 +75,13 @@ export class AppNotes {
       `The app of ${name} has been opened afresh. What was done in it may be lost, so do not rely on what it reported before.`,
       false,
     );
+  }
+
+  blocked({ call, name }: Speaker): void {
+    if (this.#blocked.has(call)) return;
+    this.#blocked.add(call);
+    const text = `The app of ${name} was refused something that it tried to load, so part of it may be missing. Do not say that it works unless the user does.`;
+    this.#note(`app blocked ${call}`, text, false);
   }
 
   state({ call, name }: Speaker, said: Said): void {

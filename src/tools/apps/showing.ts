@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { JsonObject } from '../../base/json.ts';
 import type { Log } from '../../history/log.ts';
-import type { AppCall } from '../../protocol/apps.ts';
+import type { AppCall, SavedApp } from '../../protocol/apps.ts';
 import { clip } from '../clip.ts';
 import { type Presentation, present } from '../presentation.ts';
 import { type ToolDefinition, type ToolResult, textsForModel } from '../source.ts';
@@ -11,7 +11,7 @@ const LONGEST_FALLBACK = 20_000;
 const LONGEST_LOGGED = 500;
 
 /** What is kept of a call that showed an app, so that the app can be opened again. */
-export interface Showing extends AppCall {
+export interface Showing extends Omit<AppCall, 'saved'> {
   /** `server/tool`. */
   name: string;
   uri: string;
@@ -38,11 +38,10 @@ export function presentWithApp(
     result: forApp(result.whole),
     text: clip(textForUser(result), LONGEST_FALLBACK),
   };
-  const data = Buffer.from(JSON.stringify(showing));
   const notice = hasScreen && "[An interactive app is opening on the user's screen to show this]";
   return {
     displays: [{ operation: 'show_app', title: title && clip(title, LONGEST_TITLE) }, ...rest.displays],
-    blobs: [{ id: blobId(request.call), mediaType: 'application/json', data }, ...rest.blobs],
+    blobs: [asBlob(blobId('app', request.call), showing), ...rest.blobs],
     text: [notice, rest.text].filter(Boolean).join('\n'),
   };
 }
@@ -56,9 +55,18 @@ export function presentToApp(result: ToolResult, budget: number): Presentation {
   };
 }
 
-export async function findShowing(log: Log, call: string): Promise<Showing | undefined> {
-  const blob = await log.blob(blobId(call));
-  return blob && JSON.parse(new TextDecoder().decode(blob.data));
+export function findShowing(log: Log, call: string): Promise<Showing | undefined> {
+  return readBlob(log, blobId('app', call));
+}
+
+/** It replaces what the app saved before, so an app that saves often takes no more room. */
+export function save(log: Log, call: string, saved: SavedApp): Promise<void> {
+  log.append({ type: 'app_saved', call }, [asBlob(blobId('saved', call), saved)]);
+  return log.stored();
+}
+
+export async function findSaved(log: Log, call: string): Promise<SavedApp> {
+  return (await readBlob<SavedApp>(log, blobId('saved', call))) ?? { view: null, storage: {} };
 }
 
 /** An app's library refuses a result without a list of content. */
@@ -72,6 +80,15 @@ function textForUser({ content }: ToolResult): string {
     .join('\n');
 }
 
-function blobId(call: string): string {
-  return `app-${createHash('sha256').update(call).digest('hex').slice(0, 16)}`;
+function asBlob(id: string, value: object) {
+  return { id, mediaType: 'application/json', data: Buffer.from(JSON.stringify(value)) };
+}
+
+async function readBlob<Value>(log: Log, id: string): Promise<Value | undefined> {
+  const blob = await log.blob(id);
+  return blob && JSON.parse(new TextDecoder().decode(blob.data));
+}
+
+function blobId(kind: 'app' | 'saved', call: string): string {
+  return `${kind}-${createHash('sha256').update(call).digest('hex').slice(0, 16)}`;
 }
