@@ -195,3 +195,54 @@ test('a claim that no call backs is marked in the metrics and the timeline', asy
   await shows(`No successful call backs this claim: “${claim}”`);
   await expectAccessible(page);
 });
+
+test('an operator is called, takes over from the console, hands back, and reads the outcome', async () => {
+  const model = scriptedModel(({ system, messages }) => {
+    const { text } = messages.at(-1);
+    if (system.includes('records'))
+      return text.includes('JSON object') ? '{"callback": true}' : 'Sam asked about dogs.';
+    return text === 'A person, please' ? call('compere/ask_for_person') : 'I have asked.';
+  });
+  const { url, api } = await testNode({ model });
+  const agent_id = (await api('POST /v1/agents', { name: 'Desk', tools: [] })).data.id;
+  const operator = await openConsole(url, `#/agents/${agent_id}/behaviour`);
+  await operator.signIn();
+  await operator.field('Let it ask for a person').check();
+  await operator.field('Write a summary of each conversation').check();
+  await operator.button('Add a field to fill in').click();
+  await operator.field('Key').fill('callback');
+  await operator.save();
+
+  const { data } = await api('POST /v1/interactive/start_session', {
+    agent_id,
+    visitor: { id: 'm42', name: 'Sam' },
+  });
+  const sam = await newPage(browser, { reducedMotion: 'reduce', ...DARK_PHONE });
+  await sam.page.goto(data.url);
+  await sam.type('A person, please');
+  await operator.shows('Sam is waiting for a person.');
+  await operator.follow('Open the conversation');
+  await operator.button('Take over').click();
+  await sam.shows('You are now talking with a person.');
+  await sam.type('Can I bring a dog?');
+  await operator.page.getByRole('log').getByText('Can I bring a dog?').waitFor();
+  await operator.field('Your reply').fill('Dogs are <b>welcome</b>.');
+  await operator.button('Send').click();
+  await sam.shows('Member of staff');
+  await sam.shows('Dogs are <b>welcome</b>.');
+  await Promise.all([expectAccessible(sam.page), expectAccessible(operator.page)]);
+  await operator.button('Hand back').click();
+  await sam.shows('You are back with Maya.');
+
+  const id = data.session.session_id;
+  await api('POST /v1/interactive/stop_sessions', { session_ids: [id] });
+  await eventually(async () =>
+    expect((await api(`GET /v1/conversations/${id}`)).data.analysis.fields).toEqual({ callback: true }),
+  );
+  await operator.follow('Conversations');
+  await operator.field('Words said').fill('cat');
+  await operator.shows('None match');
+  await operator.field('Words said').fill('dog');
+  await operator.follow('A person, please');
+  await operator.shows('Sam asked about dogs.');
+});

@@ -30,6 +30,9 @@ export type Entry =
   | { kind: 'reply'; seq: number; reply: number; text: string; interrupted?: true }
   /** A reply that could not be finished. */
   | { kind: 'failure'; seq: number }
+  /** A step in a person's taking over, and what they wrote. */
+  | ({ kind: 'person' } & Fields<'person'>)
+  | ({ kind: 'person_text' } & Fields<'person_text'>)
   | AnnotationEntry
   | ToolEntry;
 
@@ -75,6 +78,10 @@ export function record(entries: Entry[], event: ServerEvent): boolean {
       return event.outcome === 'failed'
         ? add({ kind: 'failure', seq: event.seq })
         : event.heard !== undefined;
+    case 'person':
+      return add({ kind: 'person', seq: event.seq, change: event.change });
+    case 'person_text':
+      return add({ kind: 'person_text', seq: event.seq, text: event.text });
     case 'annotation': {
       const { type: _, ...annotation } = event;
       return add({ kind: 'annotation', ...annotation });

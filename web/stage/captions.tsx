@@ -19,6 +19,9 @@ const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
 /** The presenter's caption, unless the entries already show its words. Some lines are never logged. */
 export function liveCaption({ caption, endedReply, phase }: View, entries: Entry[]): Spoken | undefined {
   if (caption?.speaker !== 'presenter') return undefined;
+  const last = entries.at(-1);
+  if (last?.kind === 'person_text' || (last?.kind === 'person' && last.change !== 'requested'))
+    return undefined;
   const written = entries.findLast((entry) => entry.kind === 'reply');
   if (!written) return caption;
   const isSameReply = written.reply === caption.reply;

@@ -8,6 +8,7 @@ import type { Props } from './hooks.ts';
 import { Icon } from './icon.tsx';
 import { Markdown } from './markdown.tsx';
 import type { MediaFloor } from './media-floor.ts';
+import { PersonChanged, PersonText } from './person.tsx';
 import { useFollowing } from './scrolling.ts';
 import { gatherSteps, Steps } from './steps.tsx';
 
@@ -53,6 +54,8 @@ export function Thread({ client, view, floor, name, captions }: ThreadProps) {
         {entry.kind === 'tool' && <Call {...{ client, view, floor, entry }} />}
         {entry.kind === 'steps' && <Steps {...{ client, isOperator }} steps={entry.steps} />}
         {entry.kind === 'annotation' && <Annotation {...entry} isOperator={isOperator} />}
+        {entry.kind === 'person' && <PersonChanged change={entry.change} name={name} />}
+        {entry.kind === 'person_text' && <PersonText text={entry.text} />}
         {entry.kind === 'failure' && (
           <p class="aside">
             <Icon name="alert" />
