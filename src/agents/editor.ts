@@ -52,13 +52,15 @@ export class AgentEditor {
     await onChanged(id);
   }
 
-  async addUpload(id: string, name: string, data: Uint8Array): Promise<Upload> {
+  /** Nothing is added once `cancelled` has aborted. */
+  async addUpload(id: string, name: string, data: Uint8Array, cancelled?: AbortSignal): Promise<Upload> {
     const { store, clock, assets } = this.#parts.runtime;
     await this.#editable(id);
     const { checkDocument, MOST_PASSAGES } = await import('../retrieval/documents/shelf.ts');
     const { passages } = await checkDocument(name, data, assets.signal);
     const upload = { id: randomUUID(), name, bytes: data.length, passages, createdAt: clock.now() };
     const add = ({ uploads }: Definition) => {
+      cancelled?.throwIfAborted();
       if (uploads.some((other) => other.name === name)) {
         throw new CompereError('conflict', `The agent has a document "${name}".`, {
           remedy: 'Delete it first.',
@@ -94,6 +96,14 @@ export class AgentEditor {
     const { agent } = await this.#save(id, remove);
     await this.#parts.runtime.store.folders.remove('documents', upload);
     await this.#parts.onChanged(id, agent);
+  }
+
+  /** Otherwise a face that was later given the same name would land on these agents unasked. */
+  async forgetFace(face: string): Promise<void> {
+    const without = ({ body: { avatar_id: _, ...body } }: Definition) => ({ body });
+    for (const { id, body } of await this.#parts.agents.definitions.list()) {
+      if (String(body.avatar_id).toLowerCase() === face) await this.update(id, without);
+    }
   }
 
   async share(id: string, label: string | undefined, lifetime: Ms | undefined): Promise<Link> {

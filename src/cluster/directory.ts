@@ -85,7 +85,13 @@ export class SessionDirectory {
       }
       const lease = await store.sessions.open(
         session.row,
-        { role, visitor, analysis: await analysisFor(id, agent, spec, this.#runtime) },
+        {
+          role,
+          visitor,
+          face: info.avatar,
+          isTrial: spec.isTrial,
+          analysis: await analysisFor(id, agent, spec, this.#runtime),
+        },
         sessionEvent(session, now),
         check,
       );

@@ -9,7 +9,7 @@ import { explain } from '../base/errors.ts';
 import { repeat } from '../base/repeat.ts';
 import type { Agent } from '../config/agent.ts';
 import type { ServedConfig } from '../config/served.ts';
-import { indexWords } from '../history/word-index.ts';
+import { digestLogs } from '../history/digests.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Admission, type VisitorLimits } from '../sessions/admission.ts';
 import { followAgents } from '../sessions/agent-changes.ts';
@@ -105,7 +105,7 @@ export async function openNode(runtime: Runtime, options: NodeOptions) {
     // Only a node with a config knows which private addresses the operator allows.
     if (!agents.servesApi) return;
     every(HEARTBEAT, () => sender.startDue());
-    every(HOUSEKEEPING, () => indexWords(runtime.store, Number.POSITIVE_INFINITY, signal));
+    every(HOUSEKEEPING, () => digestLogs(runtime.store, Number.POSITIVE_INFINITY, signal));
     await published.prepareShared();
   }
 

@@ -1,7 +1,7 @@
 import type { Cap, Caps } from './agent.ts';
 import type { Field } from './field.ts';
 import { keys, nested } from './keys.ts';
-import { numeric } from './values.ts';
+import { numeric, THOUSANDS_POINT } from './values.ts';
 
 /** An address may be a kiosk or a whole office, so its share is generous. */
 const USUAL: Record<keyof Caps, Required<Cap>> = {
@@ -9,7 +9,11 @@ const USUAL: Record<keyof Caps, Required<Cap>> = {
   address: { sessions: 1000, minutes: 300, turns: 500, tokens: 2_000_000 },
 };
 
-const amount = numeric('a number, or -1 for no cap', (value) => value >= 0 || value === -1);
+const amount = numeric(
+  'a number with no mark for thousands, such as 1000, or -1 for no cap',
+  (value) => value >= 0 || value === -1,
+  THOUSANDS_POINT,
+);
 
 const Amounts = keys(
   {

@@ -25,7 +25,7 @@ export function numeric(expected: string, isValid: (value: number) => boolean, m
 }
 
 /** Much of the world writes sixteen thousand as 16.000. */
-const THOUSANDS_POINT = /\.\d{3}$/;
+export const THOUSANDS_POINT = /\.\d{3}$/;
 
 export function wholeNumber(most: number) {
   return numeric(

@@ -109,6 +109,11 @@ export const Fact = z.discriminatedUnion('type', [
 export type Fact = z.infer<typeof Fact>;
 export type FactOf<Type extends Fact['type']> = Extract<Fact, { type: Type }>;
 
+/** A call that the person denied, or called off before it began, has not failed. */
+export function isFailure({ ok, failure, cancelled }: FactOf<'tool_settled'>): boolean {
+  return !ok && failure !== 'denied' && (!cancelled || failure === 'unknown');
+}
+
 export interface Entry {
   seq: number;
   at: Ms;

@@ -1,7 +1,7 @@
 import type { Clock } from '../base/clock.ts';
 import type { Flow } from '../base/flow.ts';
 import type { Blob, Conversations, Digest, Lease, StoredEntry } from '../store/conversations.ts';
-import { type Entry, FACT_VERSION, Fact, type Fold } from './facts.ts';
+import { type Entry, FACT_VERSION, Fact, type Fold, isFailure } from './facts.ts';
 
 export type LogStore = Pick<Conversations, 'append' | 'read' | 'blob'>;
 
@@ -110,5 +110,7 @@ export async function* readLog(store: LogStore, id: string, after = 0): Flow<Ent
 
 function digestOf(fact: Fact): Digest | undefined {
   if (fact.type === 'user_said') return { turn: fact.text };
-  return fact.type === 'tool_settled' ? { call: fact } : undefined;
+  if (fact.type === 'ended') return { isEnd: true };
+  if (fact.type !== 'tool_settled') return undefined;
+  return { call: { ...fact, outcome: fact.ok ? 'worked' : isFailure(fact) ? 'failed' : 'declined' } };
 }

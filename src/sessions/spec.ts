@@ -15,6 +15,8 @@ export interface SessionSpec extends ConversationSpec {
   source: AgentSource;
   /** A visitor at a public link, the API, the library's `startSession`, or `compere interactive start`. */
   startedBy: 'visitor' | 'api' | 'library' | 'command';
+  /** An operator is trying the agent, so it is neither counted, capped nor analysed. */
+  isTrial?: boolean;
   /** Whose daily caps it counts against. Without one, no cap refuses or ends it. */
   account?: Account;
   /** How long it waits for its first client, and for one who has gone. Otherwise only idleness ends it. */
@@ -28,7 +30,8 @@ export interface SessionSpec extends ConversationSpec {
 }
 
 /** What whoever starts a session says of it. The rest follows from the agent. */
-export interface SessionRequest extends Pick<SessionSpec, 'source' | 'startedBy' | 'role' | 'visitor'> {
+export interface SessionRequest
+  extends Pick<SessionSpec, 'source' | 'startedBy' | 'role' | 'visitor' | 'isTrial'> {
   /** A visitor's IP address. */
   client?: string;
   /** The hash of the share link that a visitor came by. */
@@ -36,15 +39,15 @@ export interface SessionRequest extends Pick<SessionSpec, 'source' | 'startedBy'
 }
 
 export async function specFor(agent: Agent, request: SessionRequest, vault: Vault): Promise<SessionSpec> {
-  const { source, startedBy, role, visitor } = request;
+  const { source, startedBy, role, visitor, isTrial } = request;
   return {
-    ...{ source, startedBy, role, visitor },
+    ...{ source, startedBy, role, visitor, isTrial },
     channel: PAGE,
     account: await accountFor(request, vault),
     wait: waitFor(agent, startedBy),
     retention: agent.isKiosk ? 'erase' : 'keep',
     // An agent that was described for one session is never met again.
-    isRemembered: Boolean(agent.memory && !agent.isKiosk && visitor?.id && 'agent' in source),
+    isRemembered: Boolean(agent.memory && !agent.isKiosk && !isTrial && visitor?.id && 'agent' in source),
     sites: sitesFor(agent, role),
   };
 }
@@ -58,8 +61,8 @@ export function visitorKey(id: string, vault: Vault): Promise<string> {
   return vault.digest(`visitor ${id}`);
 }
 
-async function accountFor({ source, startedBy, client, visitor }: SessionRequest, vault: Vault) {
-  if (startedBy === 'library' || startedBy === 'command') return undefined;
+async function accountFor({ source, startedBy, client, visitor, isTrial }: SessionRequest, vault: Vault) {
+  if (isTrial || startedBy === 'library' || startedBy === 'command') return undefined;
   let address: string = randomUUID();
   if (client !== undefined) address = await vault.digest(client);
   if (visitor?.id !== undefined) address = await visitorKey(visitor.id, vault);

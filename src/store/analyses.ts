@@ -45,12 +45,25 @@ export class Analyses {
   }
 
   /** The result and its event are stored together, and by one node only. */
-  finish(job: AnalysisRow, result: object, event: WebhookEvent | undefined): Promise<void> {
+  finish(job: AnalysisRow, result: { fields: object }, event: WebhookEvent | undefined): Promise<void> {
     return this.#db.transaction().execute(async (trx) => {
       const { numUpdatedRows } = await taken(trx, job)
         .set({ due_at: null, sealed: null, error: null, result: JSON.stringify(result) })
         .executeTakeFirstOrThrow();
-      if (numUpdatedRows && event) await this.#hooks.announce(event, trx);
+      if (!numUpdatedRows) return;
+      for (const [name, value] of Object.entries(result.fields)) {
+        if (value !== true) continue;
+        const row = trx
+          .selectFrom('conversations')
+          .select((eb) => ['id', 'agent', 'started_at', eb.cast(eb.val(name), 'text').as('name')])
+          .where('id', '=', job.conversation);
+        await trx
+          .insertInto('outcomes')
+          .columns(['conversation', 'agent', 'started_at', 'name'])
+          .expression(row)
+          .execute();
+      }
+      if (event) await this.#hooks.announce(event, trx);
     });
   }
 

@@ -2,8 +2,9 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Ms } from '../base/clock.ts';
 import type { PersonState } from '../protocol/events.ts';
+import { CALL_OUTCOMES } from './conversations.ts';
 import type { Db } from './database.ts';
-import { holding } from './words.ts';
+import { holding } from './digests.ts';
 
 /** Few enough that live conversations on SQLite do not notice. */
 const ERASED_AT_ONCE = { conversations: 100, entries: 2000 };
@@ -20,6 +21,10 @@ export interface ConversationQuery extends Period {
   visitor?: string;
   live?: boolean;
   person?: PersonState;
+  link?: string;
+  trial?: boolean;
+  failed?: boolean;
+  outcome?: string;
   /** The last conversation of the page before. */
   after?: { startedAt: Ms; id: string };
   limit: number;
@@ -80,8 +85,19 @@ export class Archive {
     return found;
   }
 
-  #matching({ agent, visitor, live, person, from, to, after, limit }: ConversationQuery) {
+  #matching(wanted: ConversationQuery) {
+    const { agent, visitor, live, person, link, trial, failed, outcome, from, to, after, limit } = wanted;
     let query = this.#summaries().orderBy('started_at', 'desc').orderBy('conversations.id', 'desc');
+    if (link !== undefined) query = query.where('conversations.link', '=', link);
+    if (trial !== undefined) query = query.where('is_trial', '=', +trial);
+    if (failed !== undefined) {
+      const failing = sql<string>`(select conversation from figures where failed_calls + failed_replies > 0)`;
+      query = query.where('conversations.id', failed ? 'in' : 'not in', failing);
+    }
+    if (outcome !== undefined) {
+      const having = this.#db.selectFrom('outcomes').select('conversation').where('name', '=', outcome);
+      query = query.where('conversations.id', 'in', having);
+    }
     if (person !== undefined) {
       const needing = this.#db.selectFrom('sessions').select('id').where('person', '=', person);
       query = query.where('conversations.id', 'in', needing);
@@ -116,7 +132,7 @@ export class Archive {
 
   /** Of the latest `most` calls. Times are of those that worked, since a refusal takes none. */
   async toolFigures(period: Period, most: number) {
-    const tools = new Map<string, { failures: number; times: Ms[] }>();
+    const tools = new Map<string, { calls: number; failures: number; times: Ms[] }>();
     let after: CallQuery['after'];
     for (let left = most; left > 0; left -= COUNTED_AT_ONCE) {
       const rows = await this.#callPage({
@@ -125,19 +141,20 @@ export class Archive {
         limit: Math.min(left, COUNTED_AT_ONCE),
       }).execute();
       for (const { tool, failed, ms } of rows) {
-        const tally = tools.get(tool) ?? { failures: 0, times: [] };
+        const tally = tools.get(tool) ?? { calls: 0, failures: 0, times: [] };
         tools.set(tool, tally);
-        if (failed) tally.failures++;
-        else tally.times.push(ms);
+        tally.calls++;
+        if (failed === CALL_OUTCOMES.failed) tally.failures++;
+        if (failed === CALL_OUTCOMES.worked) tally.times.push(ms);
       }
       if (rows.length < COUNTED_AT_ONCE) break;
       after = rows.at(-1);
       await breathe();
     }
-    const figures = [...tools].map(([tool, { failures, times }]) => {
+    const figures = [...tools].map(([tool, { calls, failures, times }]) => {
       times.sort((one, other) => one - other);
       const at = (share: number) => times[Math.ceil(share * times.length) - 1] ?? null;
-      return { tool, calls: failures + times.length, failures, median: at(0.5), p95: at(0.95) };
+      return { tool, calls, failures, median: at(0.5), p95: at(0.95) };
     });
     return figures.sort((one, other) => other.calls - one.calls || (one.tool < other.tool ? -1 : 1));
   }
@@ -201,6 +218,12 @@ export class Archive {
       .selectFrom('conversations')
       .leftJoin('sessions', 'sessions.id', 'conversations.id')
       .leftJoin('analyses', 'analyses.conversation', 'conversations.id')
+      .select([
+        'is_trial as isTrial',
+        'face_id as faceId',
+        'face_name as faceName',
+        'alone_since as aloneSince',
+      ])
       .select(['person', 'analyses.result as analysis', 'analyses.error as analysisError'])
       .select(['conversations.id', 'conversations.agent', 'role', 'turns', 'title', 'sessions.id as session'])
       .select([
@@ -214,7 +237,7 @@ export class Archive {
   #callPage({ tool, failed, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: CallQuery) {
     let page = this.#db.selectFrom('calls').selectAll().where('at', '>=', from);
     if (tool !== undefined) page = page.where('tool', '=', tool);
-    if (failed !== undefined) page = page.where('failed', '=', +failed);
+    if (failed !== undefined) page = page.where('failed', failed ? '=' : '!=', CALL_OUTCOMES.failed);
     // SQLite seeks by only one upper bound.
     if (!after || after.at >= to) page = page.where('at', '<', to);
     else {

@@ -24,6 +24,10 @@ export interface ConversationRecord {
   role: Role;
   startedAt: Ms;
   visitor?: { id?: string; name?: string };
+  face?: { id: string; name: string };
+  /** The hash of the share link by which it began. */
+  link?: string | null;
+  isTrial?: boolean;
 }
 
 /** The store keeps facts as JSON and knows nothing of their shapes. */
@@ -37,8 +41,12 @@ export interface StoredEntry {
 /** What the archive should know of an entry: that it is a person's turn, or the outcome of a call. */
 export interface Digest {
   turn?: string;
-  call?: { tool: string; ok: boolean; ms: Ms };
+  call?: { tool: string; outcome: keyof typeof CALL_OUTCOMES; ms: Ms };
+  /** It may come long after the visitor has left, and so is not activity. */
+  isEnd?: boolean;
 }
+
+export const CALL_OUTCOMES = { worked: 0, failed: 1, declined: 2 };
 
 export interface Blob {
   id: string;
@@ -65,7 +73,12 @@ export class Conversations {
     this.#advance = compiledOnce(
       db
         .updateTable('conversations')
-        .set({ last_seq: 0, active_at: 0, turns: sql`turns + ${0}`, title: sql`coalesce(title, ${''})` })
+        .set({
+          last_seq: 0,
+          active_at: sql`coalesce(${0}, active_at)`,
+          turns: sql`turns + ${0}`,
+          title: sql`coalesce(title, ${''})`,
+        })
         .where('id', '=', '')
         .where('epoch', '=', 0)
         .where('last_seq', '=', 0),
@@ -78,8 +91,16 @@ export class Conversations {
     );
   }
 
-  async create({ id, agent, role, startedAt, visitor }: ConversationRecord, db = this.#db): Promise<Lease> {
-    const who = { visitor_id: visitor?.id, visitor_name: visitor?.name };
+  async create(record: ConversationRecord, db = this.#db): Promise<Lease> {
+    const { id, agent, role, startedAt, visitor, face, link, isTrial = false } = record;
+    const who = {
+      visitor_id: visitor?.id,
+      visitor_name: visitor?.name,
+      face_id: face?.id,
+      face_name: face?.name,
+      link,
+      is_trial: +isTrial,
+    };
     await db
       .insertInto('conversations')
       .values({ id, agent, role, ...who, started_at: startedAt, active_at: startedAt, epoch: 1, last_seq: 0 })
@@ -106,7 +127,7 @@ export class Conversations {
     const { conversation, epoch } = lease;
     const turns = entries.flatMap(({ turn }) => turn ?? []);
     const title = turns[0] === undefined ? null : labelOf(turns[0]);
-    const changes = [last.seq, last.at, turns.length, title];
+    const changes = [last.seq, entries.findLast(({ isEnd }) => !isEnd)?.at ?? null, turns.length, title];
 
     await persistently((isRetry) =>
       this.#db.transaction().execute(async (trx) => {
@@ -119,7 +140,15 @@ export class Conversations {
         for (const { seq, at, version, fact, call } of entries) {
           await this.#insert(trx, conversation, seq, at, version, JSON.stringify(fact));
           if (call)
-            await this.#insertCall(trx, conversation, seq, at, labelOf(call.tool), +!call.ok, call.ms);
+            await this.#insertCall(
+              trx,
+              conversation,
+              seq,
+              at,
+              labelOf(call.tool),
+              CALL_OUTCOMES[call.outcome],
+              call.ms,
+            );
         }
         for (const { id, mediaType, data } of blobs) {
           await trx

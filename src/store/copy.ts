@@ -14,6 +14,8 @@ const BATCHES = {
   calls: 1000,
   blobs: 1,
   words: 100,
+  figures: 1000,
+  outcomes: 1000,
   analyses: 100,
   grants: 1000,
   secrets: 100,

@@ -41,6 +41,11 @@ export class Hooks {
       .execute();
   }
 
+  /** Why its last event failed, or null once one has arrived. */
+  async setError(id: string, error: string | null): Promise<void> {
+    await this.#db.updateTable('hooks').set({ error }).where('id', '=', id).execute();
+  }
+
   async remove(id: string): Promise<boolean> {
     const result = await this.#db.deleteFrom('hooks').where('id', '=', id).executeTakeFirstOrThrow();
     return result.numDeletedRows > 0;

@@ -43,13 +43,16 @@ export class SessionRows {
   /** Makes the session and its empty log, and queues the event that tells of it. */
   open(
     row: SessionRow,
-    { analysis, ...who }: Pick<ConversationRecord, 'role' | 'visitor'> & { analysis?: AnalysisRow },
+    {
+      analysis,
+      ...who
+    }: Pick<ConversationRecord, 'role' | 'visitor' | 'face' | 'isTrial'> & { analysis?: AnalysisRow },
     started: WebhookEvent,
     admit?: AdmissionCheck,
   ): Promise<Lease> {
     const open = async (trx: Db) => {
       await admit?.(places(trx, started.at), trx);
-      const record = { id: row.id, agent: row.agent, ...who, startedAt: started.at };
+      const record = { id: row.id, agent: row.agent, link: row.link, ...who, startedAt: started.at };
       const lease = await this.#conversations.create(record, trx);
       await trx.insertInto('sessions').values(row).execute();
       if (analysis) await trx.insertInto('analyses').values(analysis).execute();

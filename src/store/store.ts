@@ -4,15 +4,16 @@ import { Analyses } from './analyses.ts';
 import { Archive } from './archive.ts';
 import { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
+import { Digests } from './digests.ts';
 import { grants } from './grants.ts';
 import { Hooks } from './hooks.ts';
 import { LinkRows } from './links.ts';
 import { Nodes } from './nodes.ts';
+import { overview } from './overview.ts';
 import { secrets } from './secrets.ts';
 import { SessionRows } from './sessions.ts';
 import { Settings } from './settings.ts';
 import { Usage } from './usage.ts';
-import { Words } from './words.ts';
 
 export type Store = ReturnType<typeof storeOn>;
 
@@ -37,7 +38,8 @@ function storeOn(database: Database) {
     hooks,
     folders,
     analyses: new Analyses(db, hooks),
-    words: new Words(db),
+    digests: new Digests(db),
+    overview: overview.bind(undefined, db),
     archive: new Archive(db),
     sessions: new SessionRows(db, conversations, hooks),
     nodes: new Nodes(database),

@@ -17,10 +17,30 @@ export interface Tables {
     title: string | null;
     visitor_id: string | null;
     visitor_name: string | null;
-    /** How much of its log is in `words`. */
+    /** The hash of the share link by which it began. */
+    link: string | null;
+    face_id: string | null;
+    face_name: string | null;
+    is_trial: Generated<number>;
+    /** How much of its log is in `words` and `figures`. */
     words_seq: Generated<number>;
   };
   words: { conversation: string; started_at: number; words: string };
+  figures: {
+    conversation: string;
+    agent: string;
+    started_at: number;
+    is_customer: number;
+    length: number;
+    tokens: number;
+    /** The sum of the waits for a reply's first sound, and how many there were. */
+    waited: number;
+    waits: number;
+    failed_calls: number;
+    failed_replies: number;
+  };
+  /** Each yes-or-no field of an analysis that is yes. */
+  outcomes: { conversation: string; agent: string; started_at: number; name: string };
   analyses: {
     conversation: string;
     is_remembered: number;
@@ -31,6 +51,7 @@ export interface Tables {
     error: string | null;
   };
   entries: { conversation: string; seq: number; at: number; version: number; fact: string };
+  /** `failed` is one of `CALL_OUTCOMES`. */
   calls: { conversation: string; seq: number; at: number; tool: string; failed: number; ms: number };
   blobs: { conversation: string; id: string; media_type: string; data: Uint8Array };
   grants: { key: string; tool: string; definition: string; granted_at: number };
@@ -47,7 +68,7 @@ export interface Tables {
     revoked_at: number | null;
     sealed: Uint8Array;
   };
-  hooks: { id: string; agent: string | null; created_at: number; sealed: Uint8Array };
+  hooks: { id: string; agent: string | null; created_at: number; sealed: Uint8Array; error: string | null };
   deliveries: {
     hook: string;
     id: string;

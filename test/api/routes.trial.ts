@@ -56,6 +56,9 @@ async function fill(home: string, url: string | undefined, { conversations, tool
       db,
     );
     await sql`${each} insert into words select 'c' || i, i, ${WORDS} || i from n`.execute(db);
+    await sql`${each} insert into figures select 'c' || i, 'agent' || i % 200, i, 60000, 5000, 600, 1, cast(i < 5 as integer), 0, 1 from n`.execute(
+      db,
+    );
     await sql`${each} insert into calls
     select 'c' || i, 5, i, 'a/t' || i % ${sql.lit(tools)}, cast(i < 5 as integer), i * 7 % 900 from n`.execute(
       db,
@@ -145,6 +148,12 @@ test.each(runs)('$database, $name', async ({ database, size }) => {
     ],
     ...['servers', 'approvals', 'conversations', 'conversations?agent_id=agent7', 'conversations?live=true'],
     ...['conversations?q=gallery', 'conversations?q=gallery+absent', 'conversations?q=gallery&agent_id=none'],
+    ...[
+      'overview?from=1970-01-01',
+      'conversations?failed=true',
+      'conversations?failed=false',
+      'conversations?trial=true',
+    ],
     ...['conversations?limit=1000', 'conversations/long', 'conversations/long/transcript'],
     ...['conversations/long/transcript?limit=1000', 'conversations/long/export'],
     ...['tools', 'tool-calls', 'tool-calls?tool=a/t7', 'tool-calls?failed=true'],

@@ -83,6 +83,8 @@ test('faces are added, listed and deleted', async () => {
   await ok(`DELETE /v1/avatar/${avatar_id}`);
   expect((await api(`DELETE /v1/avatar/${avatar_id}`)).status).toBe(404);
   expect((await ok(`GET /v1/agents/${id}`)).in_effect.avatar_id).toBe('maya');
+  await ok('POST /v1/avatar/add_model', { name: 'Ada', model });
+  expect((await ok(`GET /v1/agents/${id}`)).in_effect.avatar_id).toBe('maya');
 });
 
 test('voices, speech to a file, and a file to text, large or small', async () => {

@@ -245,4 +245,46 @@ test('an operator is called, takes over from the console, hands back, and reads 
   await operator.field('Words said').fill('dog');
   await operator.follow('A person, please');
   await operator.shows('Sam asked about dogs.');
+
+  await operator.follow('Overview');
+  await operator.page
+    .getByRole('region', { name: 'callback' })
+    .getByRole('img', { name: /Highest: 1/ })
+    .waitFor();
+  await expectAccessible(operator.page);
+  await operator.follow('callback');
+  await operator.shows('A person, please');
+  const [download] = await Promise.all([
+    operator.page.waitForEvent('download'),
+    operator.button('Export as CSV').click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain('Sam asked about dogs.');
+});
+
+test('each of several files has its own outcome, and a cap is read as it was meant', async () => {
+  const { url, api } = await testNode();
+  const { id } = (await api('POST /v1/agents', { name: 'Desk', tools: [] })).data;
+  const { page, signIn, button, shows, follow, save } = await openConsole(url, `#/agents/${id}/documents`);
+  await signIn();
+  await button('Add documents').click();
+  const files = Object.entries({ 'empty.txt': '', 'hours.txt': 'We open at nine.' });
+  await page
+    .getByLabel('Files')
+    .setInputFiles(
+      files.map(([name, text]) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) })),
+    );
+  await button('Add').click();
+  await shows('empty.txt is empty.');
+  await shows('hours.txt: Added.');
+  await button('Cancel').click();
+
+  await follow('Limits');
+  const turns = page.getByRole('group', { name: 'Turns' });
+  await turns.getByLabel('All visitors').pressSequentially('1.000');
+  await turns.getByLabel('One address').pressSequentially('2,000');
+  await save();
+  expect((await api(`GET /v1/agents/${id}`)).data.limits).toEqual({
+    daily: { turns: 1000 },
+    daily_per_address: { turns: 2000 },
+  });
 });

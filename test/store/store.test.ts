@@ -99,7 +99,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const { conversations, archive } = await stores();
     const calls = [10, 30, 20, 0, 1000].map((ms, i) => ({
       ...entry(i + 1),
-      call: { tool: 't', ok: ms > 0, ms },
+      call: { tool: 't', outcome: ms > 0 ? 'worked' : 'failed', ms },
     }));
     await conversations.append(await conversations.create(record), calls);
     expect(await archive.toolFigures({}, 99)).toEqual([

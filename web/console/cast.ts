@@ -17,7 +17,9 @@ export function useCast() {
     find,
     nameOf: (id: string) =>
       find(id)?.name ?? (!MADE_ID.test(id) ? id : agents.value ? 'A deleted agent' : ''),
-    faceOf: (id: string) => faces.value?.find((face) => face.id === find(id)?.in_effect?.avatar_id),
+    /** A conversation keeps the face that it `had`. */
+    faceOf: (id: string, had?: { id: string }) =>
+      faces.value?.find((face) => face.id === (had?.id ?? find(id)?.in_effect?.avatar_id)),
     options: Object.fromEntries(agents.value?.map(({ id, name }) => [id, name]) ?? []),
   };
 }

@@ -5,6 +5,7 @@ import { request } from './api.ts';
 export async function base64Of(file: File, megabytes: number): Promise<string> {
   if (file.size > megabytes * 1e6)
     throw new Error(`${file.name} is over ${megabytes} MB. Choose a smaller file.`);
+  if (file.size === 0) throw new Error(`${file.name} is empty.`);
   const reader = new FileReader();
   await new Promise((resolve, reject) => {
     reader.onload = resolve;

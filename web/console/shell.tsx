@@ -8,6 +8,7 @@ import { ConversationPage } from './conversations/conversation.tsx';
 import { Conversations } from './conversations/list.tsx';
 import { Waiting } from './conversations/waiting.tsx';
 import { Approvals } from './pages/approvals.tsx';
+import { Overview } from './pages/overview.tsx';
 import { SettingsPage } from './pages/settings.tsx';
 import { ToolPage, Tools } from './pages/tools.tsx';
 import { PresenterPages } from './presenters/pages.tsx';
@@ -18,6 +19,7 @@ import { Icon } from './ui/icon.tsx';
 
 const SECTIONS = [
   ['agents', 'Agents', 'prompt'],
+  ['overview', 'Overview', 'chart'],
   ['conversations', 'Conversations', 'lines'],
   ['tools', 'Tools', 'tool'],
   ['approvals', 'Approvals', 'check'],
@@ -74,6 +76,8 @@ function Page({ section, id, tab, query }: { section: string; id?: string; tab?:
   switch (section) {
     case 'agents':
       return id ? <AgentPage id={id} tab={tab} /> : <Agents />;
+    case 'overview':
+      return <Overview query={query} />;
     case 'conversations':
       return id ? <ConversationPage id={id} call={query.call} /> : <Conversations query={query} />;
     case 'tools':

@@ -31,14 +31,34 @@ export const ConversationView = z.object({
     .describe('As `start_session` was told.'),
   title: z.string().nullable().describe('How the first turn began.'),
   turns: z.int(),
-  live: z.boolean(),
+  live: z.boolean().describe('It has not ended.'),
+  connected: z.boolean().describe('The visitor is there now.'),
+  trial: z.boolean(),
+  avatar: z
+    .object({ id: z.string(), name: z.string() })
+    .optional()
+    .describe('The presenter that it began with.'),
   person: z.optional(PersonState).describe('The visitor is waiting for a person, or one has taken over.'),
   analysis: Analysis.optional(),
   analysis_error: z.string().optional().describe('Why the last try at the analysis failed.'),
   started_at: Time,
-  active_at: Time.describe('When its log last grew.'),
+  active_at: Time.describe('When anything last happened in it, other than its end.'),
 });
 export type ConversationView = z.infer<typeof ConversationView>;
+
+export const DayView = z.object({
+  day: Time.describe('When it began.'),
+  agent_id: z.string(),
+  conversations: z.int().describe('Those in which the visitor said anything.'),
+  minutes: z.number(),
+  tokens: z.number(),
+  mean_wait_ms: z.number().nullable().describe("From the end of a turn to its reply's first sound."),
+  waits: z.int().describe('How many replies that is the mean of.'),
+  failed_calls: z.int(),
+  failed_replies: z.int(),
+  outcomes: z.record(z.string(), z.int()).describe('How often each yes-or-no field of the analysis was yes.'),
+});
+export type DayView = z.infer<typeof DayView>;
 
 const Offset = z.number().describe("Milliseconds from the end of the person's turn.");
 
@@ -100,6 +120,7 @@ export const CallView = z.object({
   tool: z.string(),
   at: Time,
   ok: z.boolean(),
+  declined: z.boolean().optional().describe('The person denied it, or called it off before it began.'),
   ms: z.number(),
   error: z.string().optional(),
 });
@@ -108,7 +129,7 @@ export type CallView = z.infer<typeof CallView>;
 export const ToolFigures = z.object({
   tool: z.string(),
   calls: z.int(),
-  failures: z.int().describe('Refusals and cancellations too.'),
+  failures: z.int().describe('A call that the person declined is not one.'),
   median_ms: z.number().nullable().describe('Of the calls that worked.'),
   p95_ms: z.number().nullable(),
 });

@@ -144,14 +144,16 @@ export const avatarEndpoints = [
   }),
   endpoint({
     route: 'DELETE /v1/avatar/{id}',
-    summary: 'Delete a face that was added, or stop its build. Agents that name it get the default one',
-    async handle({ runtime: { store }, id }) {
+    summary:
+      'Delete a face that was added, or stop its build. Stored agents stop naming it, and get the default one',
+    async handle({ runtime: { store }, editor, id }) {
       const wasBuilding = await dropBuild(store.folders, id);
       const isKnown =
         (await store.folders.locate('avatars', id)) ??
         (await listFaces(store.folders)).some((face) => face.id === id);
       if (isKnown) await deleteFace(store.folders, id);
       else if (!wasBuilding) throw missing();
+      await editor.forgetFace(id);
     },
   }),
 ];

@@ -4,54 +4,18 @@ import { noSuch } from '../../base/errors.ts';
 import type { Flow } from '../../base/flow.ts';
 import { readLog } from '../../history/log.ts';
 import { timeline } from '../../history/timeline.ts';
-import { indexWords } from '../../history/word-index.ts';
 import { pageOf } from '../../protocol/api/common.ts';
 import { ConversationView, Turn } from '../../protocol/api/conversations.ts';
-import { PersonState } from '../../protocol/events.ts';
 import { visitorKey } from '../../sessions/spec.ts';
 import { type ConversationSummary, visitorOf } from '../../store/archive.ts';
 import type { Conversations } from '../../store/conversations.ts';
-import { wordsIn } from '../../store/words.ts';
-import { type Call, endpoint, Id, iso } from './endpoint.ts';
-import { cursor, limit, PERIOD, paged } from './paging.ts';
+import { type Call, endpoint, iso } from './endpoint.ts';
+import { limit } from './paging.ts';
 import { streamedJson, withFile } from './streamed.ts';
 
 const READ_AT_ONCE = 500;
-/** Words are taken once a minute. A search first takes those of this many of the latest conversations. */
-const INDEXED_FIRST = 200;
 
 export const conversationEndpoints = [
-  endpoint({
-    route: 'GET /v1/conversations',
-    summary: 'List conversations, newest first',
-    query: z.object({
-      agent_id: z.string().optional(),
-      visitor_id: Id.optional(),
-      live: z.stringbool().optional(),
-      person: z.optional(PersonState),
-      q: z
-        .string()
-        .max(200)
-        .optional()
-        .describe('Words that were all said in it. Each may be the start of a longer one.'),
-      ...PERIOD,
-      limit: limit(50),
-      after: cursor(z.object({ startedAt: z.number(), id: Id })),
-    }),
-    answer: pageOf(ConversationView),
-    async handle({
-      runtime: { store },
-      signal,
-      query: { agent_id: agent, visitor_id: visitor, q, limit, ...rest },
-    }) {
-      const query = { ...rest, agent, visitor, limit: limit + 1 };
-      const words = wordsIn(q ?? '');
-      if (q?.trim() && words.length === 0) return { data: [] };
-      if (words.length > 0) await indexWords(store, INDEXED_FIRST, signal);
-      const rows = await (words.length > 0 ? store.archive.search(words, query) : store.archive.list(query));
-      return paged(rows, limit, viewOf, ({ startedAt, id }) => ({ startedAt, id }));
-    },
-  }),
   endpoint({
     route: 'GET /v1/conversations/{id}',
     summary: 'Read a conversation',
@@ -114,7 +78,7 @@ async function find({ runtime, id }: Call): Promise<ConversationView> {
   return viewOf(summary);
 }
 
-function viewOf(summary: ConversationSummary): ConversationView {
+export function viewOf(summary: ConversationSummary): ConversationView {
   const { id, agent, role, title, turns, session, person, analysis, analysisError, startedAt, activeAt } =
     summary;
   return {
@@ -125,6 +89,9 @@ function viewOf(summary: ConversationSummary): ConversationView {
     title,
     turns,
     live: session !== null,
+    connected: session !== null && summary.aloneSince === null,
+    trial: summary.isTrial === 1,
+    avatar: summary.faceId && summary.faceName ? { id: summary.faceId, name: summary.faceName } : undefined,
     person: person ?? undefined,
     analysis: analysis === null ? undefined : JSON.parse(analysis),
     analysis_error: analysisError ?? undefined,

@@ -25,7 +25,8 @@ export const documentEndpoints = [
     body: z.object({ name: FileName, content: Base64 }),
     file: { key: 'content', megabytes: DOCUMENT_MEGABYTES },
     data: DocumentView,
-    handle: async ({ editor, id, body }) => viewOf(await editor.addUpload(id, body.name, body.content)),
+    handle: async ({ editor, id, body, signal }) =>
+      viewOf(await editor.addUpload(id, body.name, body.content, signal)),
   }),
   endpoint({
     route: 'DELETE /v1/agents/{id}/documents/{item}',

@@ -1,5 +1,6 @@
 import { agentEndpoints } from './agents.ts';
 import { avatarEndpoints } from './avatars.ts';
+import { conversationListEndpoints } from './conversation-list.ts';
 import { conversationEndpoints } from './conversations.ts';
 import { documentEndpoints } from './documents.ts';
 import { handoverEndpoints } from './handover.ts';
@@ -17,7 +18,7 @@ export const ENDPOINTS = {
   Agents: [...agentEndpoints, ...documentEndpoints, ...unithEndpoints],
   'Share links': linkEndpoints,
   Sessions: sessionEndpoints,
-  Conversations: [...conversationEndpoints, ...handoverEndpoints],
+  Conversations: [...conversationListEndpoints, ...conversationEndpoints, ...handoverEndpoints],
   Tools: [...serverEndpoints, ...toolCallEndpoints],
   'Faces and voices': [...avatarEndpoints, ...speechEndpoints],
   Webhooks: hookEndpoints,

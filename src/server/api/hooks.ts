@@ -3,6 +3,8 @@ import { noSuch } from '../../base/errors.ts';
 import { discreet } from '../../config/secrets.ts';
 import { baseUrl, webUrl } from '../../config/values.ts';
 import { Hook } from '../../protocol/api/hooks.ts';
+import { testEvent } from '../../sessions/webhooks/events.ts';
+import { send } from '../../sessions/webhooks/sender.ts';
 import { addHook, targetOf } from '../../sessions/webhooks/targets.ts';
 import type { HookRow } from '../../store/hooks.ts';
 import { endpoint, Id, iso } from './endpoint.ts';
@@ -10,7 +12,7 @@ import { endpoint, Id, iso } from './endpoint.ts';
 export const hookEndpoints = [
   endpoint({
     route: 'POST /v1/webhooks',
-    summary: "Be told of conversations' starts and ends",
+    summary: 'Be told of conversations',
     body: z.strictObject({
       url: webUrl
         .refine((url) => baseUrl.safeParse(url).success, 'a URL with no user name or password')
@@ -37,14 +39,34 @@ export const hookEndpoints = [
     },
   }),
   endpoint({
+    route: 'POST /v1/webhooks/{id}/test',
+    summary: 'Send it a `test` event now. `error` says why that failed',
+    data: Hook.pick({ error: true }),
+    async handle({ runtime, id, signal }) {
+      const hook = await runtime.store.hooks.find(id);
+      if (!hook) throw missing();
+      const { body } = testEvent(hook.agent ?? 'default', runtime.clock.now());
+      return { error: (await send(runtime, hook, body, signal)) ?? undefined };
+    },
+  }),
+  endpoint({
     route: 'DELETE /v1/webhooks/{id}',
     summary: 'Delete a webhook, and the events that wait for it',
     async handle({ runtime, id }) {
-      if (!(await runtime.store.hooks.remove(id))) throw noSuch('webhook', 'GET /v1/webhooks lists them.');
+      if (!(await runtime.store.hooks.remove(id))) throw missing();
     },
   }),
 ];
 
-function viewOf({ id, agent, created_at }: HookRow, url: string, waiting: number): Hook {
-  return { id, url: discreet(url), agent_id: agent, created_at: iso(created_at), waiting };
+const missing = () => noSuch('webhook', 'GET /v1/webhooks lists them.');
+
+function viewOf({ id, agent, created_at, error }: HookRow, url: string, waiting: number): Hook {
+  return {
+    id,
+    url: discreet(url),
+    agent_id: agent,
+    created_at: iso(created_at),
+    waiting,
+    error: error ?? undefined,
+  };
 }

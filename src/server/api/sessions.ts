@@ -15,6 +15,10 @@ import { type Call, endpoint, Id } from './endpoint.ts';
 const Start = withProfile(
   {
     agent_id: Id.optional().describe('An agent to use as it is, in place of the keys of a profile.'),
+    trial: z
+      .boolean()
+      .optional()
+      .describe('You are trying the agent: it is not counted, capped or analysed.'),
     tools: z
       .union([z.string(), z.array(z.unknown())])
       .nullish()
@@ -36,6 +40,7 @@ export const sessionEndpoints = [
       const { token, session } = await sessions.start(agent, {
         startedBy: 'api',
         role: 'visitor',
+        isTrial: body.trial || undefined,
         source,
         visitor,
       });
@@ -82,7 +87,7 @@ export const sessionEndpoints = [
 ];
 
 /** Parts a body into what names the agent, and what is said of the visitor. */
-function divided({ agent_id, tools, ...rest }: z.infer<typeof Start>): {
+function divided({ agent_id, tools, trial: _, ...rest }: z.infer<typeof Start>): {
   source: AgentSource;
   aboutVisitor: object;
 } {

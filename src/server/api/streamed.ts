@@ -8,12 +8,13 @@ const AT_ONCE = 48 * 1024;
 
 type Pieces = Flow<string> | string[];
 
-/** JSON that is too long to be made in one go while live conversations wait. */
+/** Text that is too long to be made in one go while live conversations wait. */
+export function streamed(c: Context, pieces: Pieces, headers: Record<string, string>): Response {
+  return c.body(streamOf(inBatches(pieces)), 200, headers);
+}
+
 export function streamedJson(c: Context, pieces: Pieces, headers = {}): Response {
-  return c.body(streamOf(inBatches(pieces)), 200, {
-    'Content-Type': 'application/json',
-    ...headers,
-  });
+  return streamed(c, pieces, { 'Content-Type': 'application/json', ...headers });
 }
 
 /** The JSON of `fields`, which must have some, with a file in base64 under one more key. */

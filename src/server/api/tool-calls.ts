@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Fact, type FactOf } from '../../history/facts.ts';
+import { Fact, type FactOf, isFailure } from '../../history/facts.ts';
 import { pageOf } from '../../protocol/api/common.ts';
 import { CallView, ToolFigures } from '../../protocol/api/conversations.ts';
 import { endpoint, Id, iso } from './endpoint.ts';
@@ -38,7 +38,9 @@ export const toolCallEndpoints = [
 ];
 
 function viewOf({ conversation, at, fact }: { conversation: string; at: number; fact: unknown }): CallView {
-  const { call, tool, ok, ms, text, detail = text } = Fact.parse(fact) as FactOf<'tool_settled'>;
-  const error = ok ? undefined : detail.slice(0, LONGEST_ERROR);
-  return { conversation_id: conversation, id: call, tool, at: iso(at), ok, ms, error };
+  const settled = Fact.parse(fact) as FactOf<'tool_settled'>;
+  const { call, tool, ok, ms, text, detail = text } = settled;
+  const error = isFailure(settled) ? detail.slice(0, LONGEST_ERROR) : undefined;
+  const declined = (!ok && !isFailure(settled)) || undefined;
+  return { conversation_id: conversation, id: call, tool, at: iso(at), ok, declined, ms, error };
 }

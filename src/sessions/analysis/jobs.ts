@@ -31,10 +31,10 @@ type Job = Pick<SessionSpec, 'source' | 'account'> & { timeZone?: string };
 export async function analysisFor(
   id: string,
   agent: Agent,
-  { source, account, visitor, retention, isRemembered = false }: SessionSpec,
+  { source, account, visitor, retention, isTrial, isRemembered = false }: SessionSpec,
   { vault }: Runtime,
 ): Promise<AnalysisRow | undefined> {
-  if (retention === 'erase' || !(agent.analysis || isRemembered)) return undefined;
+  if (retention === 'erase' || isTrial || !(agent.analysis || isRemembered)) return undefined;
   const sealed = await vault.seal(`analysis ${id}`, {
     source,
     account,

@@ -10,12 +10,16 @@ import type { Session } from '../session.ts';
 type Subject = Pick<ConversationSummary, 'id' | 'agent'>;
 
 /** What webhooks are told of a session: with a reason that it has ended, and otherwise that it has begun. */
-export function sessionEvent({ row }: Session, at: Ms, reason?: EndReason): WebhookEvent {
-  return eventOf(row, at, { event_type: reason ? 'end_conversation' : 'start_conversation', reason });
+export function sessionEvent({ row, isTrial: trial }: Session, at: Ms, reason?: EndReason): WebhookEvent {
+  return eventOf(row, at, { event_type: reason ? 'end_conversation' : 'start_conversation', reason, trial });
 }
 
-export function personEvent({ row }: Session, at: Ms): WebhookEvent {
-  return eventOf(row, at, { event_type: 'person_requested' });
+export function personEvent({ row, isTrial: trial }: Session, at: Ms): WebhookEvent {
+  return eventOf(row, at, { event_type: 'person_requested', trial });
+}
+
+export function testEvent(agent: string, at: Ms): WebhookEvent {
+  return eventOf({ id: 'test', agent }, at, { event_type: 'test' });
 }
 
 export function analysedEvent(

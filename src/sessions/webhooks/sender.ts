@@ -3,7 +3,7 @@ import { branch, DONE } from '../../base/abort.ts';
 import type { Ms } from '../../base/clock.ts';
 import { explain } from '../../base/errors.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
-import type { Delivery } from '../../store/hooks.ts';
+import type { Delivery, HookRow } from '../../store/hooks.ts';
 import { type Target, targetOf } from './targets.ts';
 
 const PATIENCE: Ms = 5000;
@@ -53,16 +53,31 @@ export class EventSender {
 async function attempt(runtime: Runtime, delivery: Delivery, signal: AbortSignal): Promise<void> {
   const { store, clock, warn } = runtime;
   const hook = await store.hooks.find(delivery.hook);
-  try {
-    if (hook) await post(runtime, await targetOf(runtime, hook), delivery.body, signal);
-  } catch (error) {
+  const error = hook && (await send(runtime, hook, delivery.body, signal));
+  if (error) {
     const seconds = signal.aborted ? 0 : RETRIES[delivery.attempts - 1];
     const next = seconds === undefined ? 'It is given up.' : `It is tried again in ${seconds} s.`;
-    const why = explain(error instanceof TypeError ? (error.cause ?? error) : error);
-    if (!signal.aborted) warn(`The webhook ${delivery.hook} did not take an event (${why}). ${next}`);
+    if (!signal.aborted) warn(`The webhook ${delivery.hook} did not take an event (${error}). ${next}`);
     if (seconds !== undefined) return store.hooks.retryAt(delivery, clock.now() + seconds * 1000);
   }
   await store.hooks.drop(delivery);
+}
+
+/** Returns why it failed, or null. That is also kept with the hook, for the operator. */
+export async function send(
+  runtime: Runtime,
+  hook: HookRow,
+  body: string,
+  signal: AbortSignal,
+): Promise<string | null> {
+  let error: string | null = null;
+  try {
+    await post(runtime, await targetOf(runtime, hook), body, signal);
+  } catch (thrown) {
+    error = explain(thrown instanceof TypeError ? (thrown.cause ?? thrown) : thrown);
+  }
+  if (error !== hook.error && !signal.aborted) await runtime.store.hooks.setError(hook.id, error);
+  return error;
 }
 
 async function post({ network, clock }: Runtime, { url, secret }: Target, body: string, signal: AbortSignal) {

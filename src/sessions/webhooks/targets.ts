@@ -24,7 +24,13 @@ export async function addHook(runtime: Runtime, url: string, agent: string | nul
   }
   const id = randomUUID();
   const target: Target = { url, secret };
-  const row = { id, agent, created_at: clock.now(), sealed: await vault.seal(`hook ${id}`, target) };
+  const row = {
+    id,
+    agent,
+    error: null,
+    created_at: clock.now(),
+    sealed: await vault.seal(`hook ${id}`, target),
+  };
   await store.hooks.add(row);
   return { ...row, ...target };
 }

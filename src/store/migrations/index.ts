@@ -5,10 +5,11 @@ import { archive } from './2-archive.ts';
 import { hosting } from './3-hosting.ts';
 import { visitors } from './4-visitors.ts';
 import { outcomes } from './5-outcomes.ts';
+import { figures } from './6-figures.ts';
 import { type BytesType, key, required } from './migration.ts';
 
 /** Append only: a released migration never changes. */
-const MIGRATIONS = [log, archive, hosting, visitors, outcomes];
+const MIGRATIONS = [log, archive, hosting, visitors, outcomes, figures];
 
 /** Kysely's own migrator takes no lock on SQLite, and two commands may well start together. */
 export async function migrate(db: Db, bytes: BytesType): Promise<void> {

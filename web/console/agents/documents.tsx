@@ -1,12 +1,12 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { DocumentView } from '../../../src/protocol/api/agents.ts';
 import { DOCUMENT_MEGABYTES } from '../../../src/protocol/uploads.ts';
 import { path, request } from '../api.ts';
 import { base64Of } from '../files.ts';
-import { moment, size } from '../format.ts';
+import { moment, size, some } from '../format.ts';
 import { useData } from '../load.ts';
 import { type Closable, Confirm, Dialog, Opener } from '../ui/actions.tsx';
-import { Card, Empty, Loaded } from '../ui/blocks.tsx';
+import { Card, Empty, Loaded, Notice } from '../ui/blocks.tsx';
 import { FileField } from '../ui/fields.tsx';
 import { Table } from '../ui/table.tsx';
 import type { Draft } from './draft.ts';
@@ -18,7 +18,11 @@ export function Documents({ draft }: { draft: Draft }) {
     documents.reload();
     draft.reload();
   };
-  const remove = (id: string) => request(`DELETE ${address}${path`/${id}`}`).then(changed);
+  async function remove(id: string) {
+    if (draft.saved.mode === 'doc_qa' && documents.value?.length === 1)
+      throw new Error('This agent answers only from its documents. Add another first, or change its mode.');
+    await request(`DELETE ${address}${path`/${id}`}`).then(changed);
+  }
 
   return (
     <Card
@@ -47,7 +51,7 @@ export function Documents({ draft }: { draft: Draft }) {
                 look: 'act',
                 cell: ({ id, name }) => (
                   <Confirm label="Delete" of={name} question={`Delete ${name}?`} onConfirm={() => remove(id)}>
-                    New conversations will not draw on it.
+                    The agent stops drawing on it at once.
                   </Confirm>
                 ),
               },
@@ -71,19 +75,25 @@ export function Documents({ draft }: { draft: Draft }) {
 
 function Upload({ address, onAdded, onClose }: Closable & { address: string; onAdded(): void }) {
   const [files, setFiles] = useState<File[]>([]);
+  const [outcomes, setOutcomes] = useState(new Map<File, string | null>());
+  const [cancelled] = useState(() => new AbortController());
+  useEffect(() => () => cancelled.abort(), []);
   async function upload() {
-    try {
-      for (const file of files) {
-        await request(`POST ${address}`, {
-          name: file.name,
-          content: await base64Of(file, DOCUMENT_MEGABYTES),
-        });
-        // A second try goes on from the one that failed.
-        setFiles((waiting) => waiting.filter((other) => other !== file));
-      }
-    } finally {
-      onAdded();
+    const { signal } = cancelled;
+    // A second try leaves out those that were added.
+    for (const file of files.filter((file) => outcomes.get(file) !== null)) {
+      const error = await base64Of(file, DOCUMENT_MEGABYTES)
+        .then((content) => request(`POST ${address}`, { name: file.name, content }, { signal }))
+        .then(
+          () => null,
+          (error: Error) => error.message,
+        );
+      if (signal.aborted) break;
+      setOutcomes(new Map(outcomes.set(file, error)));
     }
+    onAdded();
+    const left = files.filter((file) => outcomes.get(file) !== null).length;
+    if (left > 0) throw new Error(`${some(left, 'file')} could not be added.`);
   }
   return (
     <Dialog title="Add documents" submit="Add" onSubmit={upload} onClose={onClose}>
@@ -94,6 +104,13 @@ function Upload({ address, onAdded, onClose }: Closable & { address: string; onA
         multiple
         onChange={setFiles}
       />
+      {files.map((file, index) => {
+        const error = outcomes.get(file);
+        if (error === undefined) return null;
+        return (
+          <Notice key={index} tone={error ? 'danger' : 'good'} text={`${file.name}: ${error ?? 'Added.'}`} />
+        );
+      })}
     </Dialog>
   );
 }

@@ -31,8 +31,10 @@ export function Limits({ draft }: { draft: Draft }) {
       label={label}
       placeholder={saved.limits?.[cap]?.[amount] === undefined ? capped(inForce[cap][amount]) : 'Default'}
       value={limits?.[cap]?.[amount]}
-      onChange={(most) =>
-        edit({ limits: pruned({ ...limits, [cap]: pruned({ ...limits?.[cap], [amount]: most }) }) })
+      onChange={(typed) =>
+        edit({
+          limits: pruned({ ...limits, [cap]: pruned({ ...limits?.[cap], [amount]: ungrouped(typed) }) }),
+        })
       }
     />
   );
@@ -77,3 +79,8 @@ export function Limits({ draft }: { draft: Draft }) {
 }
 
 const capped = (most: number) => (most < 0 ? 'No cap' : count(most));
+
+/** Nobody means a cap to three decimal places, so `1.000` and `1,000` are both a thousand. */
+function ungrouped(typed: number | string | undefined) {
+  return /^[1-9]\d*([.,'\s]\d{3})+$/.test(String(typed)) ? Number(String(typed).replace(/\D/g, '')) : typed;
+}

@@ -50,7 +50,10 @@ export function TryOut({ draft: { saved, isChanged }, face, isOn, onToggle }: Pr
 function Session({ agent }: { agent: string }) {
   const started = useLoad(agent, async (signal) => {
     // It is not aborted: a session that starts too late must still be stopped.
-    const started = await api<StartedSession>('POST /v1/interactive/start_session', { agent_id: agent });
+    const started = await api<StartedSession>('POST /v1/interactive/start_session', {
+      agent_id: agent,
+      trial: true,
+    });
     const stopper = stopperOf(started.session.session_id);
     // If this fails, the idle time-out ends it.
     const stop = () => stopper().catch(() => {});

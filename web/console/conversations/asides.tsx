@@ -45,7 +45,7 @@ export function CallsPerTool({ calls }: { calls: TimedCall[] }) {
       {tools.length === 0 && <Hint text="No tool was called." />}
       {tools.map(({ tool, own }) => {
         const usual = median(own.flatMap((call) => runTime(call) ?? []));
-        const failures = own.filter(({ ok }) => ok === false).length;
+        const failures = own.filter(({ ok, failure }) => ok === false && failure !== 'denied').length;
         const time = usual !== undefined && `${own.length > 1 ? 'median ' : ''}${duration(usual)}`;
         return (
           <div key={tool} class="spent">

@@ -7,12 +7,13 @@ import { count, dotted, roughly, seconds, some, when } from '../format.ts';
 import { type Loading, useData, usePages, useRefresh } from '../load.ts';
 import { go } from '../route.ts';
 import { Action, Confirm, Form } from '../ui/actions.tsx';
-import { Card, Empty, Figures, Hint, Loaded, PageHead, Tag } from '../ui/blocks.tsx';
+import { Card, Empty, Figures, Hint, Loaded, PageHead } from '../ui/blocks.tsx';
 import { FacePicture } from '../ui/face.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { More } from '../ui/table.tsx';
 import { CallsPerTool, Outcome, Questions } from './asides.tsx';
 import { latencyOf, median } from './latency.ts';
+import { Tags } from './tags.tsx';
 import { Takeover } from './takeover.tsx';
 import { TurnRow } from './turn.tsx';
 import { Legend } from './waterfall.tsx';
@@ -40,8 +41,8 @@ function Conversation({ conversation, view, call }: Props) {
   const { id, agent_id, role, visitor, title, live, started_at, active_at } = conversation;
   const address = path`/v1/conversations/${id}`;
   const cast = useCast();
-  const face = cast.faceOf(agent_id);
-  const presenter = face?.name ?? 'Reply';
+  const face = cast.faceOf(agent_id, conversation.avatar);
+  const presenter = conversation.avatar?.name ?? face?.name ?? 'Reply';
   const transcript = usePages<Turn>(`${address}/transcript`);
   const startedAt = Date.parse(started_at);
 
@@ -67,7 +68,7 @@ function Conversation({ conversation, view, call }: Props) {
         when(started_at),
         roughly(Date.parse(active_at) - startedAt),
       )}{' '}
-      {live && <Tag tone="good">Live</Tag>}
+      <Tags of={conversation} />
     </>
   );
 

@@ -1,14 +1,16 @@
 import type { ConversationView } from '../../../src/protocol/api/conversations.ts';
 import { path, withQuery } from '../api.ts';
 import { useCast } from '../cast.ts';
+import { download } from '../files.ts';
 import { count, dotted, moment, roughly } from '../format.ts';
 import { usePages } from '../load.ts';
 import { type Query, refine } from '../route.ts';
-import { Button } from '../ui/actions.tsx';
-import { Empty, Loaded, PageHead, Tag } from '../ui/blocks.tsx';
+import { Action, Button } from '../ui/actions.tsx';
+import { Empty, Loaded, PageHead } from '../ui/blocks.tsx';
 import { FacePicture } from '../ui/face.tsx';
 import { binder, Check, SelectField, TextField } from '../ui/fields.tsx';
 import { More, Table } from '../ui/table.tsx';
+import { Tags } from './tags.tsx';
 
 /** When a day begins where the operator is, or one some days later. */
 function midnight(day: string | undefined, later = 0): string | undefined {
@@ -19,35 +21,51 @@ function midnight(day: string | undefined, later = 0): string | undefined {
 
 export function Conversations({ query }: { query: Query }) {
   const cast = useCast();
-  const conversations = usePages<ConversationView>('/v1/conversations', {
+  const filters = {
+    link_id: query.link,
+    outcome: query.outcome,
+    failed: query.failed,
+    trial: query.trial,
     q: query.q,
     agent_id: query.agent,
     visitor_id: query.visitor,
     live: query.live,
     from: midnight(query.from),
     to: midnight(query.to, 1),
-  });
+  };
+  const conversations = usePages<ConversationView>('/v1/conversations', filters);
   const bind = binder(query, (change) => refine(withQuery('#/conversations', { ...query, ...change })));
   const isFiltered = Object.keys(query).length > 0;
 
-  const summary = ({ id, title, agent_id, role, visitor, live }: ConversationView) => (
-    <div class="row">
-      <FacePicture face={cast.faceOf(agent_id)} size="small" />
-      <div>
-        <a class="cover clipped" dir="auto" href={path`#/conversations/${id}`}>
-          {title ?? <em>Nothing said</em>}
-        </a>
-        <p class="hint clipped">
-          {live && <Tag tone="good">Live</Tag>}{' '}
-          {dotted(cast.nameOf(agent_id), role === 'operator' && role, visitor?.name ?? visitor?.id ?? false)}
-        </p>
+  const summary = (conversation: ConversationView) => {
+    const { id, title, agent_id, role, visitor, avatar } = conversation;
+    return (
+      <div class="row">
+        <FacePicture face={cast.faceOf(agent_id, avatar)} size="small" />
+        <div>
+          <a class="cover clipped" dir="auto" href={path`#/conversations/${id}`}>
+            {title ?? <em>Nothing said</em>}
+          </a>
+          <p class="hint clipped">
+            <Tags of={conversation} />{' '}
+            {dotted(
+              cast.nameOf(agent_id),
+              role === 'operator' && role,
+              visitor?.name ?? visitor?.id ?? false,
+            )}
+          </p>
+        </div>
       </div>
-    </div>
-  );
+    );
+  };
 
   return (
     <>
       <PageHead title="Conversations" about="Newest first. Audio is never stored.">
+        <Action
+          label="Export as CSV"
+          run={() => download(withQuery('/v1/conversations.csv', filters), 'conversations.csv')}
+        />
         <Button label="Refresh" icon="restart" onClick={conversations.restart} />
       </PageHead>
       <div class="card">
@@ -60,6 +78,8 @@ export function Conversations({ query }: { query: Query }) {
             {...bind('agent')}
           />
           <TextField label="Visitor's id" {...bind('visitor')} />
+          <TextField label="Share link's id" {...bind('link')} />
+          <TextField label="Outcome" {...bind('outcome')} />
           <TextField label="From" type="date" {...bind('from')} />
           <TextField label="To" type="date" {...bind('to')} />
           <Check
@@ -67,6 +87,18 @@ export function Conversations({ query }: { query: Query }) {
             onChange={(isOn) => bind('live').onChange(isOn ? 'true' : undefined)}
           >
             Only live ones
+          </Check>
+          <Check
+            checked={query.failed === 'true'}
+            onChange={(isOn) => bind('failed').onChange(isOn ? 'true' : undefined)}
+          >
+            Only failures
+          </Check>
+          <Check
+            checked={query.trial === 'false'}
+            onChange={(isOn) => bind('trial').onChange(isOn ? 'false' : undefined)}
+          >
+            No trials
           </Check>
         </div>
         <div class="flush">

@@ -102,9 +102,7 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
 
 function Remark({ turn: { outcome, calls, unbacked_claims } }: { turn: Turn }) {
   const approval = calls.flatMap(({ questions }) => questions).findLast(({ kind }) => kind === 'approval');
-  const failures = calls.filter(
-    ({ ok, started }) => ok === false && (started !== undefined || !approval),
-  ).length;
+  const failures = calls.filter(({ ok, failure }) => ok === false && failure !== 'denied').length;
   if (unbacked_claims) return <span class="danger">Unbacked claim</span>;
   if (outcome === 'failed') return <span class="danger">Failed</span>;
   if (failures > 0) return <span class="danger">{failures} failed</span>;
@@ -113,7 +111,7 @@ function Remark({ turn: { outcome, calls, unbacked_claims } }: { turn: Turn }) {
 }
 
 function Call({ call, isSought }: { call: TimedCall; isSought: boolean }) {
-  const { tool, ok, started, result, displays } = call;
+  const { tool, result, displays } = call;
   const summary = useRef<HTMLElement>(null);
   useEffect(() => {
     if (!isSought) return;
@@ -121,19 +119,13 @@ function Call({ call, isSought }: { call: TimedCall; isSought: boolean }) {
     summary.current?.focus();
   }, [isSought]);
   const ms = runTime(call);
-  const outcome = ok
-    ? 'Worked'
-    : ok === undefined
-      ? 'Not finished'
-      : started === undefined
-        ? 'Not run'
-        : 'Failed';
+  const outcome = outcomeOf(call);
   return (
     <details class="sunken call" open={isSought}>
       <summary ref={summary}>
         <Icon name="chevron" />
         <code class="clipped">{tool}</code>
-        <span class={ok === false ? 'danger' : 'hint'}>
+        <span class={outcome === 'Failed' ? 'danger' : 'hint'}>
           {dotted(call.from_app && 'From an app', outcome, ms !== undefined && duration(ms))}
         </span>
       </summary>
@@ -165,4 +157,9 @@ function Call({ call, isSought }: { call: TimedCall; isSought: boolean }) {
       </dl>
     </details>
   );
+}
+
+function outcomeOf({ ok, failure }: TimedCall): string {
+  if (ok === undefined) return 'Not finished';
+  return ok ? 'Worked' : failure === 'denied' ? 'Declined' : 'Failed';
 }

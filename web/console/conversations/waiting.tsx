@@ -21,14 +21,15 @@ export function Waiting() {
     heard.current = new Set(waiting.map(({ id }) => id));
   }, [waiting]);
 
+  if (waiting.length === 0) return null;
   return (
-    <>
+    <div class="stack waiting">
       {waiting.map(({ id, visitor }) => (
         <Notice key={id} tone="warn" text={`${visitor?.name ?? 'A visitor'} is waiting for a person.`}>
           <a href={path`#/conversations/${id}`}>Open the conversation</a>
         </Notice>
       ))}
-    </>
+    </div>
   );
 }
 

@@ -5,7 +5,7 @@ import { api, path, request } from '../api.ts';
 import { useCast } from '../cast.ts';
 import { count, dotted, some } from '../format.ts';
 import { useData } from '../load.ts';
-import { Button, type Closable, Confirm, Copy, Dialog, Opener } from '../ui/actions.tsx';
+import { Action, Button, type Closable, Confirm, Copy, Dialog, Opener } from '../ui/actions.tsx';
 import { Card, Empty, Figures, Loaded, Notice, PageHead } from '../ui/blocks.tsx';
 import { SelectField, TextField, useValues } from '../ui/fields.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -88,6 +88,12 @@ function Hooks() {
   const cast = useCast();
   const [secret, setSecret] = useState<string>();
   const remove = (id: string) => request(`DELETE ${path`/v1/webhooks/${id}`}`).then(hooks.reload);
+  const [tested, setTested] = useState<string>();
+  async function test(id: string) {
+    const { error } = await api<Pick<Hook, 'error'>>(`POST ${path`/v1/webhooks/${id}/test`}`);
+    setTested(error ? undefined : id);
+    hooks.reload();
+  }
   const made = (hook: Hook) => {
     setSecret(hook.secret);
     hooks.reload();
@@ -95,7 +101,7 @@ function Hooks() {
   return (
     <Card
       title="Signed webhooks"
-      about="Each is told when a conversation starts and ends."
+      about="Each is told when a conversation starts, ends, is analysed or needs a person."
       flush
       actions={
         <Opener label="Add a webhook" icon="plus">
@@ -118,7 +124,7 @@ function Hooks() {
               {
                 title: 'Address',
                 look: 'main',
-                cell: ({ url, agent_id, waiting }) => (
+                cell: ({ id, url, agent_id, waiting, error }) => (
                   <>
                     <code>{url}</code>
                     <p class="hint">
@@ -127,6 +133,8 @@ function Hooks() {
                         waiting > 0 && `${some(waiting, 'event')} not yet taken`,
                       )}
                     </p>
+                    {error && <p class="danger text">The last event did not arrive: {error}</p>}
+                    {!error && tested === id && <p class="good">The test event arrived.</p>}
                   </>
                 ),
               },
@@ -134,14 +142,17 @@ function Hooks() {
                 title: 'Actions',
                 look: 'act',
                 cell: ({ id, url }) => (
-                  <Confirm
-                    label="Delete"
-                    of={url}
-                    question="Delete this webhook?"
-                    onConfirm={() => remove(id)}
-                  >
-                    Events that wait for it are dropped.
-                  </Confirm>
+                  <div class="row tight">
+                    <Action label="Test" of={url} look="quiet" run={() => test(id)} />
+                    <Confirm
+                      label="Delete"
+                      of={url}
+                      question="Delete this webhook?"
+                      onConfirm={() => remove(id)}
+                    >
+                      Events that wait for it are dropped.
+                    </Confirm>
+                  </div>
                 ),
               },
             ]}

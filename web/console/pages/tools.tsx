@@ -10,7 +10,7 @@ import { More, Table } from '../ui/table.tsx';
 
 const DAY_MS = 86_400_000;
 const PERIODS = { 1: 'Last 24 hours', 7: 'Last 7 days', 30: 'Last 30 days' };
-const METHOD = 'Failures include refusals and cancellations. Times are of the calls that worked.';
+const METHOD = 'A call that the visitor declined is not a failure. Times are of the calls that worked.';
 
 const time = (ms?: number | null) => (typeof ms === 'number' ? duration(ms) : '–');
 
@@ -158,7 +158,12 @@ export function ToolPage({ tool, query }: { tool: string; query: Query }) {
                 },
                 {
                   title: 'Outcome',
-                  cell: ({ ok }) => <Tag tone={ok ? 'good' : 'danger'}>{ok ? 'Worked' : 'Failed'}</Tag>,
+                  cell: ({ ok, declined }) =>
+                    declined ? (
+                      <Tag>Declined</Tag>
+                    ) : (
+                      <Tag tone={ok ? 'good' : 'danger'}>{ok ? 'Worked' : 'Failed'}</Tag>
+                    ),
                 },
                 { title: 'Time', look: 'end', cell: ({ ms }) => duration(ms) },
               ]}

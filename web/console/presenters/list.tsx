@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import type { AgentView } from '../../../src/protocol/api/agents.ts';
 import type { AvatarView, VoiceView } from '../../../src/protocol/api/presenters.ts';
 import { MODEL_MEGABYTES, PHOTO_MEGABYTES, VIDEO_MEGABYTES } from '../../../src/protocol/uploads.ts';
 import { api, path, request } from '../api.ts';
@@ -22,7 +23,18 @@ export function Presenters() {
   const changed = (warnings: string[] = []) => {
     setWarnings(warnings);
     faces.reload();
+    agents.reload();
   };
+  const agents = useData<AgentView[]>('/v1/agents');
+  function usersOf(face: string) {
+    const names = agents.value
+      ?.filter(({ in_effect }) => in_effect?.avatar_id === face)
+      .map(({ name }) => name);
+    if (!names) return 'Agents that have this face get the default one.';
+    return names.length > 0
+      ? `These agents have it, and will get the default face: ${names.join(', ')}.`
+      : 'No agent has it.';
+  }
   const remove = (id: string) => request(`DELETE ${path`/v1/avatar/${id}`}`).then(() => changed());
   return (
     <>
@@ -57,7 +69,7 @@ export function Presenters() {
                     question={`Delete ${face.name}?`}
                     onConfirm={() => remove(face.id)}
                   >
-                    Agents that have this face get the default one.
+                    {usersOf(face.id)}
                   </Confirm>
                 )}
               </li>
