@@ -17,13 +17,12 @@ const SECONDS = { listening: 6, speaking: 16 };
 const PROBE = `${SOUND_PROBE}
   window.drawn = 0;
   const canvas = CanvasRenderingContext2D.prototype, { drawImage, getImageData, putImageData } = canvas;
-  const middle = ({ data, width, height }) =>
-    Array.from({ length: height }, (_, row) => data[4 * (row * width + (width >> 1)) + 1]);
+  const sampled = ({ data }) => Array.from({ length: data.length / 52 }, (_, index) => data[52 * index + 1]);
   let closed;
   canvas.drawImage = function (...args) { drawn++; drawImage.apply(this, args); };
-  canvas.getImageData = function (...args) { const image = getImageData.apply(this, args); closed = middle(image); return image; };
+  canvas.getImageData = function (...args) { const image = getImageData.apply(this, args); closed = sampled(image); return image; };
   canvas.putImageData = function (image, ...args) {
-    const change = middle(image).reduce((total, level, row) => total + Math.abs(level - closed[row]), 0);
+    const change = sampled(image).reduce((total, level, index) => total + Math.abs(level - closed[index]), 0);
     mouths.push([audio.currentTime - audio.outputLatency, change]);
     putImageData.call(this, image, ...args);
   };`;
@@ -71,14 +70,16 @@ export async function showInBrowser(folder: string) {
   })`);
   const changes = mouths.map(([, change]) => change);
   const half = (quantile(changes, 0.2) + quantile(changes, 0.8)) / 2;
-  const openings = mouths.filter(([, change], index) => change >= half && changes[index - 1] < half);
   // A frame reaches the screen one refresh after it is drawn.
+  const lag = (time: number, opens: boolean) =>
+    mouths
+      .filter(([, change], index) => change >= half === opens && changes[index - 1] >= half !== opens)
+      .map(([drawnAt]) => 1000 * (drawnAt + 1 / 60 - time))
+      .sort((a, b) => Math.abs(a) - Math.abs(b))[0];
+  // Where "half open" is put makes an opening as late as it makes a closing early, so each beat has the mean of both.
   const lags: number[] = onsets
-    .filter((onset: number) => onset < mouths.at(-1)[0] - 0.2)
-    .map(
-      (onset: number) =>
-        openings.map(([time]) => 1000 * (time + 1 / 60 - onset)).sort((a, b) => Math.abs(a) - Math.abs(b))[0],
-    );
+    .filter((onset: number) => onset < mouths.at(-1)[0] - 0.7)
+    .map((onset: number) => (lag(onset, true) + lag(onset + 0.5, false)) / 2);
   const megabytes = (some: any[]) => sum(some.map(({ transferSize }) => transferSize)) / 1e6;
   return {
     'pixels across': width,

@@ -8,7 +8,7 @@ import { renderVideo } from '../../src/video/render.ts';
 import { spoken } from './drawn-footage.ts';
 import { buildWhileTalking, footageFiles, jitterOf, report, stepsOf } from './footage.ts';
 import { showInBrowser } from './in-browser.ts';
-import { type Still, stillsOf, writeBlindSet } from './stills.ts';
+import { chooseStills, type Still, stillsOf, writeBlindSet } from './stills.ts';
 import { tracked } from './tracking.ts';
 
 const TEXT =
@@ -48,8 +48,11 @@ describe.each(videos.map((path) => [basename(path), path]))('%s', (name, path) =
     const made = sightings.filter(
       ({ index }) => index >= words[0]!.start * footage.rate && index <= words.at(-1)!.end * footage.rate,
     );
-    stills.push(...(await stillsOf(path, real, 'real', STILLS / videos.length)));
-    stills.push(...(await stillsOf(output, made, 'made', STILLS / videos.length)));
+    const chosen = chooseStills(made, real, STILLS / videos.length);
+    stills.push(
+      ...(await stillsOf(path, chosen.real, 'real')),
+      ...(await stillsOf(output, chosen.made, 'made')),
+    );
 
     const [own, theirs] = [jitterOf([made]), jitterOf([real])];
     const figures = {

@@ -215,6 +215,7 @@ describe('the page', () => {
 describe('refusals', () => {
   it.each([
     ['no face', ['-t', '8.1', '-vf', 'crop=256:60:0:228'], /No face can be seen in this video\. Record/],
+    ['a slow camera', ['-r', '6'], /only 6 frames a second\. .*add light/],
     ['a few seconds', ['-t', '5'], /5\.0 seconds, which holds too little speech\. Record about a minute/],
   ])('says what to record again after %s, and leaves nothing', async (_, args, words) => {
     const home = scratchFolder();

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { openFootage } from '../../src/video/build/footage.ts';
 import type { Sighting } from '../../src/video/build/sightings.ts';
+import { cheapest } from '../../src/video/build/statistics.ts';
 import { crop } from '../../src/video/drawing/bitmap.ts';
-import { clamp, range } from '../../src/video/drawing/numbers.ts';
+import { clamp, distance, range } from '../../src/video/drawing/numbers.ts';
 import { bytesOf, ffmpeg, fromBitmaps } from '../../src/video/ffmpeg.ts';
 
 /** A still is a square of this many spans of the eyes, at this many pixels. */
@@ -16,11 +17,22 @@ export interface Still {
   png: Buffer;
 }
 
-/** Close-ups of the face, evenly spaced among the sightings. Real and made ones are cut and scaled alike. */
-export async function stillsOf(path: string, sightings: Sighting[], kind: Still['kind'], count: number) {
-  const wanted = range(0, count).map(
-    (step) => sightings[Math.floor(((step + 0.5) * sightings.length) / count)]!,
-  );
+/**
+ * Evenly spaced made sightings, and the real ones whose heads are posed like the made ones in between.
+ * A presenter keeps to the calm part of its footage, and a judge must not be able to go by that.
+ */
+export function chooseStills(made: Sighting[], real: Sighting[], count: number) {
+  const spaced = (offset: number) =>
+    range(0, count).map((step) => made[Math.floor(((step + offset) * made.length) / count)]!);
+  const posture = ({ pose }: Sighting) => pose.turn.flat();
+  const unused = new Set(real);
+  for (const like of spaced(0.75))
+    unused.delete(cheapest(unused, (other) => distance(posture(other), posture(like)))!);
+  return { made: spaced(0.25), real: real.filter((sighting) => !unused.has(sighting)) };
+}
+
+/** Close-ups of the face. Real and made ones are cut and scaled alike. */
+export async function stillsOf(path: string, wanted: Sighting[], kind: Still['kind']) {
   const footage = await openFootage(readFileSync(path));
   const stills: Still[] = [];
   for await (const frame of footage.closeUps(

@@ -25,6 +25,8 @@ const INPUT = [
 /** A video as it is meant to be seen: upright, with square pixels, at a steady rate. */
 export interface Footage extends Size {
   rate: number;
+  /** How many frames a second the camera really gave, on average. */
+  filmedRate: number;
   seconds: number;
   /** Every frame, quickly scaled to `size`. */
   frames(size: Size): AsyncGenerator<Bitmap>;
@@ -41,7 +43,7 @@ export async function openFootage(file: Uint8Array): Promise<Footage> {
   const pictures = (filters: string) => bitmapsIn(read('-map', '0:V:0', '-vf', filters, ...AS_BITMAPS));
   const packets = (streams: string) => text(read('-map', streams, '-c', 'copy', '-f', 'framecrc', 'pipe:1'));
 
-  const { rate, seconds } = timingOf(await packets('0:V:0').catch(unreadable));
+  const { rate, filmedRate, seconds } = timingOf(await packets('0:V:0').catch(unreadable));
   const { width, height } = await firstOf(pictures(SQUARE_PIXELS)).catch(unreadable);
   async function* steadyPictures(...filters: string[]) {
     try {
@@ -52,7 +54,7 @@ export async function openFootage(file: Uint8Array): Promise<Footage> {
     }
   }
   return {
-    ...{ width, height, rate, seconds },
+    ...{ width, height, rate, filmedRate, seconds },
     frames: (size) => steadyPictures(`scale=${size.width}:${size.height}:flags=area`),
     closeUps(indexes, box, size) {
       const runs = runsOf(Math.max(...indexes) + 1, (index) => indexes.includes(index));
@@ -77,7 +79,7 @@ export async function openFootage(file: Uint8Array): Promise<Footage> {
 }
 
 /** From a list of the packets, since a browser's recording does not say how long it is. */
-function timingOf(packets: string): { rate: number; seconds: number } {
+function timingOf(packets: string): Pick<Footage, 'rate' | 'filmedRate' | 'seconds'> {
   const [, units = 1, perSecond = 1] = /^#tb 0: (\d+)\/(\d+)/m.exec(packets) ?? [];
   const times = [...packets.matchAll(/^0, +-?\d+, +(-?\d+),/gm)]
     .map(([, time]) => (Number(time) * Number(units)) / Number(perSecond))
@@ -87,9 +89,11 @@ function timingOf(packets: string): { rate: number; seconds: number } {
   if (!(step > 0)) throw usageError('This is a still picture, not a video.', 'Record the person speaking.');
   const filmed = Math.round(1 / step);
   const thinned = filmed / Math.ceil(filmed / (RATES.most + 2));
+  const seconds = at(times, times.length - 1) + step;
   return {
     rate: Math.round(clamp(thinned, RATES.least, RATES.most)),
-    seconds: at(times, times.length - 1) + step,
+    filmedRate: times.length / seconds,
+    seconds,
   };
 }
 

@@ -10,7 +10,7 @@ import { shapesHeard, utterancesIn } from '../speech/transcribe.ts';
 import type { Reporter } from '../tasks.ts';
 import { assemble } from './assemble.ts';
 import { type Footage, openFootage } from './footage.ts';
-import { checkLength, usableSightings } from './review.ts';
+import { checkTiming, usableSightings } from './review.ts';
 import type { Sighting } from './sightings.ts';
 import { type WatchedFrame, watch } from './watch.ts';
 
@@ -31,7 +31,7 @@ export async function makeFilm(
   { onProgress, warn }: Reporter,
 ) {
   const footage = await openFootage(video);
-  checkLength(footage);
+  checkTiming(footage, warn);
   // The speech models have threads of their own, so the two go on side by side.
   const [sightings, speech] = await Promise.all([
     watchFace(footage, faceFinder, (share) => onProgress(WATCHING * share), warn),

@@ -5,7 +5,8 @@ import { at, distance, range } from '../drawing/numbers.ts';
 import { lipsDistance } from '../drawing/painter.ts';
 import { shapesAround } from '../drawing/timing.ts';
 import type { FaceModel } from './face-model.ts';
-import type { Sighting } from './sightings.ts';
+import { CLOSED } from './review.ts';
+import { openingOf, type Sighting } from './sightings.ts';
 import { cheapest, meanOf, quantile } from './statistics.ts';
 
 /** More would differ in ways that have nothing to do with speech, and flicker. */
@@ -27,14 +28,21 @@ export function chooseMouths(
     sightings.map(({ sharpness }) => sharpness),
     0.75,
   );
+  const opened = sightings.filter((sighting) => openingOf(sighting) > CLOSED);
+  const clear = quantile(
+    opened.map(({ contrast }) => contrast),
+    0.6,
+  );
+  const shortfall = (value: number, good: number) => Math.max(0, 1 - value / good);
   const colours = at(sightings, rest).colours.flat();
   const wanted = lipsInSyllables(articulation);
 
-  // Serving a wanted mouth with a sighting costs their distance, and more if the sighting is turned, blurred or oddly lit.
+  // Serving a wanted mouth with a sighting costs their distance, and more if the sighting is turned, blurred, murky or oddly lit.
   const costs = sightings.map((sighting, place) => {
     const flaws =
       0.08 * distance(sighting.angles, angles) +
-      3 * Math.max(0, 1 - sighting.sharpness / sharp) +
+      3 * shortfall(sighting.sharpness, sharp) +
+      (openingOf(sighting) > CLOSED ? 2.5 * shortfall(sighting.contrast, clear) : 0) +
       (0.04 * distance(sighting.colours.flat(), colours)) / Math.sqrt(colours.length);
     return wanted.map((goal) => lipsDistance(goal, at(lips, place)) + flaws);
   });

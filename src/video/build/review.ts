@@ -42,11 +42,20 @@ const LEAST_OPENING = 0.04;
 export const SPEAKING = 0.005;
 const LEAST_SPEECH_SECONDS = 5;
 
-export function checkLength({ seconds }: Footage): void {
+/** In frames a second. */
+const RATES = { least: 12, smooth: 20 };
+
+export function checkTiming({ seconds, filmedRate }: Footage, warn: Warn): void {
   const { least, most } = FOOTAGE_SECONDS;
   const length = `The video lasts ${seconds.toFixed(1)} seconds`;
   if (seconds < least) throw tooLittleSpeech(`${length}, which holds too little speech.`);
   if (seconds > most) throw usageError(`${length}, and the most is ${most}.`, 'Trim it to its best minute.');
+
+  const slow = `The video has only ${Math.round(filmedRate)} frames a second`;
+  const remedy =
+    'Cameras slow down in dim light and on a busy computer: add light, and close other programs.';
+  if (filmedRate < RATES.least) throw usageError(`${slow}.`, remedy);
+  if (filmedRate < RATES.smooth) warn(`${slow}, so the head will move jerkily. ${remedy}`);
 }
 
 /** The sightings that have no fault. */

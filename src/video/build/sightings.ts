@@ -12,7 +12,7 @@ import type { Tracing, WatchedFrame } from './watch.ts';
 const SMOOTHING = { lips: 0.4, outline: 1.2, depth: 1.5, drift: 8 };
 
 /** One frame of the face, measured. */
-export interface Sighting extends Pick<Tracing, 'points' | 'colours' | 'sharpness'> {
+export interface Sighting extends Pick<Tracing, 'points' | 'colours' | 'sharpness' | 'contrast'> {
   /** Its frame's place in the footage. */
   index: number;
   /** Sightings of one shot follow each other with no cut and no gap. */
@@ -46,14 +46,14 @@ export function measureSightings(frames: WatchedFrame[], cuts: number[]): Sighti
   if (seen.length === 0) return [];
 
   const poses = fitPoses(seen.map(({ points }) => points));
-  return seen.map(({ index, shot, points, colours, sharpness, teeth }, place) => {
+  return seen.map(({ index, shot, points, colours, sharpness, contrast, teeth }, place) => {
     const pose = at(poses, place);
     const shape = points.map((point) => onFace(point, pose));
     const [leftUpper = [], leftLower = [], rightUpper = [], rightLower = []] = LID_POINTS.map((lid) =>
       at(shape, lid),
     );
     return {
-      ...{ index, shot, points, colours, sharpness, pose, shape },
+      ...{ index, shot, points, colours, sharpness, contrast, pose, shape },
       thumbnail: at(frames, index).thumbnail,
       angles: anglesOf(pose),
       measures: [...measureLips(shape), teeth],

@@ -28,6 +28,8 @@ export interface Tracing {
   colours: number[][];
   /** The height of the gap between the lips, times its brightness against the skin's. */
   teeth: number;
+  /** How far the brightest and the darkest between the lips lie apart. A tongue or a blur gives little. */
+  contrast: number;
   sharpness: number;
 }
 
@@ -76,7 +78,7 @@ export async function* watch(footage: Footage, networks: Networks): AsyncGenerat
       ),
       slips: slipsOf(before ?? now, now, eyes).map(([x, y]): Point => [x / scale, y / scale]),
       colours: SKIN_AND_LIPS.map((triangle) => colourAround(frame, middleOf(triangle, now.points), 1)),
-      teeth: teethOf(frame, now.points) / eyes,
+      ...betweenLips(frame, now.points, eyes),
       sharpness: sharpnessOf(now, eyes),
     };
     before = now;
@@ -114,16 +116,19 @@ function middleOf(corners: number[], points: Point[]): Point {
   return [along(0), along(1)];
 }
 
-function teethOf(frame: Bitmap, points: Point[]): number {
+function betweenLips(frame: Bitmap, points: Point[], eyes: number) {
   // Teeth are far greener than lips or a tongue.
   const green = ([x = 0, y = 0]: number[], reach: number) => at(colourAround(frame, [x, y], reach), 1);
   const columns = range(-2, 3).map((offset) => {
     const [upper, lower] = [at(points, SIDES.top + offset), at(points, SIDES.bottom - offset)];
-    const samples = range(0, 8).map((step) => green(mixLists(upper, lower, (step + 0.5) / 8), 0));
-    return mean(samples) * distance(upper, lower);
+    const levels = range(0, 8).map((step) => green(mixLists(upper, lower, (step + 0.5) / 8), 0));
+    return { levels, gap: distance(upper, lower) / eyes };
   });
-  const cheeks = [2, 8].map((place) => green(at(points, vertexAt(RINGS.rim, place)), 2));
-  return mean(columns) / (1 + mean(cheeks));
+  const skin = 1 + mean([2, 8].map((place) => green(at(points, vertexAt(RINGS.rim, place)), 2)));
+  return {
+    teeth: mean(columns.map(({ levels, gap }) => mean(levels) * gap)) / skin,
+    contrast: mean(columns.map(({ levels }) => Math.max(...levels) - Math.min(...levels))) / skin,
+  };
 }
 
 /** The contrast between neighbouring pixels along the edge of the lips, which motion blurs. */
