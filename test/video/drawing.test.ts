@@ -4,8 +4,8 @@ import { type Articulation, OPEN } from '../../src/protocol/film.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
 import { shapesOf } from '../../src/speech/estimated-cues.ts';
 import { planClips, sourcesOf } from '../../src/video/build/clips.ts';
-import { JOIN } from '../../src/video/build/loops.ts';
 import { morph } from '../../src/video/build/morph.ts';
+import { JOIN } from '../../src/video/build/runs.ts';
 import { LipMover, SOUNDS, speechInputs } from '../../src/video/drawing/articulation.ts';
 import { blankBitmap } from '../../src/video/drawing/bitmap.ts';
 import { range } from '../../src/video/drawing/numbers.ts';
@@ -13,6 +13,7 @@ import { AT_REST } from '../../src/video/drawing/painter.ts';
 import { shapesAround } from '../../src/video/drawing/timing.ts';
 import { eachRow } from '../../src/video/drawing/triangles.ts';
 import { SCRIPT } from '../../web/console/presenters/script.ts';
+import { Quality } from '../../web/face/quality.ts';
 
 const FRAME = 1 / 25;
 /** Someone who opens wide for every sound. */
@@ -106,4 +107,12 @@ it('links the clips so that each goes on from where the last left off, and eithe
 it("has every shape of the mouth at least five times in the recorder's script", () => {
   const said = SCRIPT.flatMap((line) => line.match(/\w+/g)!).flatMap(shapesOf);
   expect(SOUNDS.filter((sound) => said.filter((other) => other === sound).length < 5)).toEqual([]);
+});
+
+it('takes its quality back after a busy spell, but ever more slowly', () => {
+  const quality = new Quality(['best', 'middle', 'worst']);
+  for (const rate of [10, 10, 10, 10]) quality.judge(rate);
+  expect(quality.level).toBe('worst');
+  expect(range(1, 20).filter(() => quality.recover(60))).toEqual([4, 12]);
+  expect(quality.level).toBe('best');
 });

@@ -1,6 +1,7 @@
 import type { Clip } from '../../protocol/film.ts';
 import { at, range, smooth } from '../drawing/numbers.ts';
-import { type Bridge, JOIN, type Loop, sightingAt } from './loops.ts';
+import { type Bridge, type Loop, sightingAt } from './loops.ts';
+import { JOIN } from './runs.ts';
 
 /** A frame to show: the index of a sighting, or the picture `share` of the way from one frame to another. */
 export type PlannedFrame = number | { from: PlannedFrame; to: PlannedFrame; share: number };

@@ -2,30 +2,20 @@
 // A place is an index into the sightings, followed by the same sightings backwards.
 import { usageError } from '../../base/errors.ts';
 import { at, distance, mean, range } from '../drawing/numbers.ts';
-import { headStep, looksOf } from './likeness.ts';
-import { CLOSED, SPEAKING } from './review.ts';
-import { lipActivity, openingOf, type Sighting } from './sightings.ts';
-import { cheapest, median, medianOf, runsOf } from './statistics.ts';
+import { looksOf } from './likeness.ts';
+import { flawsIn, JOIN, possibleRuns, RUN_SECONDS, type Run, STRIDE, speedIn, talkIn } from './runs.ts';
+import type { Sighting } from './sightings.ts';
+import { cheapest } from './statistics.ts';
 import type { View } from './view.ts';
 
-/** How many frames a join takes to pass from one part of the footage to another. */
-export const JOIN = 12;
-/** The lengths of a run, the time between the ways out of one, and the longest loop that is slowed. */
-const SECONDS = { least: 1.4, most: 9, betweenExits: 1.6, slowedUnder: 6 };
+/** The time between the ways out of a loop, and the longest loop that is slowed. */
+const SECONDS = { betweenExits: 1.6, slowedUnder: 6 };
 /** The most frames that a loop may have, as a share of the footage's. */
 const LONGEST_LOOP = 0.5;
 /** The greatest `Mismatch` that a join hides. */
 const HIDDEN = 0.075;
 /** Speaking gets a loop of its own if the head moves this many times as much in it. */
 const LIVELIER = 1.3;
-/** Only every so many places is tried as the end of a run. */
-const STRIDE = 3;
-
-/** Places in a row. A join leads into those from `start`, and another out of those from `end`. */
-export interface Run {
-  start: number;
-  end: number;
-}
 
 /** A join from the places at `exit` to those at `entry`. */
 export interface Bridge {
@@ -54,20 +44,9 @@ export function findLoops(sightings: Sighting[], view: View, rate: number) {
   const lookAt = (place: number) => at(looks, sightingAt(place, sightings.length));
   const mismatch: Mismatch = ({ exit, entry }) =>
     mean([3, 6, 9].map((step) => distance(lookAt(exit + step), lookAt(entry + step))));
-  // One toss of the head counts for more than steady swaying.
-  const energy = meanOver(
-    sightings.map((sighting, place) => (rate * headStep(sighting, sightings[place - 1])) ** 2),
-  );
-  const speed = (run: Run) => Math.sqrt(energy(run));
-  const activity = lipActivity(sightings);
-  const talk = meanOver(
-    sightings.map((sighting, place) =>
-      Number(at(activity, place) > SPEAKING || openingOf(sighting) > CLOSED),
-    ),
-  );
-  const flaws = flawsOf(sightings);
+  const [speed, talk, flaws] = [speedIn(sightings, rate), talkIn(sightings), flawsIn(sightings)];
 
-  const longest = Math.min(LONGEST_LOOP * sightings.length, 1.5 * SECONDS.most * rate);
+  const longest = Math.min(LONGEST_LOOP * sightings.length, 1.5 * RUN_SECONDS.most * rate);
   const candidates = possibleRuns(sightings, rate).flatMap((run) => {
     const back = {
       start: 2 * sightings.length - run.end - JOIN,
@@ -78,7 +57,7 @@ export function findLoops(sightings: Sighting[], view: View, rate: number) {
     const round = mismatch({ exit: run.end, entry: run.start });
     // A join is least seen where the head is nearly still.
     const atJoins = speed({ start: run.start, end: run.start }) + speed({ start: run.end, end: run.end });
-    const cost = flaws(run) + atJoins + Math.log((SECONDS.most * rate) / (run.end - run.start));
+    const cost = flaws(run) + atJoins + Math.log((RUN_SECONDS.most * rate) / (run.end - run.start));
     return [
       ...(round < HIDDEN ? [{ run, runs: [run], cost: cost + 12 * round }] : []),
       // Turning back always works, but blinks and nods look a little odd backwards.
@@ -125,55 +104,14 @@ function isNearBlink(sightings: Sighting[], place: number): boolean {
   return Math.min(...openings) < 0.8 * Math.max(...openings);
 }
 
-function possibleRuns(sightings: Sighting[], rate: number): Run[] {
-  const isBreak = (place: number) => {
-    const [before, sighting] = [at(sightings, place - 1), at(sightings, place)];
-    return sighting.shot !== before.shot || sighting.index !== before.index + 1;
-  };
-  const tried = (first: number, end: number) =>
-    range(Math.ceil(first), end).filter((place) => place % STRIDE === 0);
-  return runsOf(sightings.length, () => true, isBreak).flatMap((unbroken) =>
-    tried(unbroken.start, unbroken.end).flatMap((start) => {
-      const last = Math.min(start + SECONDS.most * rate, unbroken.end - JOIN);
-      return tried(start + SECONDS.least * rate, last + 1).map((end) => ({ start, end }));
-    }),
-  );
-}
-
-/** Gives the mean of the values in any run at once. */
-function meanOver(values: number[]): (run: Run) => number {
-  const totals = [0];
-  for (const value of values) totals.push(at(totals, totals.length - 1) + value);
-  return ({ start, end }) => (at(totals, end + JOIN) - at(totals, start)) / (end + JOIN - start);
-}
-
-/** What counts against a run: never blinking, keeping the eyes shut, looking away, and laughing or gaping. */
-function flawsOf(sightings: Sighting[]): (run: Run) => number {
-  const eyes = median(sightings.map(({ eyesOpen }) => eyesOpen));
-  const angles = medianOf(sightings, (sighting) => sighting.angles);
-  const lips = medianOf(sightings, ({ measures }) => measures.slice(0, 2));
-  const shut = meanOver(sightings.map(({ eyesOpen }) => Number(eyesOpen < 0.75 * eyes)));
-  const away = meanOver(sightings.map((sighting) => (distance(sighting.angles, angles) / 7) ** 2));
-  const grimace = meanOver(sightings.map(({ measures }) => (distance(lips, measures) / 0.08) ** 2));
-  return (run) => {
-    const blinks = shut({ start: run.start + JOIN, end: run.end - JOIN }) > 0;
-    return (blinks ? 0 : 0.6) + 3 * shut(run) + away(run) + grimace(run);
-  };
-}
-
 function findBridges(from: Run[], to: Run[], mismatch: Mismatch, rate: number): Bridge[] {
   const spacing = SECONDS.betweenExits * rate;
   const entries = to.flatMap(({ start, end }) => range(start, end - JOIN));
   return from.flatMap(({ start, end }) => {
     const exits = range(start + JOIN + 1, end).filter((place) => place % STRIDE === 0);
+    const bridgesFrom = (exit: number) => entries.map((entry) => ({ exit, entry }));
     const hidden = exits
-      .flatMap(
-        (exit) =>
-          cheapest(
-            entries.map((entry) => ({ exit, entry })),
-            mismatch,
-          ) ?? [],
-      )
+      .flatMap((exit) => cheapest(bridgesFrom(exit), mismatch) ?? [])
       .filter((bridge) => mismatch(bridge) < HIDDEN);
     const kept: Bridge[] = [];
     for (const bridge of hidden.sort((a, b) => mismatch(a) - mismatch(b))) {

@@ -105,7 +105,9 @@ class FilmRig implements Rig {
   paced(framesPerSecond: number): void {
     const verdict = this.#quality.judge(framesPerSecond);
     if (verdict === 'give up') this.#options.giveUp('This device draws it too slowly.');
-    if (verdict !== 'lower') return;
+    // A model on the same machine may take the processor for a while, and that must not blur the face for good.
+    const hasRecovered = this.#quality.recover(framesPerSecond);
+    if (verdict !== 'lower' && !hasRecovered) return;
     this.#screen.resize(this.#quality.level.sharpness);
     this.#screen.show(this.#frame.picture);
   }
