@@ -22,11 +22,16 @@ test.each([
 test.each([
   ['It is 3:05 PM on Monday, March 1.', []],
   ['It came to about 12 euros, and Nina paid.', []],
+  ["It was Nina's, and James's too.", []],
   ['It came to 14 euros.', ['14']],
   ['It came to forty euros.', ['forty']],
   ['It was paid by Omar, see bill.pdf.', ['Omar', 'bill.pdf']],
 ])('after a result, %j makes up %j', (sentence, details) => {
-  const result = called('till/last', {}, '{"at": "2027-03-01T15:05", "total": 11.96, "by": "Nina"}');
+  const result = called(
+    'till/last',
+    {},
+    '{"at": "2027-03-01T15:05", "total": 11.96, "by": "Nina", "for": "James"}',
+  );
   expect(unfoundedDetails(sentence, evidenceIn(promptOf([], user('Well?'), ...result), []))).toEqual(details);
 });
 
@@ -43,6 +48,12 @@ test.each([
     'FAQ > Are dogs allowed?',
     'No. Guide dogs are.',
     'Are dogs allowed? No. Guide dogs are.',
+  ],
+  [
+    'what goes on about it',
+    'Shop',
+    'We sell ice. It is cheap. Dogs are welcome.',
+    'We sell ice. It is cheap.',
   ],
   ['a list', 'Leave at home', '- Glass\n- Knives', 'Leave at home: Glass; Knives.'],
   ['a row', 'row 2', 'Item: Day pass; Price: £11', 'Day pass; Price: £11.'],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { en } from '../../src/language/books/en.ts';
 import { layOut } from '../../src/providers/embedded/prompt/layout.ts';
 import { listTools, signature } from '../../src/providers/embedded/prompt/tool-list.ts';
 import type { Message, Prompt } from '../../src/reasoning/model.ts';
@@ -40,6 +41,14 @@ test('history is written as the model writes it', () => {
     'Tool: say\nSorry.',
     'Note: It has finished.',
   ]);
+});
+
+test('a look that led nowhere is left out of the history', () => {
+  const tools = ['a/search', 'a/read'].map((name) => ({ ...tool(name), readOnly: true }));
+  const looks = [...called('a/search', {}, '[]'), ...called('a/read', {}, 'Ben is tall')];
+  const after = (reply: string) => textsOf(promptOf(tools, user('Ben?'), ...looks, said(reply), user('Oh.')));
+  expect(after('Tall.').slice(-5, -2)).toEqual(['Ben?', 'Tool: read\n{}', 'Result: Ben is tall']);
+  expect(after(en.lines.doNotKnow).slice(-3)).toEqual(['Ben?', 'Tool: unknown', 'Oh.']);
 });
 
 test('the oldest exchanges go when the context is full, and the cut seldom moves', () => {

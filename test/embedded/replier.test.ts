@@ -3,13 +3,8 @@ import { expect, test } from 'vitest';
 import { en } from '../../src/language/books/en.ts';
 import type { Message } from '../../src/reasoning/model.ts';
 import { scripted, turnOf } from './scripted-model.ts';
-import { ask, called, never, promptOf, said, user } from './support.ts';
+import { ask, called, never, promptOf, said, TEXT, tool, user } from './support.ts';
 
-function tool(name: string, fields: Record<string, object>, readOnly = false, description = '') {
-  return { name, description, readOnly, inputSchema: { properties: fields, required: Object.keys(fields) } };
-}
-
-const TEXT = { type: 'string' };
 const WEATHER = [tool('sky/weather', { city: TEXT, days: { type: 'integer' } }, true)];
 const FORECAST = 'Tool: weather\n{"city": "Bonn", "days": 12}';
 const ASKED = user('The weather in Bonn for twelve days?');
@@ -69,13 +64,13 @@ test.each([`\n${FORECAST}`, ' <tool_call>', ' {"name": "weather"}'])('%j is neve
 });
 
 test.each([
-  ["I've deleted invoice 1041.", 'Delete invoice 1041.', 'command', en.lines.cannotDo],
-  ["I'll send it right away.", 'Send the invoice.', 'command', en.lines.cannotDo],
-  ['It costs 45 euros.', 'What does it cost?', 'question', en.lines.doNotKnow],
-  ['Ask Nina about it.', 'Who knows?', 'question', en.lines.doNotKnow],
-  ['Yes, you can.', 'Can I bring a dog?', 'question', en.lines.doNotKnow],
-])('%j is not said with nothing to back it', async (sentence, request, kind, instead) => {
-  const model = scripted([`Tool: say\n${sentence}`], (turn) => [turn === request ? kind : 'fact']);
+  ["I've deleted invoice 1041.", 'Delete invoice 1041.', en.lines.cannotDo],
+  ["I'll send it right away.", 'Send the invoice.', en.lines.cannotDo],
+  ['It costs 45 euros.', 'What does it cost?', en.lines.doNotKnow],
+  ['Ask Nina about it.', 'Who knows?', en.lines.doNotKnow],
+  ['Yes, you can.', 'Can I bring a dog?', en.lines.doNotKnow],
+])('%j is not said with nothing to back it', async (sentence, request, instead) => {
+  const model = scripted([`Tool: say\n${sentence}`], ['fact']);
   expect((await ask(model, promptOf([], user(request)))).text).toBe(instead);
 });
 
@@ -84,7 +79,7 @@ test.each([
   ['What do you know about Marta?', 'Marta is a guest.', en.lines.doNotKnow],
   ['Do you like snakes?', 'Snakes are lovely.', 'Snakes are lovely.'],
 ])('after %j, %j is said as %j, although the model takes it for chat', async (question, sentence, text) => {
-  const model = scripted([`Tool: say\n${sentence}`], (turn) => [turn === question ? 'question' : 'chat']);
+  const model = scripted([`Tool: say\n${sentence}`], ['chat']);
   expect((await ask(model, promptOf([], user(question)))).text).toBe(text);
 });
 
@@ -143,14 +138,14 @@ test.each([
   ['keeps', 'milk\\neggs', ['files/read_file', 'files/write_file']],
   ['drops', 'eggs', ['files/read_file']],
 ])(
-  'a file is read before it is written, and a model that %s its lines may only add',
+  'a file is read before it is written, and a model that %s a line that nobody spoke of is held to it',
   async (_, content, tools) => {
     const model = scripted(
       (turn) =>
         turn === 'Result: Saved'
           ? ['Tool: say\nOkay.']
           : [`Tool: write_file\n{"path": "shop.txt", "content": "${content}"}`],
-      (turn) => [turn.startsWith('Request:') ? 'add' : 'command'],
+      ['change'],
     );
     const { calls } = await turnOf(model, FILES, 'Put eggs in shop.txt.', (name) =>
       name === 'files/read_file' ? 'milk' : 'Saved',
@@ -166,7 +161,7 @@ test.each([
   '%j neither rewrites a file as it was, nor drops a line that nobody spoke of',
   async (request, content) => {
     const call = `Tool: write_file\n{"path": "guests.txt", "content": "${content}"}`;
-    const model = scripted([call], (turn) => [turn.startsWith('Request:') ? 'change' : 'command']);
+    const model = scripted([call], ['change']);
     const turn = await turnOf(model, FILES, `${request} See guests.txt.`, () => 'Marta\nDiego');
     expect(turn).toEqual({ calls: [['files/read_file', { path: 'guests.txt' }]], text: en.lines.cannotDo });
   },
@@ -187,7 +182,10 @@ test.each([
 
 test('it does not delete what its search did not find, although the server would report success', async () => {
   const tools = [tool('memory/search', { query: TEXT }, true), tool('memory/delete_person', { name: TEXT })];
-  const model = scripted(['Tool: delete_person\n{"name": "Ben"}', 'Tool: search\n{"query": "Ben"}']);
+  const model = scripted(
+    ['Tool: delete_person\n{"name": "Ben"}', 'Tool: search\n{"query": "Ben"}'],
+    ['Needed: delete a record\nListed: delete_person'],
+  );
   expect(await turnOf(model, tools, 'Delete Ben.', () => '{"people": []}')).toEqual({
     calls: [['memory/search', { query: 'Ben' }]],
     text: en.lines.cannotDo,

@@ -37,10 +37,20 @@ function decoderOf(script: Script): Decoder {
   };
 }
 
-/** The real planning and checks around a scripted model. `side` answers the questions that are asked apart. */
-export function scripted(main: string[] | Script, side: string[] | Script = ['command', 'unknown', 'fact']) {
-  const [one, other] = [main, side].map((script) => decoderOf(Array.isArray(script) ? () => script : script));
-  return new Replier({ main: one, side: other });
+/**
+ * The real planning and checks around a scripted model. `side` answers the questions that are asked apart.
+ * Unless it says otherwise, each message means what it says, and is a question if it ends like one.
+ */
+export function scripted(main: string[] | Script, side: string[] | Script = ['unknown', 'fact']) {
+  const [one, other] = [main, side].map((script): Script => (Array.isArray(script) ? () => script : script));
+  const understood = (turn: string) => {
+    const [, message] = /Last message: (.*)/.exec(turn) ?? [];
+    return message ? [`In full: ${message}\nKind: ${message.endsWith('?') ? 'question' : 'action'}`] : [];
+  };
+  return new Replier({
+    main: decoderOf(one),
+    side: decoderOf((turn) => [...other(turn), ...understood(turn)]),
+  });
 }
 
 /** Runs one turn to its end. `run` gives each call's result, or throws its error. */
@@ -49,8 +59,9 @@ export async function turnOf(
   tools: OfferedTool[],
   request: string,
   run: (tool: string, values: any) => string,
+  earlier: Message[] = [],
 ) {
-  const messages: Message[] = [user(request)];
+  const messages: Message[] = [...earlier, user(request)];
   const calls: [string, object][] = [];
   for (;;) {
     const { call, text } = await ask(model, promptOf(tools, ...messages));

@@ -50,3 +50,10 @@ export async function ask(model: Pick<Model, 'generate'>, prompt: Prompt) {
   const call = events.find((event) => event.type === 'call');
   return { pieces, text: pieces.join(''), call, usage: events.find((event) => event.type === 'usage')! };
 }
+
+export const TEXT = { type: 'string' };
+
+/** A tool whose fields are all required. */
+export function tool(name: string, fields: Record<string, object>, readOnly = false, description = '') {
+  return { name, description, readOnly, inputSchema: { properties: fields, required: Object.keys(fields) } };
+}

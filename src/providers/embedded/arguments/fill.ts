@@ -4,7 +4,15 @@ import type { Judge } from '../decoding/judge.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Mention } from '../evidence/mentions.ts';
 import { subjectTerms, textsIn, Vocabulary } from '../evidence/words.ts';
-import { choicesIn, type Field, fieldsOf, narrowed, type Shape, takesNull } from '../grammar/shape.ts';
+import {
+  choicesIn,
+  type Field,
+  fieldsOf,
+  narrowed,
+  type Shape,
+  takesNull,
+  withNoEmptyLists,
+} from '../grammar/shape.ts';
 import { ASKS_FOR, WANTS } from '../prompt/checks.ts';
 import type { ListedTool } from '../prompt/tool-list.ts';
 import { ARGUMENT_TOKENS, type Draft, type Proposal, TooLong } from './draft.ts';
@@ -122,13 +130,23 @@ class Filler {
     const isLeftEmpty = (await draft.chanceOfNull(field)) > 0.5;
     if (isLeftEmpty && !field.required) return undefined;
     const named = this.#request.mentionsOf(field.name).map(({ value }) => value);
-    const proposal = await draft.propose({ ...field, shape: narrowed(field.shape, named) });
+    const proposal = await this.#propose({ ...field, shape: narrowed(field.shape, named) });
     const value = this.#withoutGuesses(proposal.value, field.shape);
     const text = textsIn(value).join(' ');
     if (text.trim() === '' || this.#isPlaceholder(text, field)) return undefined;
     if (evidence.asked.holds(text)) return value;
     if (!field.required) return (await this.#isAskedFor(field, value)) ? value : undefined;
     return !isLeftEmpty && this.#faithIn({ ...proposal, value }) >= LEAST_FAITH ? value : undefined;
+  }
+
+  /** The model tends to leave a list empty, and so to save a person without what was said of them. */
+  async #propose(field: Field): Promise<Proposal> {
+    const { draft, evidence } = this.#call;
+    const first = await draft.propose(field);
+    if (!JSON.stringify(first.value).includes('[]')) return first;
+    const fuller = await draft.propose({ ...field, shape: withNoEmptyLists(field.shape) });
+    const added = textsIn(fuller.value).filter((text) => !textsIn(first.value).includes(text));
+    return evidence.asked.holds(added.join('\n')) ? fuller : first;
   }
 
   /** "new_branch" names no branch, although the user did say "a new branch". */
@@ -153,7 +171,11 @@ class Filler {
 
   /** The probability that the model gave to the words that it did not copy, such as "Asia" in "Asia/Tokyo". */
   #faithIn({ value, choices }: Proposal): number {
-    const lacking = this.#call.evidence.known.lacking(textsIn(value).join(' '));
+    const { tool, evidence } = this.#call;
+    // A new record is easily filled with what other records say.
+    const lacking = (tool.verb === 'create' ? evidence.asked : evidence.known).lacking(
+      textsIn(value).join(' '),
+    );
     const isNew = (piece: string) => lacking.some((word) => word.includes(piece) || piece.startsWith(word));
     return choices
       .filter(({ text }) => inWords(text) && isNew(inWords(text)))

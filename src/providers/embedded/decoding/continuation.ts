@@ -44,6 +44,18 @@ export class Continuation {
     return writeWithin(this.#decoder, { before: this.#before, pattern, most }, this.#signal);
   }
 
+  /** The rest of the line, or as much of it as `most` tokens hold. */
+  async line(most: number): Promise<string> {
+    const written: Token[] = [];
+    const text = () => this.#decoder.spell(written, this.#before);
+    while (written.length < most && !text().includes('\n')) {
+      const [token] = (await this.#decoder.predict([...this.#before, ...written], this.#signal)).keys();
+      if (token === undefined || this.#decoder.endsReply(token)) break;
+      written.push(token);
+    }
+    return text().replace(/\n.*/s, '').trim();
+  }
+
   sentences(most: number): AsyncGenerator<string> {
     return writeSentences(this.#decoder, { before: this.#before, most }, this.#signal);
   }

@@ -16,17 +16,18 @@ export class Judge {
     this.#signal = signal;
   }
 
-  /** Reads the check's examples, unless they are saved already. */
-  async prepare({ head }: Check<never>): Promise<void> {
-    await this.#decoder.remember(this.#decoder.render([...head, user('Hi')]), this.#signal);
+  /** Reads the check's examples, unless they are saved already, and returns how many tokens they take. */
+  async prepare({ head }: Check<never>): Promise<number> {
+    const tokens = this.#decoder.render([...head, user('Hi')]);
+    await this.#decoder.remember(tokens, this.#signal);
+    return tokens.length;
   }
 
   async begin<Case>(check: Check<Case>, one: Case): Promise<Continuation> {
     const decoder = this.#decoder;
-    await this.prepare(check);
+    const taken = await this.prepare(check);
     const whole = check.textOf(one);
     const tokens = decoder.tokenize(whole);
-    const taken = decoder.render([...check.head, user('Hi')]).length;
     const room = Math.max(decoder.contextSize - taken - ANSWER_TOKENS, 1);
     const text = tokens.length > room ? decoder.spell(tokens.slice(-room), []) : whole;
     return new Continuation(decoder, decoder.render([...check.head, user(text)]), this.#signal);

@@ -9,15 +9,17 @@ const NUMBERED_PLACE = /^(?:page|row) \d+$/;
 const FIRST_LABEL = /^[^:;.]+: (?=\p{L}[^;]*; [^:;]+: )/u;
 const VERDICT = /^(?:yes|no)\b/i;
 const QUALIFYING = /^(?:however|but|except|unless|otherwise|only|this does not)\b/i;
-const CONTINUING = /^(?:it|its|they|their|he|she|this|these|that|after|then)\b/i;
+/** A sentence that opens so needs the one before it. */
+const CONTINUING = /^(?:it|its|they|their|he|she|her|his|this|these|that|after|then)\b/i;
+const REFERRING = /\b(?:it|they|them)\b/i;
+/** The most sentences that are said after the one that was chosen. */
+const MOST_FOLLOWING = 2;
 
 /** One sentence or list item, which the model may quote. */
 export interface Quote {
   text: string;
-  /** What is said if it is chosen: it, and whatever it would mislead without. */
+  /** What is said if it is chosen: it, and the sentences around it that are about the same thing. */
   spoken: string;
-  /** The same with the next sentence, if that goes on about the same thing. */
-  longer?: Quote;
 }
 
 export interface Excerpt {
@@ -39,19 +41,16 @@ export function excerptOf({ place = '', text }: Passage): Excerpt {
 
 function sentenceQuotes(paragraph: string, heading: string): Quote[] {
   const sentences = sentencesOf(paragraph).map(ended);
-  const span = (from: number, to: number): Quote => {
-    const end = QUALIFYING.test(sentences[to] ?? '') ? to + 1 : to;
+  const goesOn = (sentence = '') => [QUALIFYING, CONTINUING, REFERRING].some((form) => form.test(sentence));
+  return sentences.map((text, at) => {
     // "Yes" answers the heading's question, which may not be the visitor's.
-    const isVerdict = heading.endsWith('?') && VERDICT.test(sentences[from] ?? '');
-    const spoken = isVerdict
-      ? under(heading, sentences.slice(from).join(' '))
-      : sentences.slice(from, end).join(' ');
-    return { text: sentences.slice(from, to).join(' '), spoken };
-  };
-  return sentences.map((_, at) => ({
-    ...span(at, at + 1),
-    longer: CONTINUING.test(sentences[at + 1] ?? '') ? span(at, at + 2) : undefined,
-  }));
+    if (heading.endsWith('?') && VERDICT.test(text))
+      return { text, spoken: under(heading, sentences.slice(at).join(' ')) };
+    let end = at + 1;
+    while (end <= at + MOST_FOLLOWING && goesOn(sentences[end])) end++;
+    const start = at > 0 && CONTINUING.test(text) ? at - 1 : at;
+    return { text, spoken: sentences.slice(start, end).join(' ') };
+  });
 }
 
 /** An item that is no sentence is said with its whole list, and with the line that says what the list is of. */

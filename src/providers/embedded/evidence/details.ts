@@ -11,7 +11,7 @@ const ISO_DATE = /\b\d{4}-\d\d-\d\d/g;
 const CLOCK_TIME = /(?<![\d:])(\d\d?):\d\d/g;
 
 export function namesIn(text: string): string[] {
-  return text.match(NAME) ?? [];
+  return (text.match(NAME) ?? []).map((name) => name.replace(/['’]s?$/, ''));
 }
 
 /** The numbers, dates and names in a sentence that came from nobody and nowhere. */

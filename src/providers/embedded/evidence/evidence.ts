@@ -1,24 +1,26 @@
-import { isObject } from '../../../base/json.ts';
 import { sentencesOf } from '../../../language/claims.ts';
-import type { Message, Opaque, Prompt } from '../../../reasoning/model.ts';
+import type { Message, Prompt } from '../../../reasoning/model.ts';
 import { textOf } from '../../../reasoning/tokens.ts';
 import { turnStart } from '../../../retrieval/topic.ts';
 import { type ListedTool, signature } from '../prompt/tool-list.ts';
+import type { Exchange } from '../prompt/understanding.ts';
 import { factsOfTool, type Step } from './facts.ts';
+import { isEmptyJson } from './results.ts';
 import { Vocabulary } from './words.ts';
 
 /** A request may be completed over this many of the user's messages. */
 const REQUEST_MESSAGES = 3;
-
-type Purpose = Pick<Step, 'goal' | 'isForced'>;
+/** How much of the conversation explains the last message. */
+const RECALLED = { exchanges: 2, characters: 160 };
+const JOINING = /\b(?:and|then|also)\b/i;
 
 /** What the conversation holds that a call or a sentence may rest on. */
 export interface Evidence {
-  /** The user's last message, and the two before it. */
+  /** The user's last message, and the exchanges just before it. */
   latest: string;
-  previous: string[];
-  /** The server of the latest call before this turn. */
-  lastServer: string | undefined;
+  exchanges: Exchange[];
+  /** Whether it may ask for more than one thing. */
+  hasSeveralParts: boolean;
   /** Whether the reply is to news, such as the end of a slow call. That call is then its only step. */
   isNews: boolean;
   /** Whether the last follows a question. */
@@ -48,7 +50,7 @@ export function evidenceIn({ system, messages }: Prompt, tools: readonly ListedT
     ? stepsIn(messages, tools)
         .filter(({ tool }) => news.includes(tool))
         .slice(-1)
-    : stepsIn(messages.slice(start), tools);
+    : stepsIn(messages, tools).filter(({ at }) => at >= start);
   const earlierSteps = stepsIn(earlier, tools);
   const said = [
     ...textsOf(messages.slice(served + 1), 'user').slice(-REQUEST_MESSAGES),
@@ -56,10 +58,11 @@ export function evidenceIn({ system, messages }: Prompt, tools: readonly ListedT
     ...steps.filter(({ denied }) => denied).map(({ text }) => text),
   ];
   const told = [system, ...textsOf(messages, 'note'), ...textsOf(earlier, 'user')];
+  const latest = textsOf(messages, 'user').at(-1) ?? '';
   return {
-    latest: steps.findLast(({ denied }) => denied)?.text ?? textsOf(messages, 'user').at(-1) ?? '',
-    previous: textsOf(earlier, 'user').slice(-2),
-    lastServer: tools.find(({ name }) => name === earlierSteps.at(-1)?.tool)?.server,
+    latest: steps.findLast(({ denied }) => denied)?.text ?? latest,
+    exchanges: exchangesIn(earlier).slice(-RECALLED.exchanges),
+    hasSeveralParts: JOINING.test(latest.replace(/^\W*\w+/, '')),
     isNews: news !== undefined,
     isAnswer: textsOf(earlier, 'assistant').at(-1)?.includes('?') ?? false,
     request: said.join('\n'),
@@ -74,30 +77,39 @@ export function evidenceIn({ system, messages }: Prompt, tools: readonly ListedT
   };
 }
 
-/** A call carries its purpose through the log, since the model's process keeps nothing of a conversation. */
-export function marked(purpose: Purpose): Opaque | undefined {
-  return purpose.goal || purpose.isForced ? { embedded: { ...purpose } } : undefined;
-}
-
-function purposeOf({ embedded }: Opaque = {}): Purpose {
-  const { goal, isForced } = isObject(embedded) ? embedded : {};
-  return { goal: typeof goal === 'string' ? goal : undefined, isForced: isForced === true };
+function exchangesIn(messages: readonly Message[]): Exchange[] {
+  const exchanges: Exchange[] = [];
+  for (const message of messages) {
+    const last = exchanges.at(-1);
+    if (message.role === 'user') exchanges.push([message.text.slice(0, RECALLED.characters), '']);
+    else if (last && message.role === 'assistant') {
+      const speech = message.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+      last[1] = speech.replace(/\s+/g, ' ').slice(0, RECALLED.characters);
+    }
+  }
+  return exchanges;
 }
 
 function textsOf(messages: readonly Message[], role: Message['role']): string[] {
   return messages.filter((message) => message.role === role).map(textOf);
 }
 
-function stepsIn(messages: readonly Message[], tools: readonly ListedTool[]): Step[] {
+export function stepsIn(messages: readonly Message[], tools: readonly ListedTool[]): Step[] {
   return messages.flatMap((message, at) => {
     const before = messages[at - 1];
     if (message.role !== 'tool' || before?.role !== 'assistant') return [];
     const calls = before.parts.filter((part) => part.type === 'call');
     return message.results.map((result) => {
-      const { readOnly, description = '' } = tools.find(({ name }) => name === result.tool) ?? {};
-      const call = calls.find(({ id }) => id === result.id);
-      const acted = result.ok && !result.pending && !readOnly;
-      return { ...result, arguments: call?.arguments ?? {}, description, acted, ...purposeOf(call?.opaque) };
+      const {
+        readOnly = false,
+        description = '',
+        verb = '',
+      } = tools.find(({ name }) => name === result.tool) ?? {};
+      const values = calls.find(({ id }) => id === result.id)?.arguments ?? {};
+      // Asked to create what exists, a server may succeed, and return an empty list of what it made.
+      const madeNothing = verb === 'create' && isEmptyJson(result.text);
+      const acted = result.ok && !result.pending && !readOnly && !madeNothing;
+      return { ...result, arguments: values, at: at - 1, description, verb, readOnly, acted };
     });
   });
 }

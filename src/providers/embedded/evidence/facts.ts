@@ -13,14 +13,14 @@ const RECORD_CHARACTERS = 360;
 /** A call and what came of it. */
 export interface Step extends CallResult {
   arguments: JsonObject;
-  /** What its tool says that it does. */
+  /** Where its call stands among the messages. The result is the next. */
+  at: number;
+  /** These are its tool's. */
   description: string;
-  /** Whether it changed something: it succeeded, and its tool does not only read. */
+  verb: string;
+  readOnly: boolean;
+  /** Whether it changed something. */
   acted: boolean;
-  /** The name of the tool that it was a step towards. */
-  goal?: string;
-  /** Whether it was a look that the model did not choose. */
-  isForced: boolean;
 }
 
 /** What a tool's description tells of what is on offer. */

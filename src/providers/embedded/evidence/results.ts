@@ -17,6 +17,10 @@ export function isEmpty(result: string): boolean {
   return NOTHING_FOUND.test(plainText(result));
 }
 
+export function isEmptyJson(result: string): boolean {
+  return /^\s*[[{]/.test(result) && isEmpty(result);
+}
+
 function inPlainWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(inPlainWords).filter(Boolean).join('; ');
   if (!isObject(value)) return String(value ?? '');

@@ -34,7 +34,7 @@ export function jsonPattern(shape: Shape, rest: Pattern): Pattern {
 function unfold(shape: Shape, rest: Pattern): Pattern {
   switch (shape.kind) {
     case 'string':
-      return string(rest);
+      return string(rest, shape.start);
     case 'number': {
       const fraction = shape.integer ? rest : either(rest, literal('.', digits(/\d/, rest)));
       const size = either(literal('0', fraction), digits(/[1-9]/, fraction));
@@ -86,12 +86,14 @@ function digits(first: RegExp, rest: Pattern, left = MAX_DIGITS): Pattern {
   return oneOf(first, '1', left > 1 ? () => either(rest, digits(/\d/, rest, left - 1))() : rest);
 }
 
-function string(rest: Pattern): Pattern {
+/** After a `start`, there must be more. */
+function string(rest: Pattern, start?: string): Pattern {
   const inside: Pattern = () => ways;
   const ways = either(
     literal('"', rest),
     oneOf(/[^"\\\p{Cc}]/u, 'a', inside),
     literal('\\', oneOf(/["\\/nrt]/, 'n', inside)),
   )();
-  return literal('"', inside);
+  if (start === undefined) return literal('"', inside);
+  return literal(JSON.stringify(start).slice(0, -1), oneOf(/[^"\\\p{Cc}]/u, 'a', inside));
 }

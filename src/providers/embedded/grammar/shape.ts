@@ -2,7 +2,8 @@ import { isObject, type JsonObject } from '../../../base/json.ts';
 
 /** The structure of a JSON Schema. Rules about content, such as ranges and patterns, are left to the tool gate. */
 export type Shape =
-  | { kind: 'string' }
+  /** With a `start`, the text must begin with that. */
+  | { kind: 'string'; start?: string }
   | { kind: 'number'; integer: boolean; signed: boolean }
   | { kind: 'choice'; values: unknown[] }
   | { kind: 'array'; items: Shape; min: number; max: number }
@@ -151,3 +152,18 @@ function merge(first: unknown, second: unknown): JsonObject {
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+/** The shape with at least one item in each list that is required. */
+export function withNoEmptyLists(shape: Shape): Shape {
+  if (shape.kind === 'array')
+    return {
+      ...shape,
+      min: Math.min(Math.max(shape.min, 1), shape.max),
+      items: withNoEmptyLists(shape.items),
+    };
+  if (shape.kind !== 'object') return shape;
+  const fields = shape.fields.map((field) =>
+    field.required ? { ...field, shape: withNoEmptyLists(field.shape) } : field,
+  );
+  return { ...shape, fields };
+}

@@ -19,28 +19,6 @@ export function check<Case>(
   return { head: [{ role: 'system', text: question }, ...turns], textOf, answers };
 }
 
-/** A message such as "And butter" means little without the one before it. */
-export function withEarlier(earlier: string | undefined, text: string): string {
-  return earlier ? `Earlier: ${earlier}\n${text}` : text;
-}
-
-/** For a message that may only talk about what a tool does. */
-export const KIND_OF_MESSAGE = check<string>(
-  'Is the message a command to get or do something, however polite, a question that only asks for information, or a remark?',
-  (message) => message,
-  [
-    ['Do you have electric taxis?', 'question'],
-    ['Can I get a big taxi?', 'command'],
-    ['My last pizza was cold.', 'remark'],
-    ['Oh, and a hat.', 'command'],
-    ['How much is a large pizza?', 'question'],
-    ['Remember that my room is on the top floor.', 'command'],
-    ['Okay, name it Rex.', 'command'],
-    ['I have a new cat. Can you note that down?', 'command'],
-    ['Two tickets, front row', 'command'],
-  ],
-);
-
 /** For a tool whose server does not say that it only reads. */
 export const KIND_OF_TOOL = check<string>(
   'Does the tool make something happen, or does it only give an answer?',
@@ -53,31 +31,15 @@ export const KIND_OF_TOOL = check<string>(
   ],
 );
 
-/** A second opinion on a change that the model did not choose in the conversation. */
-export const FITS = check<[earlier: string | undefined, request: string, tool: string]>(
-  'Can the tool do what the request asks? Answer "fits" or "wrong".',
-  ([earlier, request, tool]) => withEarlier(earlier, `Request: ${request}\nTool: ${tool}`),
-  [
-    [[undefined, 'Get me a cab to the zoo.', 'book taxi: Book a taxi.'], 'fits'],
-    [['Get me a cab.', 'Cancel it.', 'book taxi: Book a taxi.'], 'wrong'],
-    [[undefined, 'Keep in mind that Ken snores.', 'add note: Add a note to a guest record.'], 'fits'],
-    [[undefined, 'Delete my photo.', 'rename photo: Move or rename a photo.'], 'wrong'],
-    [['Put socks on my list.', 'And a hat.', 'save text: Create a file or replace its text.'], 'fits'],
-    [[undefined, 'Phone Ken.', 'add note: Add a note to a guest record.'], 'wrong'],
-    [['Read my list.', 'Cross off the hat.', 'save text: Create a file or replace its text.'], 'fits'],
-    [['Show my photo.', 'Erase it.', 'remove guests: Remove people from the guest book.'], 'wrong'],
-  ],
-);
-
 /** For a change that would drop some of what is there. */
-export const KIND_OF_EDIT = check<[earlier: string | undefined, request: string]>(
+export const KIND_OF_EDIT = check<string>(
   'Does the request only add something, or does it change or remove what is there?',
-  ([earlier, request]) => withEarlier(earlier, `Request: ${request}`),
+  (request) => `Request: ${request}`,
   [
-    [[undefined, 'Put socks on my list.'], 'add'],
-    [['Read my list.', 'Cross off the hat.'], 'change'],
-    [['Note down a map.', 'And a torch.'], 'add'],
-    [[undefined, 'The code is 4410 now.'], 'change'],
+    ['Put socks on my list.', 'add'],
+    ['Cross the hat off my list.', 'remove'],
+    ['Note down a torch as well.', 'add'],
+    ['The code is 4410 now.', 'change'],
   ],
 );
 
@@ -149,4 +111,4 @@ export const FOLLOWS = check<[record: string, sentence: string]>(
 );
 
 /** Those that most conversations need. The others are read when they are first asked. */
-export const CHECKS: Check<never>[] = [KIND_OF_REPLY, FOLLOWS, KIND_OF_MESSAGE, ASKS_FOR, WANTS];
+export const CHECKS: Check<never>[] = [KIND_OF_REPLY, FOLLOWS, ASKS_FOR, WANTS];

@@ -1,6 +1,7 @@
 import { usageError } from '../../../base/errors.ts';
 import type { Message, Prompt } from '../../../reasoning/model.ts';
 import { briefing } from './briefing.ts';
+import { withoutDetours } from './detours.ts';
 import { type ListedTool, toolList } from './tool-list.ts';
 import { type Turn, turnOf } from './turns.ts';
 
@@ -34,7 +35,7 @@ export function layOut(prompt: Prompt, tools: readonly ListedTool[], room: Room)
     );
   }
 
-  const exchanges = splitExchanges(prompt.messages).map((messages) => {
+  const exchanges = splitExchanges(withoutDetours(prompt.messages, tools)).map((messages) => {
     const turns = messages.map((message) => turnOf(message, tools));
     return { turns, size: sizeOf(turns) };
   });

@@ -8,6 +8,8 @@ export interface ListedTool {
   /** What the model calls it: no spaces, and no server unless that is needed to tell it from another. */
   label: string;
   server: string;
+  /** The first word of its name, after the server's if it begins with that. */
+  verb: string;
   description: string;
   shape: Shape;
   readOnly: boolean;
@@ -29,10 +31,15 @@ export function listTools(tools: readonly OfferedTool[]): ListedTool[] {
     let label = (shared ? name : bare(name)).replace(/[^\w.-]/g, '_');
     while (!label || taken.has(label)) label += '_';
     taken.add(label);
+    const server = name.slice(0, Math.max(name.indexOf('/'), 0));
     return {
       name,
       label,
-      server: name.slice(0, Math.max(name.indexOf('/'), 0)),
+      server,
+      verb:
+        inWords(bare(name))
+          .split(' ')
+          .find((word) => word !== server) ?? '',
       description,
       shape: argumentShape(inputSchema),
       readOnly,
@@ -48,11 +55,22 @@ export function requiredOf({ shape }: ListedTool): string[] {
   return fieldsOf(shape).flatMap(({ name, required }) => (required ? name : []));
 }
 
-/** The first word of its name, after the server's if it begins with that. */
-export function verbOf({ label, server }: ListedTool): string | undefined {
-  return inWords(label)
-    .split(' ')
-    .find((word) => word !== server);
+/** The tool that reads what this one changes. It needs only this one's first field, such as a file's path. */
+export function readerFor(tool: ListedTool, tools: readonly ListedTool[]): ListedTool | undefined {
+  const [key, ...others] = requiredOf(tool);
+  if (tool.readOnly || others.length === 0) return undefined;
+  return tools.find(
+    (other) =>
+      other.readOnly &&
+      other.server === tool.server &&
+      other.verb === 'read' &&
+      requiredOf(other).join() === key,
+  );
+}
+
+/** Whether it writes over all of a thing, and not a part. */
+export function replacesAll(tool: ListedTool): boolean {
+  return /overwrit|replac/i.test(summaryOf(tool));
 }
 
 /** The tools' lines, under the names of their servers if there are several. */

@@ -70,7 +70,14 @@ function withNulls(values: JsonObject, tool: ListedTool | undefined): JsonObject
 /** The indentation of JSON would be a third of what there is to read. */
 export function resultText({ ok, text }: Pick<CallResult, 'ok' | 'text'>): string {
   const compact = /^[[{]\s*\n/.test(text) ? text.replace(/\s*\n\s*/g, '') : text.trim();
-  return `${ok ? 'Result' : 'Error'}: ${compact || '(empty)'}`;
+  const order = isNewestFirst(text) ? '\n(The first entry is the latest. The last is the oldest.)' : '';
+  return `${ok ? 'Result' : 'Error'}: ${compact || '(empty)'}${order}`;
+}
+
+/** The model takes the end of a list for its latest entry, whatever the dates say. */
+function isNewestFirst(text: string): boolean {
+  const dates = /^\s*[[{]\s*"/.test(text) ? [] : (text.match(/\d{4}-\d\d-\d\d(?:[T ][\d:]+)?/g) ?? []);
+  return new Set(dates).size > 1 && dates.every((date, at) => date <= (dates[at - 1] ?? date));
 }
 
 export function missing(field: string): Turn {
@@ -79,5 +86,14 @@ export function missing(field: string): Turn {
 
 /** After a look, a small model tells what it saw and forgets what it was asked to do. */
 export function reminded(turns: readonly Turn[], request: string): Turn[] {
-  return [...turns.slice(0, -1), user(`${turns.at(-1)?.text}\n\nNow go on with what I asked: ${request}`)];
+  return withAdded(turns, `Now go on with what I asked: ${request}`);
+}
+
+/** After an error, it writes the same call again. */
+export function corrected(turns: readonly Turn[], request: string): Turn[] {
+  return withAdded(turns, `You wrote that value wrongly. Write it correctly this time. I asked: ${request}`);
+}
+
+function withAdded(turns: readonly Turn[], text: string): Turn[] {
+  return [...turns.slice(0, -1), user(`${turns.at(-1)?.text}\n\n${text}`)];
 }

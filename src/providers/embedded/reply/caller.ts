@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../../base/json.ts';
 import type { CallPart } from '../../../reasoning/model.ts';
@@ -8,18 +9,22 @@ import type { Continuation } from '../decoding/continuation.ts';
 import type { Judge } from '../decoding/judge.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Step } from '../evidence/facts.ts';
-import { Vocabulary } from '../evidence/words.ts';
-import { guessesPath, readerInstead } from '../planning/browsing.ts';
-import { changesNothing, linesLost, readersOf, removesUnseen, withKeyOnly } from '../planning/changes.ts';
+import { isEmpty } from '../evidence/results.ts';
+import { subjectTerms, Vocabulary } from '../evidence/words.ts';
+import { fieldsOf } from '../grammar/shape.ts';
+import type { Call } from '../planning/moves.ts';
+import { entriesIn, withFullPaths } from '../planning/stores.ts';
 import { KIND_OF_EDIT } from '../prompt/checks.ts';
-import type { ListedTool } from '../prompt/tool-list.ts';
+import { type ListedTool, readerFor, replacesAll, requiredOf } from '../prompt/tool-list.ts';
 import { opening } from '../prompt/turns.ts';
+import { changesNothing, linesLost, removesUnseen } from './safeguards.ts';
 
 export type Missing = Extract<Filled, { missing: unknown }>;
 
 interface Parts {
   /** The conversation, up to where the reply begins. */
-  reply: Continuation;
+  now(tool: ListedTool): Promise<Continuation>;
+  meaning(): Promise<string>;
   judge: Judge;
   tools: readonly ListedTool[];
   evidence: Evidence;
@@ -33,38 +38,42 @@ export class Caller {
     this.#parts = parts;
   }
 
-  /** Nothing, if this turn has made that call already. */
-  with(tool: ListedTool, values: JsonObject): CallPart | undefined {
-    return this.#made(tool, values) ? undefined : callOf(tool, values);
-  }
-
-  /** The call, or the reading that must come before it, or what is missing. Nothing, if the call would be wrong. */
-  async write(tool: ListedTool): Promise<CallPart | Missing | undefined> {
-    const { tools, evidence } = this.#parts;
-    const readers = readersOf(tool, tools);
-    const key = readers[0] && (await this.#fill(withKeyOnly(tool)));
-    let read: Step | undefined;
-    if (readers[0] && key && 'values' in key) {
-      // It must have read a thing in this turn before it writes over it.
-      read = readers.map((reader) => this.#made(reader, key.values)).find(Boolean);
-      if (!read) return callOf(readers[0], key.values);
-    }
-
-    const filled = await this.#fill(tool);
+  /** The call, or what is missing for it. Nothing, if the call would be wrong or this turn has made it already. */
+  async write({ tool, values: given, before }: Call): Promise<CallPart | Missing | undefined> {
+    const { steps, earlierSteps } = this.#parts.evidence;
+    const filled = given
+      ? { values: given }
+      : await this.#fill(before ? withKeyOnly(before) : await this.#appending(tool));
     if ('missing' in filled) return filled;
     if ('fault' in filled) return { ...callOf(tool, {}), ...filled };
-    const { values } = filled;
-    if (tool.readOnly && guessesPath(values, evidence)) return undefined;
-    if (changesNothing(tool, values, read, evidence) || removesUnseen(tool, values, tools, evidence))
-      return undefined;
-    if (read && !(await this.#mayLose(linesLost(tool, values, read)))) return undefined;
-    const reader = readerInstead(tool, values, tools);
-    return reader ? this.with(reader, { path: values.path }) : this.with(tool, values);
+    const values = given ?? withFullPaths(filled.values, entriesIn([...earlierSteps, ...steps]));
+    if (this.#made(tool, values)) return undefined;
+    const isSound = tool.readOnly ? before || !this.#guessesPath(values) : await this.#isSafe(tool, values);
+    return isSound ? callOf(tool, values) : undefined;
   }
 
-  #fill(tool: ListedTool): Promise<Filled> {
-    const { reply, judge, evidence } = this.#parts;
-    return fillArguments({ draft: new Draft(reply.after(opening(tool.label))), judge, tool, evidence });
+  async #fill(tool: ListedTool): Promise<Filled> {
+    const { now, judge, evidence } = this.#parts;
+    const draft = new Draft((await now(tool)).after(opening(tool.label)));
+    return fillArguments({ draft, judge, tool, evidence });
+  }
+
+  /** Asked to add to a text, the model tends to write over it. So it is given the text, and only goes on from there. */
+  async #appending(tool: ListedTool): Promise<ListedTool> {
+    const { tools, evidence } = this.#parts;
+    const read = evidence.steps.at(-1);
+    const isRead = read?.ok && read.tool === readerFor(tool, tools)?.name && !isEmpty(read.text);
+    if (!isRead || !replacesAll(tool) || !(await this.#onlyAdds())) return tool;
+    const shape = { kind: 'string', start: `${read.text.trimEnd()}\n` } as const;
+    const fields = fieldsOf(tool.shape).map((field) =>
+      field.name === requiredOf(tool)[1] && field.shape.kind === 'string' ? { ...field, shape } : field,
+    );
+    return { ...tool, shape: { kind: 'object', fields } };
+  }
+
+  async #onlyAdds(): Promise<boolean> {
+    const { judge, meaning } = this.#parts;
+    return (await judge.chance(KIND_OF_EDIT, await meaning(), 'add')) >= 0.5;
   }
 
   /** The same call earlier in this turn, unless a change since then makes it worth repeating. */
@@ -77,14 +86,36 @@ export class Caller {
     );
   }
 
+  /** Whether the call names a file that nobody has named and no listing has shown. */
+  #guessesPath({ path }: JsonObject): boolean {
+    const { known } = this.#parts.evidence;
+    return typeof path === 'string' && subjectTerms(path).length > 0 && !known.quotes(posix.basename(path));
+  }
+
+  async #isSafe(tool: ListedTool, values: JsonObject): Promise<boolean> {
+    const { tools, evidence } = this.#parts;
+    if (removesUnseen(tool, values, tools, evidence)) return false;
+    const reader = readerFor(tool, tools);
+    if (!reader) return true;
+    // It must have read a thing in this turn before it writes over it.
+    const [key = ''] = requiredOf(tool);
+    const read = this.#made(reader, { [key]: values[key] });
+    return !!read && !changesNothing(tool, values, read) && this.#mayLose(linesLost(tool, values, read));
+  }
+
   /** Only lines that the user spoke of may go, and none if they only asked to add. */
   async #mayLose(lines: string[]): Promise<boolean> {
-    const { judge, evidence } = this.#parts;
     if (lines.length === 0) return true;
-    const request = new Vocabulary([evidence.request]);
-    if (!lines.every((line) => request.shareOf(line) > 0)) return false;
-    return (await judge.chance(KIND_OF_EDIT, [evidence.previous.at(-1), evidence.latest], 'add')) < 0.5;
+    const { evidence, meaning } = this.#parts;
+    const request = new Vocabulary([evidence.request, await meaning()]);
+    return lines.every((line) => request.shareOf(line) > 0) && !(await this.#onlyAdds());
   }
+}
+
+/** The tool with only the field that says what it changes. */
+function withKeyOnly(tool: ListedTool): ListedTool {
+  const fields = fieldsOf(tool.shape).filter(({ required }) => required);
+  return { ...tool, shape: { kind: 'object', fields: fields.slice(0, 1) } };
 }
 
 function callOf(tool: ListedTool, values: JsonObject): CallPart {

@@ -11,10 +11,12 @@ import { Continuation } from '../decoding/continuation.ts';
 import { Judge } from '../decoding/judge.ts';
 import { spacedJson } from '../grammar/json.ts';
 import { CHECKS } from '../prompt/checks.ts';
+import { shortenHashes } from '../prompt/hashes.ts';
 import { layOut } from '../prompt/layout.ts';
 import { READING } from '../prompt/reading.ts';
 import { listTools } from '../prompt/tool-list.ts';
 import { type Turn, user } from '../prompt/turns.ts';
+import { UNDERSTANDING } from '../prompt/understanding.ts';
 import type { Decoder, Decoders } from '../runtime/decoder.ts';
 import type { Token } from '../runtime/llama-types.ts';
 import { Reply } from './reply.ts';
@@ -41,26 +43,29 @@ export class Replier {
     await main.predict(this.#awaitingUser(prompt), signal);
     const judge = new Judge(side, signal);
     const hasDocuments = prompt.tools.some(({ name }) => name.endsWith(SEARCH_DOCUMENTS));
-    for (const check of hasDocuments ? [READING, ...CHECKS] : CHECKS) await judge.prepare(check);
+    for (const check of [UNDERSTANDING, ...(hasDocuments ? [READING] : []), ...CHECKS])
+      await judge.prepare(check);
   }
 
   /** `maxTokens` shortens only speech, since half a call is of no use. */
   async *generate(given: Prompt, signal: AbortSignal, maxTokens = SPEECH_TOKENS): AsyncGenerator<ModelEvent> {
     const { main, side } = this.#decoders;
     const most = Math.min(maxTokens, SPEECH_TOKENS);
-    const prompt = { ...given, messages: conversationIn(given.messages) };
+    const { shortened, restore } = shortenHashes(conversationIn(given.messages));
+    const prompt = { ...given, messages: shortened };
     const isWriting = prompt.toolChoice === 'none' && prompt.tools.length === 0;
-    const turns = isWriting ? plainTurns(prompt) : turnsOf(prompt, main);
+    const turns = isWriting ? plainTurns(given) : turnsOf(prompt, main);
     const passages = passagesIn(given.messages);
     const begin = (read: readonly Turn[]) => new Continuation(main, main.render(read), signal);
+    const turnsFor = (messages: readonly Message[]) => turnsOf({ ...prompt, messages }, main);
     const events = isWriting
       ? write(begin(turns), most)
-      : new Reply({ begin, judge: new Judge(side, signal), prompt, passages, turns, most }).run();
+      : new Reply({ turnsFor, begin, judge: new Judge(side, signal), prompt, passages, most }).run();
     let written = '';
     for await (const event of events) {
       if (event.type === 'text') written += event.text;
       if (event.type === 'call') written += spacedJson(event.arguments);
-      yield event;
+      yield event.type === 'call' ? { ...event, arguments: restore(event.arguments) } : event;
     }
     yield {
       type: 'usage',
@@ -72,7 +77,10 @@ export class Replier {
   #awaitingUser(prompt: Prompt): Token[] {
     const { main } = this.#decoders;
     // Some chat templates insist on a user's turn.
-    const messages: Message[] = [...conversationIn(prompt.messages), { role: 'user', text: 'Hi' }];
+    const messages: Message[] = [
+      ...shortenHashes(conversationIn(prompt.messages)).shortened,
+      { role: 'user', text: 'Hi' },
+    ];
     return main.render(turnsOf({ ...prompt, messages }, main));
   }
 }

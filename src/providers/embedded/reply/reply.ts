@@ -1,93 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
 import { inWords } from '../../../base/words.ts';
 import { en } from '../../../language/books/en.ts';
-import type { ModelEvent, Passage, Prompt } from '../../../reasoning/model.ts';
+import {
+  type Message,
+  type ModelEvent,
+  type Passage,
+  type Prompt,
+  SEARCH_DOCUMENTS,
+} from '../../../reasoning/model.ts';
 import type { Continuation } from '../decoding/continuation.ts';
 import type { Judge } from '../decoding/judge.ts';
 import { answerIn } from '../documents/answer.ts';
-import { type Evidence, evidenceIn, marked } from '../evidence/evidence.ts';
+import { type Evidence, evidenceIn } from '../evidence/evidence.ts';
+import type { Step } from '../evidence/facts.ts';
 import { plainText } from '../evidence/results.ts';
-import { subjectTerms } from '../evidence/words.ts';
+import { subjectTerms, textsIn, Vocabulary } from '../evidence/words.ts';
 import { spacedJson } from '../grammar/json.ts';
 import { Chooser } from '../planning/chooser.ts';
-import { type Call, type Move, Plan } from '../planning/plan.ts';
+import type { Call, Move } from '../planning/moves.ts';
+import { plan } from '../planning/plan.ts';
+import { isListing } from '../planning/stores.ts';
 import { type ListedTool, listTools } from '../prompt/tool-list.ts';
-import { assistant, DECLINED, missing, opening, reminded, type Turn } from '../prompt/turns.ts';
+import { assistant, corrected, DECLINED, missing, opening, reminded, type Turn } from '../prompt/turns.ts';
 import { Caller, type Missing } from './caller.ts';
 import { type Objection, objectionTo } from './sentence-check.ts';
 
 const MOST_CALLS = 7;
 const MOST_CHOICES_SAID = 10;
 const QUOTED_CHARACTERS = 240;
+/** A result of no more characters than this is an answer by itself. */
+const SHORT_RESULT = 60;
 
 /** It returns whether the reply is over. */
 type Attempt = AsyncGenerator<ModelEvent, boolean>;
 
 interface Parts {
+  turnsFor(messages: readonly Message[]): Turn[];
   begin(turns: readonly Turn[]): Continuation;
   judge: Judge;
   prompt: Prompt;
   passages: readonly Passage[];
-  turns: readonly Turn[];
   /** Tokens of speech. */
   most: number;
 }
 
-/** One reply. It tries the plan's moves in turn, until one passes its checks. */
+/** One reply: a call, or speech. It tries the plan's moves in turn, until one passes its checks. */
 export class Reply {
   readonly #parts: Parts;
   readonly #evidence: Evidence;
   readonly #tools: readonly ListedTool[];
   readonly #chooser: Chooser;
   readonly #caller: Caller;
-  /** What the model reads before it chooses or fills in a call. */
-  readonly #turns: readonly Turn[];
+  /** Those of this turn's steps that the plan has been given. */
+  readonly #steps: Step[] = [];
   #objection: Objection | undefined;
   #spoken = '';
 
   constructor(parts: Parts) {
-    const { prompt, turns, judge, begin } = parts;
-    const tools = listTools(prompt.tools);
-    const evidence = evidenceIn(prompt, tools);
-    const last = evidence.steps.at(-1);
-    const mayCall = prompt.toolChoice === 'auto' && evidence.steps.length < MOST_CALLS && !last?.pending;
+    const { prompt, judge, begin, turnsFor } = parts;
+    const listed = listTools(prompt.tools);
+    const evidence = evidenceIn(prompt, listed);
+    // The passages have been looked up already.
+    const tools =
+      prompt.toolChoice === 'auto' ? listed.filter(({ label }) => label !== SEARCH_DOCUMENTS) : [];
+    const shared = {
+      now: async (tool?: ListedTool) => begin(await this.#turns(tool)),
+      judge,
+      tools,
+      evidence,
+    };
     this.#parts = parts;
     this.#evidence = evidence;
-    this.#tools = mayCall ? tools : [];
-    this.#turns =
-      last?.goal && last.goal !== last.tool
-        ? reminded(turns, evidence.isAnswer ? evidence.request : evidence.latest)
-        : turns;
-    const shared = { reply: begin(this.#turns), judge, tools, evidence };
-    this.#chooser = new Chooser({ ...shared, instruction: prompt.system });
-    this.#caller = new Caller(shared);
+    this.#tools = tools;
+    this.#chooser = new Chooser({
+      ...shared,
+      instruction: prompt.system,
+      opening: begin(turnsFor(prompt.messages.slice(0, evidence.steps[0]?.at))),
+    });
+    this.#caller = new Caller({ ...shared, meaning: () => this.#meaning() });
   }
 
   async *run(): AsyncGenerator<ModelEvent> {
-    const tried = new Set<unknown>();
-    for await (const move of new Plan(this.#chooser, this.#tools, this.#evidence).moves()) {
-      const key = typeof move === 'string' || move.values ? move : move.tool;
-      if (!tried.has(key) && (yield* this.#attempt(move))) return;
-      tried.add(key);
+    const { steps, isNews } = this.#evidence;
+    const mayPlan = !isNews && !steps.at(-1)?.pending && (steps.length === 0 || this.#tools.length > 0);
+    if (mayPlan && (yield* this.#followPlan())) return;
+    const isUntold = isNews || this.#steps.length < steps.length;
+    this.#steps.push(...steps.slice(this.#steps.length));
+    if (isUntold && (yield* this.#speak(await this.#turns()))) return;
+    yield this.#line(await this.#lastResort());
+  }
+
+  /**
+   * The model's process keeps no conversation, so each reply goes through the turn's plan from its start. A
+   * move that led to a call gets that call's step, and the moves between those are known to have failed.
+   */
+  async *#followPlan(): Attempt {
+    const steps = this.#steps;
+    const moves = plan({ chooser: this.#chooser, tools: this.#tools, evidence: this.#evidence, steps });
+    let next = await moves.next();
+    while (!next.done) {
+      const move = next.value;
+      const made = this.#evidence.steps[steps.length];
+      if (!made && (yield* this.#attempt(move))) return true;
+      const step = made && ledTo(move, made) ? made : undefined;
+      if (step) steps.push(step);
+      next = await moves.next(step);
     }
-    yield* this.#fallBack();
+    return false;
   }
 
   async *#attempt(move: Move): Attempt {
     if (move === 'passages') return yield* this.#readPassages();
-    if (move === 'say') return yield* this.#speak(this.#parts.turns);
-    if (typeof move !== 'string') return yield* this.#call(move);
-    yield await this.#declined();
-    return true;
+    if (move === 'say') return yield* this.#speak(await this.#turns());
+    return this.#steps.length < MOST_CALLS && (yield* this.#call(move));
+  }
+
+  /** What the model reads after the plan's steps so far. A listing is of no use for a `next` call elsewhere. */
+  async #turns(next?: ListedTool): Promise<Turn[]> {
+    const { turnsFor, prompt } = this.#parts;
+    const { steps, isNews } = this.#evidence;
+    const isBeside = (step: Step) => next && isListing(step) && !step.tool.startsWith(`${next.server}/`);
+    const count = this.#steps.findLastIndex((step) => !isBeside(step)) + 1;
+    const turns = turnsFor(prompt.messages.slice(0, steps[count]?.at));
+    const last = steps[count - 1];
+    if (!last?.readOnly || last.pending || isNews) return turns;
+    const meaning = await this.#meaning();
+    if (next && !last.ok && next.name === last.tool) return corrected(turns, meaning);
+    const isOnTopic = new Vocabulary([last.tool, last.text, ...textsIn(last.arguments)]).shareOf(meaning) > 0;
+    return next || !isOnTopic ? reminded(turns, meaning) : turns;
+  }
+
+  async #meaning(): Promise<string> {
+    return (await this.#chooser.understanding()).meaning;
   }
 
   async *#readPassages(): Attempt {
-    const { latest, previous } = this.#evidence;
     const { passages, judge } = this.#parts;
-    const mayAsk = latest.includes('?') || subjectTerms(latest).length > 0;
-    if (passages.length === 0 || !mayAsk) return false;
-    const answer = await answerIn(passages, { question: latest, earlier: previous }, judge);
+    const answer = passages.length > 0 && (await answerIn(passages, await this.#meaning(), judge));
     if (answer) yield this.#line(answer);
-    return answer !== undefined;
+    return Boolean(answer);
   }
 
   /** Voices each sentence that passes its check, and stops at the first that does not. */
@@ -96,17 +147,18 @@ export class Reply {
     for await (const text of begin(turns).after(opening('say')).sentences(most)) {
       this.#objection = await objectionTo(text, this.#evidence, judge);
       // An answer that only runs on too far is still an answer.
-      if (this.#objection) return this.#objection === 'fact' && subjectTerms(this.#spoken).length > 1;
+      if (this.#objection) return subjectTerms(this.#spoken).length > 1 && this.#objection === 'fact';
       yield this.#line(text);
     }
     return true;
   }
 
-  async *#call({ tool, values, goal, isForced = false, mayAsk = false }: Call): Attempt {
+  async *#call(move: Call): Attempt {
+    const { tool, mayAsk = false } = move;
     if (mayAsk) yield { type: 'calling', tool: tool.name };
-    const call = values ? this.#caller.with(tool, values) : await this.#caller.write(tool);
+    const call = await this.#caller.write(move);
     if (call && 'missing' in call) return mayAsk && (yield* this.#ask(tool, call));
-    if (call) yield { ...call, opaque: marked({ goal: goal?.name, isForced }) };
+    if (call) yield call;
     return call !== undefined;
   }
 
@@ -115,30 +167,23 @@ export class Reply {
     const begun = assistant(opening(tool.label) + spacedJson(written));
     if (choices.length > 1 && choices.length <= MOST_CHOICES_SAID)
       yield this.#line(en.lines.choice(inWords(name), choices));
-    else yield* this.#speak([...this.#turns, begun, missing(name)]);
+    else yield* this.#speak([...(await this.#turns()), begun, missing(name)]);
     if (!this.#spoken.includes('?')) yield this.#line(en.lines.field(inWords(name)));
     return true;
   }
 
   /** When the model's own words will not do, the tool's are given, or a plain refusal. */
-  async *#fallBack(): AsyncGenerator<ModelEvent> {
+  async #lastResort(): Promise<string> {
     const { steps } = this.#evidence;
-    const last = steps.findLast(({ acted }) => acted) ?? steps.at(-1);
-    const quoted = last && plainText(last.text).slice(0, QUOTED_CHARACTERS);
-    if (last?.pending) return yield this.#line(en.lines.stillRunning);
-    if (last?.denied) return yield this.#line(en.lines.notDone);
-    if (last && !last.ok) return yield this.#line(en.lines.toolFailed);
-    const isAnswer =
-      this.#objection === 'fact' && !last?.goal && !last?.isForced && plainText(last?.text ?? '') === quoted;
-    if (last?.acted || isAnswer) return yield this.#line(en.lines.cameBack(quoted ?? ''));
-    yield await this.#declined();
-  }
-
-  async #declined(): Promise<ModelEvent> {
-    const { request, question } = await this.#chooser.kind();
-    return this.#line(
-      request >= 0.5 ? DECLINED.cannot : question >= 0.5 ? DECLINED.unknown : en.lines.noAnswer,
-    );
+    const last = steps.at(-1);
+    if (last?.pending) return en.lines.stillRunning;
+    if (last?.denied) return en.lines.notDone;
+    if (last && !last.ok && (!last.readOnly || !steps.some(({ ok }) => ok))) return en.lines.toolFailed;
+    const result = plainText(last?.text ?? '');
+    const isAnswer = steps.length === 1 && this.#objection === 'fact' && result.length <= SHORT_RESULT;
+    if (last?.acted || isAnswer) return en.lines.cameBack(result.slice(0, QUOTED_CHARACTERS));
+    const { action, question } = (await this.#chooser.understanding()).chances;
+    return action >= 0.5 ? DECLINED.cannot : question + action >= 0.5 ? DECLINED.unknown : en.lines.noAnswer;
   }
 
   #line(words: string): ModelEvent {
@@ -146,4 +191,9 @@ export class Reply {
     this.#spoken += text;
     return { type: 'text', text };
   }
+}
+
+function ledTo(move: Move, step: Step): boolean {
+  if (typeof move === 'string' || move.tool.name !== step.tool) return false;
+  return !move.values || isDeepStrictEqual(move.values, step.arguments);
 }

@@ -14,7 +14,6 @@ const ONLY_CHAT = { answer: 0.9, other: 0.7 };
 const LEAST_SHARED = 0.5;
 const FIRST_PERSON = /^\W*(?:\w+, )?(?:I|we)\b/i;
 const ABOUT_THE_PAST = /^\W*(?:and |so )?(?:did|have|has|was|were|is|what|which)\b/i;
-const SECOND_PART = /\b(?:and|then|also)\b/i;
 /** Words for any change at all. */
 const REPORTING =
   'added changed created made noted saved updated written edited removed taken put set done called named new text message file list';
@@ -43,7 +42,7 @@ export async function objectionTo(
 
 async function wasDone(
   sentence: string,
-  { steps, earlierSteps, latest, request }: Evidence,
+  { steps, earlierSteps, latest, request, hasSeveralParts }: Evidence,
   judge: Judge,
 ): Promise<boolean> {
   // "Did you save it?" may be answered from an earlier call. "Save this too" may not.
@@ -56,7 +55,7 @@ async function wasDone(
   const deeds = new Vocabulary([...records, ...done.map(({ description }) => description), REPORTING]);
   if (![...sentence.matchAll(DEED)].every(([, verb = '']) => deeds.holds(verb))) return false;
   // The call was checked against the request, so it may be told in the request's words, unless that had two parts.
-  const isWhole = steps.some(({ acted, tool, goal }) => acted && tool === goal) && !SECOND_PART.test(latest);
+  const isWhole = steps.at(-1)?.acted && !hasSeveralParts;
   if (new Vocabulary([...records, ...(isWhole ? [request, REPORTING] : [])]).holds(sentence)) return true;
   return (await judge.chance(FOLLOWS, [records.join('\n'), sentence], 'true')) >= SHOWN.action;
 }

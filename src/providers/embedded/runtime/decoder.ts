@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../prompt/turns.ts';
 import { idleCoreGauge } from './idle-cores.ts';
 import type { ChatItem, LlamaModule, Token } from './llama-types.ts';
+import { memoised } from './memo.ts';
 import type { Setup } from './messages.ts';
 import { SavedStates } from './saved-state.ts';
 
@@ -84,15 +84,6 @@ export async function loadDecoders({ engineUrl, path, chatTemplate, states }: Se
       await model.createContext({ contextSize, batchSize: BATCH_TOKENS, threads })
     ).getSequence();
 
-    let last: { tokens: readonly Token[]; odds: Map<Token, number> } | undefined;
-
-    async function predict(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>> {
-      signal.throwIfAborted();
-      if (!last || !isDeepStrictEqual(last.tokens, tokens))
-        last = { tokens: [...tokens], odds: await read(tokens, signal) };
-      return last.odds;
-    }
-
     async function read(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>> {
       await saved.restore(sequence, tokens, contextSize);
       // The last token is always read afresh, since the prediction comes from reading it.
@@ -111,9 +102,9 @@ export async function loadDecoders({ engineUrl, path, chatTemplate, states }: Se
       }
     }
 
-    return {
+    return memoised({
       contextSize,
-      predict,
+      predict: read,
       async remember(tokens, signal) {
         if (saved.has(tokens)) return;
         await read(tokens, signal);
@@ -126,7 +117,7 @@ export async function loadDecoders({ engineUrl, path, chatTemplate, states }: Se
       tokenize: (text) => model.tokenizer(text, false, 'trimLeadingSpace'),
       spell,
       endsReply: (token) => model.isEogToken(token),
-    };
+    });
   }
 
   return { main: await createDecoder(CONTEXT_TOKENS.main), side: await createDecoder(CONTEXT_TOKENS.side) };

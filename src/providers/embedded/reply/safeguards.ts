@@ -3,37 +3,9 @@ import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Step } from '../evidence/facts.ts';
 import { textsIn, Vocabulary } from '../evidence/words.ts';
-import { fieldsOf } from '../grammar/shape.ts';
-import { type ListedTool, requiredOf, verbOf } from '../prompt/tool-list.ts';
+import { type ListedTool, replacesAll, requiredOf } from '../prompt/tool-list.ts';
 
-const REPLACES = /overwrit|replac/i;
 const REMOVING = new Set(['delete', 'remove']);
-
-/** The tools that read what this one changes. They need only its first field, such as a file's path. */
-export function readersOf(tool: ListedTool, tools: readonly ListedTool[]): ListedTool[] {
-  const [key, ...others] = requiredOf(tool);
-  if (tool.readOnly || others.length === 0) return [];
-  return tools.filter(
-    (other) =>
-      other.readOnly &&
-      other.server === tool.server &&
-      verbOf(other) === 'read' &&
-      requiredOf(other).join() === key,
-  );
-}
-
-/** The tool with only the field that says what it changes. */
-export function withKeyOnly(tool: ListedTool): ListedTool {
-  return {
-    ...tool,
-    shape: {
-      kind: 'object',
-      fields: fieldsOf(tool.shape)
-        .filter(({ required }) => required)
-        .slice(0, 1),
-    },
-  };
-}
 
 /** The lines of what was read that the call would drop or alter, by an edit or by writing over all of it. */
 export function linesLost(tool: ListedTool, values: JsonObject, read: Step): string[] {
@@ -46,23 +18,15 @@ export function linesLost(tool: ListedTool, values: JsonObject, read: Step): str
 }
 
 /** Such a call succeeds, and the model then says that it did what was asked. */
-export function changesNothing(
-  tool: ListedTool,
-  values: JsonObject,
-  read: Step | undefined,
-  { steps }: Evidence,
-): boolean {
-  if (verbOf(tool) === 'create') {
-    const found = steps.filter(({ ok, acted }) => ok && !acted).map(({ text }) => text);
-    return found.length > 0 && new Vocabulary(found).holds(textsIn(values).join('\n'));
-  }
-  const edits = read ? editsOf(tool, values, read) : [];
-  return edits.length > 0 && edits.every(([before, after]) => before.trim() === after.trim());
+export function changesNothing(tool: ListedTool, values: JsonObject, read: Step): boolean {
+  const edits = editsOf(tool, values, read);
+  const addsNothing = new Vocabulary([read.text]).holds(edits.map(([, after]) => after).join('\n'));
+  return edits.length > 0 && addsNothing && linesLost(tool, values, read).length === 0;
 }
 
 function editsOf(tool: ListedTool, values: JsonObject, read: Step): [before: string, after: string][] {
   const edits = editsIn(values);
-  if (edits.length > 0 || !read.ok || !REPLACES.test(tool.description)) return edits;
+  if (edits.length > 0 || !read.ok || !replacesAll(tool)) return edits;
   const contents = requiredOf(tool)
     .slice(1)
     .flatMap((name) => textsIn(values[name]));
@@ -79,7 +43,7 @@ export function removesUnseen(
   const isLook = (name: string) =>
     tools.some((other) => other.name === name && other.readOnly && other.server === tool.server);
   const looks = [...earlierSteps, ...steps].filter((step) => step.ok && isLook(step.tool));
-  if (looks.length === 0 || !REMOVING.has(verbOf(tool) ?? '')) return false;
+  if (looks.length === 0 || !REMOVING.has(tool.verb)) return false;
   const names = requiredOf(tool).flatMap((name) => textsIn(values[name]));
   const listsNothing = JSON.stringify(values).includes('[]');
   return listsNothing || !names.every((text) => looks.some((look) => shows(look, text)));
