@@ -13,7 +13,8 @@ const SURE = 0.75;
 const LIKELY = 0.5;
 /** Tools that do nearly the same share the model's vote, and a look does no harm. */
 const WORTH_A_LOOK = 0.25;
-const LEAST_FOR_STORE = 0.02;
+/** Of the vote for a server. A look in a store is quick, since the model need not read what is beside the point. */
+const LEAST_SHARE = { store: 0.02, other: 0.15 };
 
 /** Finds the answer to a question: in the documents, in what has been said, or by looking on each likely server. */
 export async function* answer(situation: Situation): Plan {
@@ -28,7 +29,7 @@ export async function* answer(situation: Situation): Plan {
     const [best, ...others] = yield* route(situation, meaning);
     if (best) yield* lookOn(situation, best, own);
     for (const other of others) {
-      const least = storeOf(other.tools) ? LEAST_FOR_STORE : WORTH_A_LOOK;
+      const least = storeOf(other.tools) ? LEAST_SHARE.store : LEAST_SHARE.other;
       if (other.share >= least) yield* lookOn(situation, other, own);
     }
   }

@@ -35,7 +35,7 @@ export async function* plan(situation: Situation): Plan {
     yield 'passages';
     if ((await chooser.first()).option === 'say') yield 'say';
   } else if (chances.fact >= 0.5) {
-    if ((yield* act(situation, `Remember this: ${meaning}`, { onlyInStores: true })) !== 'tried') yield 'say';
+    if ((yield* act(situation, `Remember that ${meaning}`, { onlyInStores: true })) !== 'tried') yield 'say';
   } else yield* answer(situation);
 }
 

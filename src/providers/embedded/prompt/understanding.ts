@@ -89,5 +89,6 @@ export const UNDERSTANDING = check<Case>(
       'question',
       'When is Len Ito free?',
     ),
+    example([BOOKS], "I just met Bo Chan. He's a baker. Can you remember him for me?", 'action'),
   ],
 );
