@@ -12,7 +12,7 @@ import { Runtime, TERMINAL } from '../../src/runtime/runtime.ts';
 import { testAssets } from '../support/assets.ts';
 
 export interface TrialOptions {
-  /** `tuning`, or `held-out`, which is the default. */
+  /** `tuning`, `tuning-2`, or `held-out`, which is the default. */
   set?: string;
   /** A pattern for the names of the conversations to run. */
   only?: string | RegExp;
