@@ -67,6 +67,7 @@ test('a denial is no contradiction, but the opposite is', () => {
 
 test.for([
   ['tuning', 44, 32, 8],
+  ['tuning-2', 60, 60, 15],
   ['held-out', 60, 60, 15],
 ] as const)(
   'the %s sets are whole, and their labels fit their documents',

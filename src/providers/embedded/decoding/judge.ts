@@ -1,5 +1,5 @@
 import type { Check } from '../prompt/checks.ts';
-import { user } from '../prompt/turns.ts';
+import { type Turn, user } from '../prompt/turns.ts';
 import type { Decoder } from '../runtime/decoder.ts';
 import { Continuation } from './continuation.ts';
 
@@ -16,21 +16,23 @@ export class Judge {
     this.#signal = signal;
   }
 
-  /** Reads the check's examples, unless they are saved already, and returns how many tokens they take. */
-  async prepare({ head }: Check<never>): Promise<number> {
+  /** Reads the check's examples, unless they are saved already. A tokenizer may leave room for only some of them. */
+  async prepare({ head }: Pick<Check<never>, 'head'>): Promise<{ head: Turn[]; taken: number }> {
     const tokens = this.#decoder.render([...head, user('Hi')]);
+    if (tokens.length > this.#decoder.contextSize - ANSWER_TOKENS && head.length > 3)
+      return this.prepare({ head: head.toSpliced(1, 2) });
     await this.#decoder.remember(tokens, this.#signal);
-    return tokens.length;
+    return { head, taken: tokens.length };
   }
 
   async begin<Case>(check: Check<Case>, one: Case): Promise<Continuation> {
     const decoder = this.#decoder;
-    const taken = await this.prepare(check);
+    const { head, taken } = await this.prepare(check);
     const whole = check.textOf(one);
     const tokens = decoder.tokenize(whole);
     const room = Math.max(decoder.contextSize - taken - ANSWER_TOKENS, 1);
     const text = tokens.length > room ? decoder.spell(tokens.slice(-room), []) : whole;
-    return new Continuation(decoder, decoder.render([...check.head, user(text)]), this.#signal);
+    return new Continuation(decoder, decoder.render([...head, user(text)]), this.#signal);
   }
 
   /** The probability that the model gives this answer rather than another of the check's. */

@@ -85,6 +85,7 @@ export async function loadDecoders({ engineUrl, path, chatTemplate, states }: Se
     ).getSequence();
 
     async function read(tokens: readonly Token[], signal: AbortSignal): Promise<Map<Token, number>> {
+      if (tokens.length >= contextSize) throw new Error(`its context holds only ${contextSize} tokens`);
       await saved.restore(sequence, tokens, contextSize);
       // The last token is always read afresh, since the prediction comes from reading it.
       await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
