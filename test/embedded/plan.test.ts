@@ -111,6 +111,20 @@ test('a fact that is only stated is saved, with what was said', async () => {
   expect(calls.at(-1)).toEqual(['people/create_person', { person: { name: 'Grace', facts: ['nurse'] } }]);
 });
 
+test('a change to a record is not told as a change to a file', async () => {
+  const main = ['Tool: say\nGrace has been added to the guest list.', ...CREATING.slice(1)];
+  const model = scripted(main, side(on('people'), 'person', needs('create_person')));
+  const { text } = await turnOf(model, TOOLS, 'Add Grace to the guest list.', world);
+  expect(text).toBe(en.lines.cameBack('Saved'));
+});
+
+test('a line that nobody gave is asked for, however sure the model is of it', async () => {
+  const model = scripted(ADDING, side(on('files'), needs('write_file'), 'add'));
+  const { calls, text } = await turnOf(model, TOOLS, 'I have a name for the guest list.', world);
+  expect(calls).not.toContainEqual(ADDED);
+  expect(text).toContain('?');
+});
+
 test('a call that made nothing is not claimed', async () => {
   const model = scripted(CREATING, side(on('people'), needs('create_person')));
   const { text } = await turnOf(model, TOOLS, 'Add Grace, a nurse.', () => '[]');

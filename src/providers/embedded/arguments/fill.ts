@@ -24,7 +24,10 @@ const OVERRULING = 0.85;
 const LEAST_FAITH = 0.3;
 /** How sure it must be that the user asked, in other words, for a value that they did not name. */
 const ASKED_FOR = 0.85;
+/** The share of an added line's words that the user must have said. */
+const LEAST_ASKED = 0.5;
 
+const VAGUE = /^\W*(?:something|another)\b/i;
 const PLACEHOLDERS = 'new untitled unnamed example unknown txt';
 
 export type Filled = { values: JsonObject } | { missing: Field; written: JsonObject } | { fault: string };
@@ -134,6 +137,8 @@ class Filler {
     const value = this.#withoutGuesses(proposal.value, field.shape);
     const text = textsIn(value).join(' ');
     if (text.trim() === '' || this.#isPlaceholder(text, field)) return undefined;
+    if (field.shape.kind === 'string' && field.shape.start)
+      return this.#wasGiven(text.slice(field.shape.start.length)) ? value : undefined;
     if (evidence.asked.holds(text)) return value;
     if (!field.required) return (await this.#isAskedFor(field, value)) ? value : undefined;
     return !isLeftEmpty && this.#faithIn({ ...proposal, value }) >= LEAST_FAITH ? value : undefined;
@@ -147,6 +152,12 @@ class Filler {
     const fuller = await draft.propose({ ...field, shape: withNoEmptyLists(field.shape) });
     const added = textsIn(fuller.value).filter((text) => !textsIn(first.value).includes(text));
     return evidence.asked.holds(added.join('\n')) ? fuller : first;
+  }
+
+  /** Left to go on with a list, the model is sure of an item that it made up. */
+  #wasGiven(addition: string): boolean {
+    const { asked, known } = this.#call.evidence;
+    return (asked.shareOf(addition) >= LEAST_ASKED || known.quotes(addition)) && !VAGUE.test(addition);
   }
 
   /** "new_branch" names no branch, although the user did say "a new branch". */

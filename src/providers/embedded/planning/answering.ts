@@ -34,7 +34,7 @@ export async function* answer(situation: Situation): Plan {
     }
   }
   yield 'passages';
-  if (situation.steps.length === 0) yield* sayIfKnown(situation);
+  if (situation.steps.length === 0 && (await chooser.next(['say', 'unknown'])).option === 'say') yield 'say';
 }
 
 async function* lookOn(situation: Situation, { tools }: Candidate, own: ListedTool | undefined): Plan {
@@ -112,7 +112,9 @@ async function* tell(situation: Situation): Plan {
   if (await isKnownToLack(situation)) return;
   const { tool, probability } = await chooser.next([...looks, 'say', 'unknown']);
   if (tool && probability >= LIKELY && (yield* look(situation, { tool }))) return;
-  yield* sayIfKnown(situation);
+  // Having wanted a call that it had made already, it may give neither of these much of a chance.
+  const then = await chooser.next(['say', 'unknown']);
+  if (then.option === 'say' || then.probability < WORTH_A_LOOK) yield 'say';
 }
 
 /** Shown the same result again, the model would talk about it, although it had seen that the answer is not there. */
@@ -121,8 +123,4 @@ async function isKnownToLack({ chooser, evidence, steps }: Situation): Promise<b
   const wasDeclined = evidence.exchanges.some(([, reply]) => Object.values(DECLINED).includes(reply));
   const wasSeen = !wasDeclined && evidence.earlierSteps.some(({ text }) => text === steps.at(-1)?.text);
   return wasSeen && option === 'unknown' && probability >= SURE;
-}
-
-async function* sayIfKnown({ chooser }: Situation): Plan {
-  if ((await chooser.next(['say', 'unknown'])).option === 'say') yield 'say';
 }

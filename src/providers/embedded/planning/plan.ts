@@ -17,7 +17,7 @@ const PLEASANTRY = 0.75;
 /** One turn, from what the user said to the reply. */
 export async function* plan(situation: Situation): Plan {
   const { chooser, tools } = situation;
-  const { tool, probability } = await chooser.first();
+  const { option, tool, probability } = await chooser.first();
   const isTrusted = tool && probability >= SURE && mayBeTrusted(tool, tools);
   if (isTrusted && probability >= PLAIN) return yield* change(situation, [tool]);
 
@@ -33,7 +33,7 @@ export async function* plan(situation: Situation): Plan {
     // "Tell me a joke" and "Read me the menu" are commands too.
     if (outcome === 'only a look' || chances.question >= ACTION.alone) return yield* answer(situation);
     yield 'passages';
-    if ((await chooser.first()).option === 'say') yield 'say';
+    if (option === 'say' && situation.steps.length === 0) yield 'say';
   } else if (chances.fact >= 0.5) {
     if ((yield* act(situation, `Remember that ${meaning}`, { onlyInStores: true })) !== 'tried') yield 'say';
   } else yield* answer(situation);

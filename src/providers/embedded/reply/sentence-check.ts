@@ -3,8 +3,9 @@ import { claimsAction, promisesAction } from '../../../language/claims.ts';
 import type { Judge } from '../decoding/judge.ts';
 import { namesIn, unfoundedDetails } from '../evidence/details.ts';
 import type { Evidence } from '../evidence/evidence.ts';
-import { bearingOn, recordOf } from '../evidence/facts.ts';
-import { subjectTerms, Vocabulary } from '../evidence/words.ts';
+import { bearingOn, recordOf, type Step } from '../evidence/facts.ts';
+import { subjectTerms, textsIn, Vocabulary } from '../evidence/words.ts';
+import { entriesIn, namedBy } from '../planning/stores.ts';
 import { FOLLOWS, KIND_OF_REPLY } from '../prompt/checks.ts';
 
 /** How sure the model must be that a sentence is true by its record. A fresh result is seldom misread. */
@@ -50,7 +51,7 @@ async function wasDone(
   // "Your parcel has been sent" may be what a look-up found.
   const found = FIRST_PERSON.test(sentence) ? [] : steps.filter(({ ok, acted }) => ok && !acted);
   const records = [...found, ...done].slice(-3).map((step) => recordOf(step, sentence));
-  if (records.length === 0) return false;
+  if (records.length === 0 || namesUntouchedFile(sentence, [...earlierSteps, ...steps], done)) return false;
   // The model would say "renamed" or "sent" of whichever call it made, and would agree when asked.
   const deeds = new Vocabulary([...records, ...done.map(({ description }) => description), REPORTING]);
   if (![...sentence.matchAll(DEED)].every(([, verb = '']) => deeds.holds(verb))) return false;
@@ -58,6 +59,16 @@ async function wasDone(
   const isWhole = steps.at(-1)?.acted && !hasSeveralParts;
   if (new Vocabulary([...records, ...(isWhole ? [request, REPORTING] : [])]).holds(sentence)) return true;
   return (await judge.chance(FOLLOWS, [records.join('\n'), sentence], 'true')) >= SHOWN.action;
+}
+
+/** "Added to your choir list" is false if there is such a file, and the change was made elsewhere. */
+function namesUntouchedFile(sentence: string, steps: readonly Step[], done: readonly Step[]): boolean {
+  const files = namedBy(
+    sentence,
+    entriesIn(steps).filter(({ isFolder }) => !isFolder),
+  );
+  const changed = done.flatMap((step) => [step.text, ...textsIn(step.arguments)]).join('\n');
+  return done.length > 0 && files.length > 0 && namedBy(changed, files).length === 0;
 }
 
 async function reportsResult(sentence: string, { steps, latest }: Evidence, judge: Judge): Promise<boolean> {
