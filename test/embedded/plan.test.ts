@@ -125,6 +125,14 @@ test('a line that nobody gave is asked for, however sure the model is of it', as
   expect(text).toContain('?');
 });
 
+test('a fact that the search found is not added again', async () => {
+  const tools = [...TOOLS, tool('people/add_fact', { name: TEXT, fact: TEXT })];
+  const main = [...CREATING, call('add_fact', '{"name": "Grace", "fact": "nurse"}')];
+  const model = scripted(main, side(on('people'), needs('add_fact')));
+  const { calls } = await turnOf(model, tools, 'Note that Grace is a nurse.', () => '{"Grace": ["nurse"]}');
+  expect(calls.map(([name]) => name)).toEqual(['files/list_folder', 'people/search']);
+});
+
 test('a call that made nothing is not claimed', async () => {
   const model = scripted(CREATING, side(on('people'), needs('create_person')));
   const { text } = await turnOf(model, TOOLS, 'Add Grace, a nurse.', () => '[]');

@@ -17,7 +17,7 @@ import { entriesIn, withFullPaths } from '../planning/stores.ts';
 import { KIND_OF_EDIT } from '../prompt/checks.ts';
 import { type ListedTool, readerFor, replacesAll, requiredOf } from '../prompt/tool-list.ts';
 import { opening } from '../prompt/turns.ts';
-import { changesNothing, linesLost, removesUnseen } from './safeguards.ts';
+import { addsKnown, changesNothing, linesLost, removesUnseen } from './safeguards.ts';
 
 export type Missing = Extract<Filled, { missing: unknown }>;
 
@@ -94,7 +94,8 @@ export class Caller {
 
   async #isSafe(tool: ListedTool, values: JsonObject): Promise<boolean> {
     const { tools, evidence } = this.#parts;
-    if (removesUnseen(tool, values, tools, evidence)) return false;
+    if (removesUnseen(tool, values, tools, evidence) || addsKnown(tool, values, tools, evidence))
+      return false;
     const reader = readerFor(tool, tools);
     if (!reader) return true;
     // It must have read a thing in this turn before it writes over it.

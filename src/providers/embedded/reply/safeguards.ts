@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from '../../../base/json.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Step } from '../evidence/facts.ts';
 import { textsIn, Vocabulary } from '../evidence/words.ts';
+import { storeOf } from '../planning/stores.ts';
 import { type ListedTool, replacesAll, requiredOf } from '../prompt/tool-list.ts';
 
 const REMOVING = new Set(['delete', 'remove']);
@@ -22,6 +23,22 @@ export function changesNothing(tool: ListedTool, values: JsonObject, read: Step)
   const edits = editsOf(tool, values, read);
   const addsNothing = new Vocabulary([read.text]).holds(edits.map(([, after]) => after).join('\n'));
   return edits.length > 0 && addsNothing && linesLost(tool, values, read).length === 0;
+}
+
+/** Whether the call would add to a record only what this turn's search found in it. */
+export function addsKnown(
+  tool: ListedTool,
+  values: JsonObject,
+  tools: readonly ListedTool[],
+  { steps }: Evidence,
+): boolean {
+  const store = storeOf(tools.filter(({ server }) => server === tool.server));
+  if (store?.kind !== 'records' || tool.verb !== 'add') return false;
+  const found = steps.filter((step) => step.ok && step.tool === store.search.name);
+  const texts = textsIn(values);
+  return (
+    texts.length > 1 && texts.every((text) => found.some((step) => step.text.includes(JSON.stringify(text))))
+  );
 }
 
 function editsOf(tool: ListedTool, values: JsonObject, read: Step): [before: string, after: string][] {
