@@ -1,4 +1,4 @@
-import { VISEMES } from '../../protocol/audio.ts';
+import { VISEMES, type Viseme } from '../../protocol/audio.ts';
 import { type Articulation, JAW, type Lips, WIDE } from '../../protocol/film.ts';
 import type { Shape } from '../../protocol/shapes.ts';
 import { at, clamp, mixLists, smooth, sum, weighted } from './numbers.ts';
@@ -38,14 +38,18 @@ export function speechInputs(shapes: Shape[]): number[] {
   ];
 }
 
-/** Seconds by which lips close, and part again, ahead of the sound of a p, b or m. */
+/** How fully the lips close for p, b and m, and for f and v. The eye notices at once if they fall short. */
+const CLOSURES: Partial<Record<Viseme, number>> = { PP: 1, FF: 0.6 };
+/** Seconds by which they close, and part again, ahead of the sound. */
 const CLOSURE_LEAD = 0.03;
 const CLOSING_SECONDS = 0.065;
 
 /** From 0 to 1: how far the lips are closed at time 0, whatever is said around then. */
 function closure(shapes: Shape[]): number {
-  const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).filter(({ viseme }) => viseme === 'PP');
-  return Math.max(0, ...closures.map((shape) => closing(shape, CLOSING_SECONDS)));
+  const closures = shapesAround(shapes, CLOSURE_LEAD, SHAPES_NEEDED).map(
+    (shape) => (CLOSURES[shape.viseme] ?? 0) * closing(shape, CLOSING_SECONDS),
+  );
+  return Math.max(0, ...closures);
 }
 
 /** The lips at time 0 among these shapes. */

@@ -6,6 +6,7 @@ import { useData, useRefresh } from '../load.ts';
 import { go } from '../route.ts';
 import { Action, Button, Form } from '../ui/actions.tsx';
 import { Card, Loaded, Notice, PageHead, Warnings } from '../ui/blocks.tsx';
+import { FacePicture } from '../ui/face.tsx';
 import { SelectField, TextField } from '../ui/fields.tsx';
 
 export const BUILD_REFRESH_MS = 1000;
@@ -19,7 +20,11 @@ export function FilmedPresenter({ id }: { id: string }) {
     <Loaded from={presenter}>
       {(face) => (
         <>
-          <PageHead title={face.name} about="A filmed presenter. Visitors always see it marked as AI." />
+          <PageHead
+            title={face.name}
+            about="A filmed presenter. Visitors always see it marked as AI."
+            picture={face.status === 'READY' && <FacePicture face={face} />}
+          />
           {face.status === 'BUILDING' && (
             <Card
               title="Building"
