@@ -98,7 +98,7 @@ export function jitterOf(clips: Sighting[][]) {
 
 /**
  * Changes of picture from frame to frame, in levels of brightness: where the listening loop starts again, within
- * it, and the most by which a step from any clip to the next exceeds both of the steps beside it.
+ * it, and on every way between the loops.
  */
 export async function stepsOf(folder: string) {
   const { film, clips } = await readPresenter(folder);
@@ -117,18 +117,16 @@ export async function stepsOf(folder: string) {
   const walk = range(1, 24).flatMap((spell) =>
     range(0, 17 * spell).map(() => playhead.next(spell % 2 === 1)),
   );
-  const jumps = range(2, walk.length - 1)
-    .filter((place) => walk[place]!.isKey)
-    .map((place) => {
-      const [before, own, after] = stepsAlong(walk.slice(place - 2, place + 2).map(({ index }) => index));
-      return own! - Math.max(before!, after!);
-    });
+  const steps = stepsAlong(walk.map(({ index }) => index));
+  const largest = (isKey: boolean) =>
+    Math.max(...steps.filter((_, place) => walk[place + 1]!.isKey === isKey));
   return {
     'listening loop, s': listening.length / film.rate,
     join: listening.at(-1)!,
     'median step': quantile(listening, 0.5),
     'p95 step': quantile(listening, 0.95),
-    'largest jump': Math.max(...jumps),
+    'largest between clips': largest(true),
+    'largest within a clip': largest(false),
   };
 }
 

@@ -67,7 +67,7 @@ it('builds from one minute in three, while a conversation goes on, with a loop t
   expect.soft(cost['wall, s']).toBeLessThanOrEqual(3 * cost['footage, s']);
   expect.soft(cost['peak, MB']).toBeLessThan(2000);
   expect.soft(steps.join).toBeLessThanOrEqual(steps['p95 step']);
-  expect.soft(steps['largest jump']).toBeLessThanOrEqual(steps['median step']);
+  expect.soft(steps['largest between clips']).toBeLessThanOrEqual(steps['largest within a clip']);
 });
 
 it('follows the real lips through 40 other sentences, closes for p, b and m, and jitters no more', async () => {

@@ -34,7 +34,7 @@ describe.each(videos.map((path) => [basename(path), path]))('%s', (name, path) =
     expect.soft(cost['wall, s']).toBeLessThanOrEqual(3 * cost['footage, s']);
     expect.soft(cost['peak, MB']).toBeLessThan(2000);
     expect.soft(steps.join).toBeLessThanOrEqual(steps['p95 step']);
-    expect.soft(steps['largest jump']).toBeLessThanOrEqual(steps['median step']);
+    expect.soft(steps['largest between clips']).toBeLessThanOrEqual(steps['largest within a clip']);
   });
 
   it('jitters no more than the real mouth, and gives stills for a blind judge', async () => {
