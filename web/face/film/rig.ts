@@ -2,8 +2,9 @@ import { FACE_FILES, type FaceFile } from '../../../src/protocol/face-files.ts';
 import { Film } from '../../../src/protocol/film.ts';
 import { LipMover } from '../../../src/video/drawing/articulation.ts';
 import { placeMesh, RINGS, SIDES, vertexAt } from '../../../src/video/drawing/mesh.ts';
-import { at } from '../../../src/video/drawing/numbers.ts';
+import { at, mix } from '../../../src/video/drawing/numbers.ts';
 import { AT_REST, Painter } from '../../../src/video/drawing/painter.ts';
+import { shapesAround } from '../../../src/video/drawing/timing.ts';
 import { showInArch } from '../arch.ts';
 import type { Pose, Rig } from '../pose.ts';
 import { Quality } from '../quality.ts';
@@ -69,6 +70,8 @@ class FilmRig implements Rig {
   #isPlain = true;
   #drawnAt = 0;
   #dueAt = 0;
+  /** How many milliseconds a frame with a mouth has lately taken to draw. */
+  #drawingTime = 0;
 
   constructor(film: Film, painter: Painter, screen: Screen, poster: Frame, options: Options) {
     this.#film = film;
@@ -89,7 +92,8 @@ class FilmRig implements Rig {
     if (!calm && now < this.#dueAt - NEARLY_DUE) return;
     // A browser that falls behind plays the clips slower. The lips keep to the sound whatever happens.
     this.#dueAt = Math.min(Math.max(this.#dueAt + period, now), now + 2 * period);
-    const mouth = this.#mover.advance(Math.max(period, now - this.#drawnAt) / 1000, shapes);
+    const whenDrawn = shapesAround(shapes, this.#drawingTime / 1000, Infinity);
+    const mouth = this.#mover.advance(Math.max(period, now - this.#drawnAt) / 1000, whenDrawn);
     this.#drawnAt = now;
 
     const next = this.#quality.level.plays && !calm ? this.#player?.next(shapes.length > 0) : undefined;
@@ -99,7 +103,9 @@ class FilmRig implements Rig {
     } else if (this.#isPlain && mouth.opacity === 0) return;
     this.#screen.show(this.#frame.picture);
     this.#isPlain = mouth.opacity === 0;
-    if (!this.#isPlain) this.#painter.paint(this.#screen, this.#screen.scaled(this.#frame), mouth);
+    if (this.#isPlain) return;
+    this.#painter.paint(this.#screen, this.#screen.scaled(this.#frame), mouth);
+    this.#drawingTime = mix(this.#drawingTime, Math.min(period, performance.now() - now), 0.2);
   }
 
   paced(framesPerSecond: number): void {
