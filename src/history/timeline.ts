@@ -53,6 +53,8 @@ export async function timeline(entries: Flow<Entry>, most: number, isFromStart: 
     if (!turn) continue;
     if (fact.type === 'model_wrote' && fact.part.type === 'text') turn.runs.push(fact.part.text);
     if (fact.type === 'announced') (turn.announcements ??= []).push({ text: fact.text, by: fact.by });
+    if (fact.type === 'annotated' && fact.sources) turn.sources = fact.sources;
+    if (fact.type === 'ended') turn.ended = fact.reason;
     if (fact.type === 'person_changed') (turn.handover ??= []).push(fact.change);
     if (fact.type === 'reply_ended') {
       const { outcome, heard, error, unbacked_claims, timings = {}, tokens } = fact;

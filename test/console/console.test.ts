@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { CompereError } from '../../src/base/errors.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { httpMock } from '../support/mcp.ts';
@@ -245,6 +246,7 @@ test('an operator is called, takes over from the console, hands back, and reads 
   await operator.field('Words said').fill('dog');
   await operator.follow('A person, please');
   await operator.shows('Sam asked about dogs.');
+  await operator.shows('It was stopped by an operator');
 
   await operator.follow('Overview');
   await operator.page
@@ -287,4 +289,21 @@ test('each of several files has its own outcome, and a cap is read as it was mea
     daily: { turns: 1000 },
     daily_per_address: { turns: 2000 },
   });
+});
+
+test('an agent from a template has its model tested, and a failure gives its cause', async () => {
+  const refusal = new CompereError('unauthorized', 'The provider refused the key.');
+  const { url, api } = await testNode({ model: scriptedModel([refusal, 'Hi']) });
+  const { signIn, button, field, shows } = await openConsole(url);
+  await signIn();
+  await button('New agent').click();
+  await field('Name').fill('Desk');
+  await field('Start from').selectOption('desk');
+  await button('Create').click();
+  await button('Test the model').click();
+  await shows('The provider refused the key.');
+  await button('Test the model').click();
+  await shows('scripted answers.');
+  const desk = (await api('GET /v1/agents')).data.find(({ name }: any) => name === 'Desk');
+  expect(desk).toMatchObject({ handover: true, tools: [], warnings: [], greeting: 'Hello. How can I help?' });
 });

@@ -3,7 +3,7 @@ import spawn from 'cross-spawn';
 import { freeBytes } from '../../assets/disk.ts';
 import { isEngineInstalled } from '../../assets/engines.ts';
 import type { AssetContext } from '../../assets/types.ts';
-import { branch, until } from '../../base/abort.ts';
+import { branch } from '../../base/abort.ts';
 import { systemClock } from '../../base/clock.ts';
 import { CompereError, messageOf, type Warn } from '../../base/errors.ts';
 import type { Agent, ModelChoice, RemoteModelChoice, ServerEntry } from '../../config/agent.ts';
@@ -14,15 +14,14 @@ import { pullHearing, pullVoice } from '../../providers/speech/index.ts';
 import { checkServer } from '../../runtime/check-server.ts';
 import { loadContext } from '../../runtime/load-context.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
+import { tryModel } from '../../runtime/try-model.ts';
 import { runningServers } from '../../server/control/connect.ts';
 import { diskFolders } from '../../store/folders.ts';
-import { withDeadline } from '../../tools/mcp/deadline.ts';
 import { labelOf } from '../../tools/mcp/known-server.ts';
 import { type CommandOptions, cliAssets, stopSignal, withRuntime } from '../context.ts';
 import { print, table } from '../output.ts';
 
 const OLDEST_NODE = { major: 20, minor: 19 };
-const MODEL_LIMIT_MS = 30_000;
 const LOW_DISK_BYTES = 3e9;
 
 /** A `note` is worth knowing, but stops nothing. */
@@ -155,13 +154,8 @@ async function checkModel(choice: ModelChoice, assets: AssetContext): Promise<Fi
 
 async function askModel(choice: RemoteModelChoice, assets: AssetContext): Promise<Finding> {
   const { loadRemoteModel } = await import('../../providers/models/index.ts');
-  return withDeadline(systemClock, MODEL_LIMIT_MS, stopSignal, async (signal) => {
-    const model = await until(loadRemoteModel(choice, { ...assets, clock: systemClock }), signal);
-    const messages = [{ role: 'user', text: 'Hello.' }] as const;
-    const prompt = { system: 'Answer in one word.', messages, tools: [], toolChoice: 'auto' } as const;
-    for await (const _ of model.generate(prompt, signal)) break;
-    return ok(`${model.name} answers.`);
-  });
+  const load = () => loadRemoteModel(choice, { ...assets, clock: systemClock });
+  return ok(`${await tryModel(load, systemClock, stopSignal)} answers.`);
 }
 
 /** Runs the real download, and stops it the moment that it would fetch or install anything. */

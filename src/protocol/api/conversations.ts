@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Display } from '../display.ts';
-import { Failure, PersonChange, PersonState, Role } from '../events.ts';
+import { Annotation, EndReason, Failure, PersonChange, PersonState, Role } from '../events.ts';
 import { Time } from './common.ts';
 
 export const Analysis = z.object({
@@ -111,6 +111,8 @@ export const Turn = z.object({
     .describe('When each stage was first reached.'),
   tokens: z.object({ input: z.number(), output: z.number() }).optional(),
   calls: z.array(TimedCall),
+  sources: Annotation.shape.sources,
+  ended: z.optional(EndReason).describe('Why the conversation ended after this turn, if it did.'),
 });
 export type Turn = z.infer<typeof Turn>;
 

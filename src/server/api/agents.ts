@@ -1,10 +1,12 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
+import { branch, DONE } from '../../base/abort.ts';
 import { CompereError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { capsInForce } from '../../config/caps.ts';
 import { masked, unmasked } from '../../config/write-only.ts';
 import { AgentView, UsageView } from '../../protocol/api/agents.ts';
+import { tryModel } from '../../runtime/try-model.ts';
 import { tidied, withoutNulls, withProfile } from './agent-bodies.ts';
 import { READ_ONLY, viewOfAgent, viewOfDefinition, viewOfProfile } from './agent-view.ts';
 import { type Call, endpoint } from './endpoint.ts';
@@ -61,6 +63,17 @@ export const agentEndpoints = [
     body: ChangedAgent,
     data: AgentView,
     handle: (call) => change(call, (shown) => ({ ...shown, ...profileIn(call.body) })),
+  }),
+  endpoint({
+    route: 'POST /v1/agents/{id}/test_model',
+    summary: "Send the agent's model one short prompt. If that fails, the error gives the cause",
+    data: z.object({ model: z.string() }),
+    async handle({ runtime: { providers, clock }, agents, id, signal }) {
+      const { model } = await agents.get(id);
+      const use = branch(signal);
+      const load = () => providers.model(model, undefined, use.signal);
+      return { model: await tryModel(load, clock, signal).finally(() => use.abort(DONE)) };
+    },
   }),
   endpoint({
     route: 'DELETE /v1/agents/{id}',

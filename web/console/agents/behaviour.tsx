@@ -1,6 +1,7 @@
 import { Card } from '../ui/blocks.tsx';
 import { binder, Check, LinesField, SecretField, SelectField, TextField } from '../ui/fields.tsx';
 import type { Draft } from './draft.ts';
+import { ModelCheck } from './model-check.tsx';
 import { OtherKeys } from './other-keys.tsx';
 import { Outcomes } from './outcomes.tsx';
 import { Visitors } from './visitors.tsx';
@@ -33,6 +34,7 @@ export function Behaviour({ draft }: { draft: Draft }) {
       </Card>
       <Card title="How it thinks">
         <Model draft={draft} />
+        <ModelCheck draft={draft} />
         <div class="pair">
           <SelectField label="Mode" options={MODES} {...bind('mode')} value={values.mode ?? 'oc'} />
           <SelectField

@@ -7,9 +7,12 @@ import { go } from '../route.ts';
 import { type Closable, Dialog, Opener } from '../ui/actions.tsx';
 import { Empty, Loaded, PageHead, Tag } from '../ui/blocks.tsx';
 import { FacePicture } from '../ui/face.tsx';
-import { Check, TextField, useValues } from '../ui/fields.tsx';
+import { SelectField, TextField, useValues } from '../ui/fields.tsx';
 import { unsaved } from './draft.ts';
 import { type Agent, type AgentSettings, hasDemoTools } from './settings.ts';
+import { TEMPLATES } from './templates.ts';
+
+const TITLES = Object.fromEntries(Object.entries(TEMPLATES).map(([key, { title }]) => [key, title]));
 
 export function Agents() {
   const { agents, faceOf } = useCast();
@@ -78,23 +81,31 @@ function AgentTile({ agent, face }: { agent: Agent; face?: AvatarView }) {
 
 function NewAgent({ onClose }: Closable) {
   const [values, bind] = useValues<AgentSettings>({});
-  const [withDemo, setWithDemo] = useState(true);
+  const [template, setTemplate] = useState<keyof typeof TEMPLATES>('demo');
+  const settings: AgentSettings = TEMPLATES[template].settings;
   async function create() {
-    const { id } = await api<Agent>('POST /v1/agents', { ...values, tools: withDemo ? undefined : [] });
+    const { id } = await api<Agent>('POST /v1/agents', {
+      ...settings,
+      ...values,
+      instruction: values.instruction ?? settings.instruction,
+    });
     go(path`#/agents/${id}`);
   }
   return (
     <Dialog title="New agent" submit="Create" onSubmit={create} onClose={onClose}>
       <TextField label="Name" hint="Visitors do not see it." required {...bind('name')} />
+      <SelectField
+        label="Start from"
+        options={TITLES}
+        value={template}
+        onChange={(next = 'demo') => setTemplate(next as typeof template)}
+      />
       <TextField
         label="Instruction"
         rows={3}
-        placeholder="Help visitors find their way around the museum."
+        placeholder={settings.instruction ?? 'Help visitors find their way around the museum.'}
         {...bind('instruction')}
       />
-      <Check checked={withDemo} onChange={setWithDemo}>
-        Start with the demo tools, a video player and a calculator
-      </Check>
     </Dialog>
   );
 }

@@ -19,6 +19,13 @@ import { TurnRow } from './turn.tsx';
 import { Legend } from './waterfall.tsx';
 
 const REFRESH_MS = 2000;
+const ENDINGS = {
+  stopped: 'It was stopped by an operator, or by the server.',
+  left: 'The visitor left.',
+  idle: 'It ended after a long silence.',
+  limit: 'It ended at a daily cap.',
+  failed: 'It ended with a fault on the server.',
+};
 
 export function ConversationPage({ id, call }: { id: string; call?: string }) {
   const view = useData<ConversationView>(path`/v1/conversations/${id}`);
@@ -113,6 +120,7 @@ function Conversation({ conversation, view, call }: Props) {
           const opened = turns.find(hasCall) ?? turns.find(({ said }) => said);
           const waits = rows.flatMap(({ latency }) => latency.wait ?? []);
           const usual = median(waits);
+          const ended = turns.at(-1)?.ended;
           return (
             <>
               <Figures
@@ -144,6 +152,7 @@ function Conversation({ conversation, view, call }: Props) {
                         {live ? 'They appear here as they are taken.' : 'It ended before anything was said.'}
                       </Empty>
                     )}
+                    {ended && <p class="hint entry">{ENDINGS[ended]}</p>}
                     <More of={transcript} />
                   </Card>
                   {live && <Say session={id} />}

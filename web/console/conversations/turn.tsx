@@ -72,6 +72,14 @@ export function TurnRow({ turn, latency, scale, startedAt, presenter, startsOpen
               <Markdown text={reply} />
             </div>
           )}
+          {turn.sources?.map(({ document, place, excerpt }, index) => (
+            <div key={index} class="line">
+              <span>Source</span>
+              <p class="text" dir="auto">
+                <strong>{dotted(document, place)}</strong> {excerpt}
+              </p>
+            </div>
+          ))}
           {turn.announcements?.map(({ text, by }, index) => (
             <div key={index} class="line">
               <span>{ANNOUNCERS[by]}</span>
