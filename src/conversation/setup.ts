@@ -5,6 +5,18 @@ import { engineFault } from '../config/engine.ts';
 import type { Fact, Fold } from '../history/facts.ts';
 import { type EngineName, type PersonState, personAfter } from '../protocol/events.ts';
 
+const FOLLOWED = [
+  'revision',
+  'servers',
+  'webhooks',
+  'pageTools',
+  'canEnd',
+  'handover',
+  'documents',
+  'mode',
+  'pageSay',
+] as const satisfies (keyof Agent)[];
+
 /** What a conversation is running with at present. It can change, so each reply reads it afresh. */
 export class Setup implements Fold {
   /** Set while the visitor is waiting for a person, or has one. */
@@ -47,29 +59,8 @@ export class Setup implements Fold {
    * Takes on what the operator now lets the agent use and do. Who it is stays as it was, since a face,
    * voice or instruction that changed in mid-conversation would confuse the visitor.
    */
-  follow({
-    revision,
-    servers,
-    webhooks,
-    pageTools,
-    canEnd,
-    handover,
-    documents,
-    mode,
-    pageSay,
-  }: Agent): void {
-    this.#agent = {
-      ...this.#agent,
-      revision,
-      servers,
-      webhooks,
-      pageTools,
-      canEnd,
-      handover,
-      documents,
-      mode,
-      pageSay,
-    };
+  follow(agent: Agent): void {
+    this.#agent = { ...this.#agent, ...Object.fromEntries(FOLLOWED.map((key) => [key, agent[key]])) };
   }
 
   apply(fact: Fact): void {

@@ -5,13 +5,13 @@ import type { Preview, ServerEvent } from '../../src/protocol/events.ts';
 import { Answer, type FieldValues } from '../../src/protocol/questions.ts';
 import type { Shape } from '../../src/protocol/shapes.ts';
 import { openMicrophone } from '../audio/microphone.ts';
-import { Speaker } from '../audio/speaker.ts';
 import { Connection, type ConnectionStatus } from './connection.ts';
 import { Events } from './events.ts';
 import { Outbox } from './outbox.ts';
 import { type Journal, type OperationHandler, PageActions, type ToolHandler } from './page-actions.ts';
 import { withContext } from './page-context.ts';
 import { PageLink } from './page-link.ts';
+import { Sound } from './sound.ts';
 import { type Memory, pageMemory, tabMemory } from './tab-memory.ts';
 import { EMPTY_VIEW, fold, type Happening, isClosed, isListening, type View } from './view.ts';
 
@@ -53,18 +53,17 @@ export class CompereClient {
   /** Set until a conversation that starts late has been asked for. */
   #begin: (() => Promise<string>) | undefined;
   #acceptedTerms: string | undefined;
-  /** Where the reply that is sounding has got to. */
-  #played: { reply: number; samples: number } | undefined;
+  readonly #sound = new Sound({
+    view: () => this.#view,
+    send: (command) => this.#connection.send(command),
+    apply: (happening) => this.#apply(happening),
+  });
   readonly #listeners = new Set<(view: View) => void>();
   readonly #events = new Events();
   readonly #closed = new AbortController();
   #view = EMPTY_VIEW;
   #releasing: ReturnType<typeof setTimeout> | undefined;
-  #speaker: Speaker | undefined;
   #microphone: AbortController | undefined;
-  #audible = false;
-  /** What the server was last told on this connection. */
-  #soundOn = false;
 
   constructor(link: string, { isKiosk = false, isFramed = false, memory, later }: ClientOptions = {}) {
     const { origin, pathname } = new URL(link);
@@ -77,14 +76,14 @@ export class CompereClient {
     this.#outbox = new Outbox(unsent, () => this.#showWaiting());
     const listener = {
       status: (status: ConnectionStatus) => this.#connectionChanged(status),
-      speech: (frame: SpeechFrame) => this.#soundOn && this.#speaker?.player.enqueue(frame),
+      speech: (frame: SpeechFrame) => this.#sound.play(frame),
       event: (event: ServerEvent) => this.#receive(event),
       replay: (events: ServerEvent[]) => {
         this.#apply({ type: 'several', events });
         for (const event of events) this.#events.emit(event);
       },
       isBusy: () => this.#view.phase !== 'idle' || isListening(this.#view),
-      played: () => this.#played,
+      played: () => this.#sound.played,
     };
     this.#connection = new Connection(later ? undefined : this.#firstLink, listener, this.#outbox);
 
@@ -147,7 +146,7 @@ export class CompereClient {
   acceptTerms(): void {
     this.#acceptedTerms = this.#view.session?.terms;
     this.#apply({ type: 'terms_accepted' });
-    this.#unlock();
+    this.#sound.unlock();
     this.#connection.acceptTerms();
     this.#beginIfNeeded();
   }
@@ -158,7 +157,7 @@ export class CompereClient {
 
   /** The mouth shapes around this instant, for a face to read on each of its frames. */
   shapes(): Shape[] {
-    return this.#speaker?.player.shapes() ?? [];
+    return this.#sound.shapes();
   }
 
   /** Takes a typed turn, even before there is a connection. False if it was not taken. */
@@ -230,7 +229,7 @@ export class CompereClient {
     };
     this.#apply({ type: 'microphone', state: 'opening' });
     this.#beginIfNeeded();
-    await openMicrophone(this.#unlock(), listener, signal).then(
+    await openMicrophone(this.#sound.unlock(), listener, signal).then(
       () => this.#apply({ type: 'microphone', state: 'on' }),
       (error: Error) => fail(error.message),
     );
@@ -264,25 +263,25 @@ export class CompereClient {
   /** While muted, replies come as captions alone. */
   setMuted(muted: boolean): void {
     this.#apply({ type: 'mute', muted });
-    if (muted) this.#tellSound();
-    else this.#unlock();
+    if (muted) this.#sound.report();
+    else this.#sound.unlock();
   }
 
   /** While the page is out of sight it neither listens nor sounds. */
   setAway(away: boolean): void {
     if (away) this.stopMicrophone();
     this.#apply({ type: 'away', away });
-    this.#tellSound();
+    this.#sound.report();
   }
 
   /** Gets sound ready ahead of the first message. Call it from any click or key press. */
   enableSound(): void {
-    if (!isClosed(this.#view) && !this.closed.aborted) this.#unlock();
+    if (!isClosed(this.#view) && !this.closed.aborted) this.#sound.unlock();
   }
 
   /** Turns sound on with no click or key press, if the browser allows that. */
   offerSound(): void {
-    this.#openSpeaker().offer();
+    this.#sound.offer();
   }
 
   /** Puts an earlier call's displays back on the screen. */
@@ -308,8 +307,7 @@ export class CompereClient {
   close(): void {
     this.stopMicrophone();
     this.#connection.close();
-    this.#speaker?.close();
-    this.#speaker = undefined;
+    this.#sound.close();
     this.#listeners.clear();
     this.#closed.abort();
   }
@@ -341,10 +339,8 @@ export class CompereClient {
   }
 
   #receive(event: ServerEvent): void {
-    if (event.type === 'hush') this.#speaker?.player.hush(event.reply);
+    this.#sound.follow(event);
     if (event.type === 'refused') console.error(`Compere: ${event.message}`);
-    if (event.type === 'hello' || (event.type === 'state' && event.phase !== 'speaking'))
-      this.#played = undefined;
     // What the visitor says next may be about what the page has only just shown.
     if (event.type === 'state' && event.phase === 'listening') this.page.flush();
     const isAccepted =
@@ -365,36 +361,6 @@ export class CompereClient {
     this.#memory.set(muted || draft || unsent.length > 0 ? { muted, draft, unsent } : undefined);
   }
 
-  #unlock(): AudioContext {
-    return this.#openSpeaker().unlock();
-  }
-
-  #openSpeaker(): Speaker {
-    this.#speaker ??= new Speaker(
-      (position) => {
-        this.#played = position;
-        this.#connection.send({ type: 'played', reply: position.reply, samples: position.samples });
-        this.#apply({ type: 'position', ...position });
-      },
-      (audible) => {
-        this.#audible = audible;
-        this.#tellSound();
-      },
-    );
-    this.#speaker.player.adjust(this.#view.playback);
-    return this.#speaker;
-  }
-
-  #tellSound(): void {
-    const on = this.#audible && !this.#view.muted && !this.#view.away;
-    if (on === this.#soundOn) return;
-    this.#soundOn = on;
-    this.#connection.send({ type: 'sound', on });
-    if (on) return;
-    this.#speaker?.player.clear();
-    this.#apply({ type: 'silenced' });
-  }
-
   #fits(text: string, limit: number): boolean {
     if (text.length > limit) this.warn(`A message can have up to ${limit.toLocaleString('en')} characters.`);
     return text.length > 0 && text.length <= limit;
@@ -402,7 +368,7 @@ export class CompereClient {
 
   #deliver(command: Command): boolean {
     if (isClosed(this.#view)) return false;
-    this.#unlock();
+    this.#sound.unlock();
     this.page.flush();
     const taken = this.#connection.deliver(command);
     this.#beginIfNeeded();
@@ -411,11 +377,10 @@ export class CompereClient {
   }
 
   #connectionChanged(status: ConnectionStatus): void {
-    this.#speaker?.player.clear();
+    this.#sound.reset();
     this.#apply({ type: 'connection', status });
     if (isClosed(this.#view)) this.stopMicrophone();
-    this.#soundOn = false;
-    this.#tellSound();
+    this.#sound.report();
     if (status !== 'open') return;
     this.#connection.send({
       type: 'time_zone',
@@ -439,7 +404,7 @@ export class CompereClient {
     const mustKeep = (['muted', 'draft', 'waiting'] as const).some((key) => view[key] !== this.#view[key]);
     this.#view = view;
     if (mustKeep) this.#keep();
-    this.#speaker?.player.adjust(view.playback);
+    this.#sound.adjust();
     for (const listener of this.#listeners) listener(view);
   }
 }
