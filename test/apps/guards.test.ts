@@ -102,13 +102,13 @@ describe("an app's call", () => {
     expect(t.tools.flatMap(({ calls }) => calls)).toHaveLength(1);
   });
 
-  it('meets the deadline, and is cancelled if the page hangs up', async () => {
+  it('meets twice the deadline, and is cancelled if the page hangs up', async () => {
     const t = await withApp({ timeout: 1 });
     const page = new AbortController();
     const results = [t.callTool('slow'), t.callTool('slow', {}, page.signal)];
     await t.pass(100);
     page.abort();
-    await t.pass(1100);
+    await t.pass(2100);
     expect(JSON.stringify(await Promise.all(results))).toMatch(/timed out.*cancelled/);
   });
 

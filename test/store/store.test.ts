@@ -62,7 +62,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
 
   test('blobs and calls belong to their conversation, and are erased with it', async () => {
     const { conversations, archive } = await stores();
-    const call = { tool: `a/\u0000${randomBytes(9000).toString('hex')}`, ok: true, ms: 1 };
+    const call = { tool: `a/\u0000${randomBytes(9000).toString('hex')}`, outcome: 'worked', ms: 1 };
     await conversations.append(await conversations.create(record), [{ ...entry(1), call }], [blob]);
     expect([await conversations.blob('c', 'b'), await conversations.blob('other', 'b')]).toEqual([
       blob,
