@@ -5,6 +5,7 @@ import { pageMemory, tabMemory } from './tab-memory.ts';
 
 const PATIENCE_MS = 20_000;
 const CANNOT_START = 'The conversation could not be started. Please try again.';
+const CANNOT_CONNECT = 'Sorry, we cannot connect just now. Please check your connection.';
 const WAS_ENDED = 'Your last conversation had ended, so this is a new one.';
 
 const Started = z.object({ link: z.string(), kiosk: z.optional(z.boolean()) });
@@ -72,7 +73,8 @@ function request(url: string, method: string): Promise<Response> {
   return fetch(url, { method, cache: 'no-store', signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
     (cause) => {
       // A browser does not say which of the two it was.
-      throw new Error('The server cannot be reached, or does not list this site.', { cause });
+      console.error(`Compere: the server is down, or the agent's origins do not list ${location.origin}.`);
+      throw new Error(CANNOT_CONNECT, { cause });
     },
   );
 }
