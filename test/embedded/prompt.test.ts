@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { en } from '../../src/language/books/en.ts';
+import { withDates } from '../../src/providers/embedded/prompt/dates.ts';
 import { layOut } from '../../src/providers/embedded/prompt/layout.ts';
 import { listTools, signature } from '../../src/providers/embedded/prompt/tool-list.ts';
 import type { Message, Prompt } from '../../src/reasoning/model.ts';
@@ -79,4 +80,11 @@ test('too many tools, or too long a message, fail with the remedy', () => {
 test.each([[[]], [[tool('a/add')]]])('a greeting from the presenter keeps the turns alternating', (tools) => {
   const roles = turnsOf(promptOf(tools, said('Welcome!'), user('Thanks.'))).map(({ role }) => role);
   expect(roles.slice(-4)).toEqual(['system', 'user', 'assistant', 'user']);
+});
+
+test('the date stands before a turn that depends on it, unless a tool tells the time', () => {
+  const messages = ['A table for two', 'Make it tomorrow'].map((text) => ({ ...user(text), time: 'Monday' }));
+  const given = (name: string) => withDates(promptOf([tool(name)], ...messages)).map(({ text }: any) => text);
+  expect(given('a/book')).toEqual(['A table for two', 'Today is Monday.', 'Make it tomorrow']);
+  expect(given('time/get_current_time')).toEqual(['A table for two', 'Make it tomorrow']);
 });

@@ -11,6 +11,7 @@ import { Continuation } from '../decoding/continuation.ts';
 import { Judge } from '../decoding/judge.ts';
 import { spacedJson } from '../grammar/json.ts';
 import { CHECKS } from '../prompt/checks.ts';
+import { withDates } from '../prompt/dates.ts';
 import { shortenHashes } from '../prompt/hashes.ts';
 import { layOut } from '../prompt/layout.ts';
 import { READING } from '../prompt/reading.ts';
@@ -51,7 +52,7 @@ export class Replier {
   async *generate(given: Prompt, signal: AbortSignal, maxTokens = SPEECH_TOKENS): AsyncGenerator<ModelEvent> {
     const { main, side } = this.#decoders;
     const most = Math.min(maxTokens, SPEECH_TOKENS);
-    const { shortened, restore } = shortenHashes(conversationIn(given.messages));
+    const { shortened, restore } = shortenHashes(conversationIn(given));
     const prompt = { ...given, messages: shortened };
     const isWriting = prompt.toolChoice === 'none' && prompt.tools.length === 0;
     const turns = isWriting ? plainTurns(given) : turnsOf(prompt, main);
@@ -78,7 +79,7 @@ export class Replier {
     const { main } = this.#decoders;
     // Some chat templates insist on a user's turn.
     const messages: Message[] = [
-      ...shortenHashes(conversationIn(prompt.messages)).shortened,
+      ...shortenHashes(conversationIn(prompt)).shortened,
       { role: 'user', text: 'Hi' },
     ];
     return main.render(turnsOf({ ...prompt, messages }, main));
@@ -91,7 +92,7 @@ function turnsOf(prompt: Prompt, decoder: Decoder): Turn[] {
 }
 
 /** Passages are read apart. A person who went on after a pause made one request, not two. */
-function conversationIn(messages: readonly Message[]): Message[] {
+function conversationIn({ messages, ...prompt }: Prompt): readonly Message[] {
   const kept: Message[] = [];
   for (const message of messages) {
     const last = kept.at(-1);
@@ -99,7 +100,7 @@ function conversationIn(messages: readonly Message[]): Message[] {
       kept.splice(-1, 1, { ...last, text: `${last.text} ${message.text}` });
     else if (message.role !== 'note' || !message.passages) kept.push(message);
   }
-  return kept;
+  return withDates({ ...prompt, messages: kept });
 }
 
 function passagesIn(messages: readonly Message[]): readonly Passage[] {
