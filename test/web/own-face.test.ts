@@ -65,9 +65,14 @@ it.each(['oculus', 'arkit', 'valid', 'vrm0', 'vrm1'] as const)(
     expect(headHeight).toBeCloseTo(0.6, 1);
     expect(await count(page, magenta)).toBeGreaterThan(100);
 
-    const closed = await count(page, red);
+    // The figure is smaller once the talk has begun, so the closed mouth is measured after that too.
     await type('Speak');
-    await eventually(async () => expect(await count(page, red)).toBeGreaterThan(2 * closed + 20));
+    await page.getByText('Speaking').waitFor();
+    const mouths: number[] = [];
+    await eventually(async () => {
+      mouths.push(await count(page, red));
+      expect(Math.max(...mouths)).toBeGreaterThan(2 * Math.min(...mouths) + 20);
+    });
     expect(fetched.filter((url) => !url.includes(origin))).toEqual([]);
     expect(fetched.some((url) => /\/vrm-/.test(url))).toBe(kind.startsWith('vrm'));
   },
