@@ -2,6 +2,8 @@ import { onAbort } from './abort.ts';
 
 export type Ms = number;
 
+export const DAY: Ms = 86_400_000;
+
 export interface Clock {
   /** Milliseconds since the Unix epoch. It goes back only when the machine's time is set back for good. */
   now(): Ms;

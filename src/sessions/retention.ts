@@ -1,6 +1,5 @@
+import { DAY } from '../base/clock.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-
-const DAY = 86_400_000;
 
 /** How long conversations are kept after their last word. Null is for ever. */
 export class Retention {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSource } from '../agents/registry.ts';
-import type { Ms } from '../base/clock.ts';
+import { DAY, type Ms } from '../base/clock.ts';
 import type { Agent } from '../config/agent.ts';
 import { type ConversationSpec, PAGE } from '../runtime/runtime.ts';
 import type { Account } from '../store/usage.ts';
@@ -8,7 +8,7 @@ import type { Vault } from '../store/vault.ts';
 
 const PUBLIC_ARRIVAL: Ms = 30_000;
 /** For a stranger who has gone from an agent that never times out. */
-const LONGEST_ABSENCE: Ms = 86_400_000;
+const LONGEST_ABSENCE = DAY;
 
 /** All that any node needs to know in order to run a session. It is stored when the session starts. */
 export interface SessionSpec extends ConversationSpec {

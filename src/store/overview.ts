@@ -1,10 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { Ms } from '../base/clock.ts';
+import { DAY, type Ms } from '../base/clock.ts';
 import type { Db } from './database.ts';
 import { AMOUNTS, type Figures } from './digests.ts';
-
-const DAY: Ms = 86_400_000;
 
 export interface DayFigures extends Figures {
   day: Ms;

@@ -1,8 +1,7 @@
 import { sql } from 'kysely';
-import type { Ms } from '../base/clock.ts';
+import { DAY, type Ms } from '../base/clock.ts';
 import { compiledOnce, type Db, type Run } from './database.ts';
 
-const DAY: Ms = 86_400_000;
 /** The address under which an agent's total is kept. */
 const EVERYONE = '';
 

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
+import { DAY } from '../../base/clock.ts';
 import type { Flow } from '../../base/flow.ts';
 import { hashOf } from '../../base/tokens.ts';
 import { digestLogs } from '../../history/digests.ts';
@@ -8,6 +9,7 @@ import { ConversationView, DayView } from '../../protocol/api/conversations.ts';
 import { PersonState } from '../../protocol/events.ts';
 import type { ConversationQuery } from '../../store/archive.ts';
 import { wordsIn } from '../../store/digests.ts';
+import { dayOf } from '../../store/usage.ts';
 import { viewOf } from './conversations.ts';
 import { type Call, endpoint, Id, iso } from './endpoint.ts';
 import { cursor, limit, PERIOD, paged } from './paging.ts';
@@ -16,7 +18,6 @@ import { streamed } from './streamed.ts';
 /** Logs are digested once a minute. A request that needs them first digests this many of the latest. */
 const DIGESTED_FIRST = 200;
 const EXPORTED_AT_ONCE = 500;
-const DAY = 86_400_000;
 
 const Filters = z.object({
   agent_id: z.string().optional(),
@@ -74,7 +75,7 @@ export const conversationListEndpoints = [
     data: z.array(DayView),
     async handle({ runtime: { store, clock }, signal, query: { agent_id, days, from } }) {
       await digestLogs(store, DIGESTED_FIRST, signal);
-      const first = from ?? (Math.floor(clock.now() / DAY) - days + 1) * DAY;
+      const first = from ?? (dayOf(clock.now()) - days + 1) * DAY;
       return (await store.overview(first, days, agent_id)).map(({ day, agent, length, waited, ...rest }) => ({
         ...rest,
         day: iso(day),
